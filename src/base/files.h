@@ -1,0 +1,28 @@
+// Finding, reading and writing files. Failures go to the diagnostics, with the path and the cause.
+#pragma once
+
+#include "base/diagnostics.h"
+
+typedef VECTOR(const Source *) SourceList;
+
+// Reads a text file, or returns NULL.
+Source *files_read(Arena *arena, const char *path, Diagnostics *diagnostics);
+
+// The files that the paths name, each once. A folder stands for its files that end in `extension`, sorted and at any
+// depth, and it is an error if there are none.
+StringList files_find(Arena *arena, const StringList *paths, const char *extension, Diagnostics *diagnostics);
+
+// Replaces the file in one step, so that a reader never sees half of it.
+bool files_write(const char *path, const char *contents, Diagnostics *diagnostics);
+
+// The files compiled into the program whose path starts with `prefix`, such as "semantics/x86/", sorted.
+SourceList files_embedded(Arena *arena, const char *prefix);
+
+// The table behind files_embedded. The build generates it, and it ends with a NULL path.
+typedef struct {
+    const char *path;
+    const char *start;
+    const char *end;
+} EmbeddedFile;
+
+extern const EmbeddedFile EMBEDDED_FILES[];

@@ -1,0 +1,161 @@
+// The memory operations of run.h: load, store and getelementptr.
+#include "ir/run.h"
+
+static Access begin_access(IrRun *run, Shape shape, IrValue pointer, uint64_t alignment) {
+    Terms *terms = run->terms;
+    ir_undefined_if(run, pointer.poison, "the address is poison");
+    ir_undefined_if(run, ir_is_misaligned(terms, pointer.bits, alignment), "the address is misaligned");
+    return (Access){
+        .is_volatile = ir_has_flag(run, "volatile"),
+        .address = pointer.bits,
+        .size = (shape_width(shape) + 7) / 8,
+        .lane_size = shape.is_vector && shape.lane_width % 8 == 0 ? shape.lane_width / 8 : 0,
+        .guard = interpreter_guard(&run->interpreter),
+        .step = run->host.trace.count - 1,
+    };
+}
+
+// In memory a vector is one integer, with lane 0 at the lowest address: on a big-endian target, at its high end.
+static Term *in_memory_order(IrRun *run, Term *bits, unsigned count) {
+    TermList parts = {0};
+    for (unsigned i = count; run->layout.big_endian && i-- > 0;)
+        VECTOR_PUSH(run->terms->arena, &parts, term_lane(run->terms, bits, bits->width / count, i));
+    return parts.count ? term_concat_list(run->terms, &parts) : bits;
+}
+
+// Poison for units of another width: a unit is poison if any that it overlaps was.
+static Term *regroup_poison(Terms *terms, Term *poison, unsigned from_width, unsigned to_width, unsigned count) {
+    TermList units = {0};
+    for (unsigned i = 0; i < count; i++) {
+        unsigned first = i * to_width / from_width;
+        unsigned last = MIN(((i + 1) * to_width - 1) / from_width, poison->width - 1);
+        VECTOR_PUSH(terms->arena, &units, term_nonzero(terms, term_extract(terms, poison, first, last - first + 1)));
+    }
+    return term_concat_list(terms, &units);
+}
+
+static IrValue member_pointer(IrRun *run, IrValue pointer, const Type *type, uint64_t index) {
+    pointer.bits = term_add_number(run->terms, pointer.bits, (int64_t)type_member_offset(type, index, &run->layout));
+    return pointer;
+}
+
+IrValue ir_load(IrRun *run, const Type *type, IrValue pointer, uint64_t alignment) {
+    Terms *terms = run->terms;
+    if (type->kind != TYPE_VALUE) {
+        IrValue value = {.type = type, .members = ARENA_ARRAY(terms->arena, IrValue, type_member_count(type))};
+        for (uint64_t i = 0; i < type_member_count(type); i++)
+            value.members[i] =
+                ir_load(run, type_member(type, i), member_pointer(run, pointer, type, i), i ? 1 : alignment);
+        return value;
+    }
+    Shape shape = type->shape;
+    unsigned width = shape_width(shape);
+    Access access = begin_access(run, shape, pointer, alignment);
+    Contents contents = memory_load(&run->host.memory, access);
+    Term *bits = in_memory_order(run, contents.bytes, access.size);
+    Term *poison =
+        regroup_poison(terms, in_memory_order(run, contents.poison, access.size), 8, shape.lane_width, shape.lanes);
+    if (width % 8) {
+        Term *bad_padding = term_nonzero(terms, term_extract(terms, bits, width, bits->width - width));
+        poison = term_or(terms, poison, term_fill(terms, bad_padding, shape.lanes));
+    }
+    bits = in_memory_order(run, term_extract(terms, bits, 0, width), shape.lanes);
+    return (IrValue){type, bits, in_memory_order(run, poison, shape.lanes), NULL};
+}
+
+void ir_store(IrRun *run, IrValue value, IrValue pointer, uint64_t alignment) {
+    Terms *terms = run->terms;
+    for (uint64_t i = 0; value.members && i < type_member_count(value.type); i++)
+        ir_store(run, value.members[i], member_pointer(run, pointer, value.type, i), i ? 1 : alignment);
+    if (value.members)
+        return;
+    Shape shape = value.type->shape;
+    Access access = begin_access(run, shape, pointer, alignment);
+    Term *bits = term_zero_extend(terms, in_memory_order(run, value.bits, shape.lanes), access.size * 8);
+    Term *poison =
+        regroup_poison(terms, in_memory_order(run, value.poison, shape.lanes), shape.lane_width, 8, access.size);
+    access.contents = (Contents){in_memory_order(run, bits, access.size), in_memory_order(run, poison, access.size)};
+    memory_store(&run->host.memory, access);
+}
+
+// One lane of an address computation.
+typedef struct {
+    Term *address;
+    Term *offset; // The sum of the offsets so far.
+    Term *poison;
+} Walk;
+
+static Term *lane_of(Terms *terms, IrValue value, unsigned lane, Term **poison) {
+    unsigned index = value.type->shape.is_vector ? lane : 0;
+    *poison = term_or(terms, *poison, term_bit(terms, value.poison, index));
+    return term_lane(terms, value.bits, value.type->shape.lane_width, index);
+}
+
+static void poison_unless_fits(Terms *terms, Walk *walk, Integer value, bool is_signed) {
+    walk->poison =
+        term_or(terms, walk->poison, term_not(terms, integer_fits(terms, value, walk->address->width, is_signed)));
+}
+
+// What `nusw` promises when `is_signed`, and otherwise what `nuw` promises.
+static void check_wrapping(Terms *terms, Walk *walk, Term *index, uint64_t scale, bool is_signed) {
+    Integer count =
+        integer_of(terms, term_sign_extend(terms, index, MAX(index->width, walk->address->width)), is_signed);
+    poison_unless_fits(terms, walk, count, is_signed);
+    Integer step = integer_multiply(terms, count, integer_number(terms, (int64_t)scale));
+    poison_unless_fits(terms, walk, step, is_signed);
+    step = integer_of(terms, integer_bits(terms, step, walk->address->width), is_signed);
+    poison_unless_fits(terms, walk, integer_add(terms, integer_of(terms, walk->offset, is_signed), step), is_signed);
+    poison_unless_fits(terms, walk, integer_add(terms, integer_of(terms, walk->address, false), step), false);
+}
+
+// No object is known here, so `inbounds` comes down to `nusw`, and to null being no object's address.
+static void advance(IrRun *run, Walk *walk, Term *index, uint64_t scale) {
+    Terms *terms = run->terms;
+    unsigned width = walk->address->width;
+    Term *step = term_multiply(terms, term_number(terms, width, (int64_t)scale), term_sign_extend(terms, index, width));
+    if (ir_has_flag(run, "inbounds") || ir_has_flag(run, "nusw"))
+        check_wrapping(terms, walk, index, scale, true);
+    if (ir_has_flag(run, "nuw"))
+        check_wrapping(terms, walk, index, scale, false);
+    Term *next = term_add(terms, walk->address, step);
+    if (ir_has_flag(run, "inbounds")) {
+        Term *meets_null =
+            term_or(terms, term_equal_number(terms, walk->address, 0), term_equal_number(terms, next, 0));
+        walk->poison = term_or(terms, walk->poison, term_and(terms, meets_null, term_nonzero(terms, step)));
+    }
+    walk->address = next;
+    walk->offset = term_add(terms, walk->offset, step);
+}
+
+static Walk walk_lane(IrRun *run, const IrValue *operands, unsigned lane) {
+    Terms *terms = run->terms;
+    unsigned width = run->layout.pointer_width;
+    Walk walk = {.offset = term_number(terms, width, 0), .poison = term_truth(terms, false)};
+    walk.address = lane_of(terms, operands[0], lane, &walk.poison);
+    const Type *type = run->instruction->indexed;
+    for (size_t i = 1; i < run->instruction->operands.count; i++) {
+        Term *index = lane_of(terms, operands[i], lane, &walk.poison);
+        if (i > 1 && type->kind == TYPE_STRUCT) {
+            uint64_t offset = type_member_offset(type, index->words[0], &run->layout);
+            advance(run, &walk, term_number(terms, width, (int64_t)offset), 1);
+            type = type_member(type, index->words[0]);
+            continue;
+        }
+        if (i > 1)
+            type = type->kind == TYPE_ARRAY ? type_member(type, 0) : type_element(terms->arena, type);
+        advance(run, &walk, index, type_size(type, &run->layout));
+    }
+    return walk;
+}
+
+IrValue ir_getelementptr(IrRun *run, const IrValue *operands) {
+    const Type *type = run->instruction->type;
+    TermList addresses = {0};
+    TermList poison = {0};
+    for (unsigned lane = 0; lane < type->shape.lanes; lane++) {
+        Walk walk = walk_lane(run, operands, lane);
+        VECTOR_PUSH(run->terms->arena, &addresses, walk.address);
+        VECTOR_PUSH(run->terms->arena, &poison, walk.poison);
+    }
+    return (IrValue){type, term_concat_list(run->terms, &addresses), term_concat_list(run->terms, &poison), NULL};
+}

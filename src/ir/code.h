@@ -1,0 +1,81 @@
+// LLVM IR as data, whether it came from a rule or from a module. Whoever builds it has checked its types.
+#pragma once
+
+#include "ir/type.h"
+#include "sem/syntax.h"
+
+typedef enum {
+    IR_OPERAND_VARIABLE,
+    IR_OPERAND_POISON,
+    IR_OPERAND_UNDEF,
+    IR_OPERAND_ZERO,
+    IR_OPERAND_BITS,       // A scalar.
+    IR_OPERAND_EXPRESSION, // A scalar, or a vector with the lane's number as `index`.
+    IR_OPERAND_ELEMENTS,   // The lanes or the members. A single lane stands for all of them.
+} IrOperandKind;
+
+typedef struct IrOperand IrOperand;
+typedef VECTOR(IrOperand) IrOperandList;
+
+// What attributes or metadata promise of a value. Breaking `noundef` is undefined, and breaking the others is poison.
+typedef struct {
+    bool noundef;
+    bool nonnull;
+    uint64_t alignment;   // Of a pointer, or 0.
+    IrOperandList ranges; // Pairs of bounds, each from the first up to but not including the second.
+} IrPromises;
+
+struct IrOperand {
+    IrOperandKind kind;
+    const Type *type;
+    size_t variable;
+    const uint64_t *words;
+    const Expression *expression;
+    const char *index;
+    IrOperandList elements;
+    IrPromises promises;
+    size_t start; // Where an expression's text is, in the source of its instruction.
+    size_t end;
+};
+
+typedef struct {
+    const char *name; // With its `%`.
+    const Type *type;
+    Position position;
+    bool is_input;
+} IrVariable;
+
+// The operations that depend on the structure of types are built in. All others are defined in semantics/.
+typedef enum {
+    IR_DEFINED,
+    IR_LOAD,
+    IR_STORE,
+    IR_GETELEMENTPTR,
+    IR_FREEZE,
+    IR_EXTRACTVALUE,
+    IR_INSERTVALUE,
+} IrOpcode;
+
+typedef struct IrOperation IrOperation;
+
+typedef struct {
+    IrOpcode opcode;
+    const IrOperation *operation; // When it is IR_DEFINED.
+    StringList flags;             // Such as "nsw", "nnan" and "volatile".
+    IrOperandList operands;
+    const Type *type;
+    size_t result; // The variable that it defines, unless its type is void.
+    IrPromises promises;
+
+    uint64_t alignment;       // Of a load or a store.
+    const Type *indexed;      // What a getelementptr's first index counts.
+    VECTOR(uint64_t) indices; // Of extractvalue and insertvalue.
+
+    const char *text;
+    Position position;
+} IrInstruction;
+
+typedef struct {
+    VECTOR(IrVariable) variables;
+    VECTOR(IrInstruction) instructions;
+} IrCode;

@@ -1,0 +1,225 @@
+// Runs an `ir` definition on an instruction's operands, and holds the built-in functions that such a definition calls.
+//
+// A `lanewise` definition runs once for each lane, which is poison if that lane of an operand is. A `raw` one sees its
+// operands' poison and returns the result's. Any other gets its operands frozen, which never excuses more than the IR
+// does.
+#include "ir/run.h"
+
+static IrRun *run_of(Interpreter *interpreter) {
+    return (IrRun *)host_of(interpreter, HOST_IR);
+}
+
+static Scope *describe_type(IrRun *run, const Type *type) {
+    Arena *arena = run->terms->arena;
+    while (type->kind == TYPE_STRUCT)
+        type = type_member(type, 0);
+    Scope *members = scope_create(arena, run->instruction->operation->definition.scope);
+    scope_define(arena, members, name_of("lanes"), value_number(type->shape.lanes));
+    scope_define(arena, members, name_of("lane_width"), value_number(type->shape.lane_width));
+    scope_define(arena, members, name_of("is_float"), value_boolean(type->shape.kind == LANE_FLOAT));
+    return members;
+}
+
+static Value operand_value(IrRun *run, IrValue operand) {
+    Scope *members = describe_type(run, operand.type);
+    scope_define(run->terms->arena, members, name_of("means"), value_bits(operand.bits));
+    scope_define(run->terms->arena, members, name_of("poison"), value_bits(operand.poison));
+    return value_object(members);
+}
+
+static Value run_body(IrRun *run, const Value *arguments, Value result_type) {
+    Arena *arena = run->terms->arena;
+    const IrOperation *operation = run->instruction->operation;
+    Scope *scope = scope_create(arena, operation->definition.scope);
+    for (size_t i = 0; i < operation->parameters.count; i++)
+        scope_define(arena, scope, operation->parameters.items[i], arguments[i]);
+    scope_define(arena, scope, name_of("result"), result_type);
+    Value returned = interpreter_run(&run->interpreter, scope, &operation->definition.statement->body);
+    run->interpreter.position = operation->definition.statement->position;
+    return returned;
+}
+
+static const Value *exactly(IrRun *run, Value value, size_t count) {
+    const ValueList *items = value_to_list(&run->interpreter, value);
+    if (items->count != count)
+        interpreter_fail(&run->interpreter, "this must return %zu items, but returns %zu", count, items->count);
+    return items->items;
+}
+
+// What a body returned, as a value of the type, or as one lane of it.
+static IrValue returned_value(IrRun *run, const Type *type, Value returned, bool one_lane) {
+    IrValue value = {.type = type};
+    if (type->kind == TYPE_STRUCT) {
+        const Value *items = exactly(run, returned, type->fields.count);
+        value.members = ARENA_ARRAY(run->terms->arena, IrValue, type->fields.count);
+        for (size_t i = 0; i < type->fields.count; i++)
+            value.members[i] = returned_value(run, type->fields.items[i], items[i], one_lane);
+    } else if (type->kind == TYPE_VALUE) {
+        unsigned lanes = one_lane ? 1 : type->shape.lanes;
+        value.bits = value_to_sized_bits(&run->interpreter, returned, lanes * type->shape.lane_width);
+        value.poison = term_fill(run->terms, run->poisoned, lanes);
+    }
+    return value;
+}
+
+static IrValue join_lanes(IrRun *run, const IrValue *lanes, unsigned count) {
+    Arena *arena = run->terms->arena;
+    IrValue value = lanes[0];
+    for (size_t member = 0; value.members && member < value.type->fields.count; member++) {
+        IrValue *parts = ARENA_ARRAY(arena, IrValue, count);
+        for (unsigned i = 0; i < count; i++)
+            parts[i] = lanes[i].members[member];
+        value.members[member] = join_lanes(run, parts, count);
+    }
+    if (!value.bits)
+        return value;
+    TermList bits = {0};
+    TermList poison = {0};
+    for (unsigned i = 0; i < count; i++) {
+        VECTOR_PUSH(arena, &bits, lanes[i].bits);
+        VECTOR_PUSH(arena, &poison, lanes[i].poison);
+    }
+    return (IrValue){value.type, term_concat_list(run->terms, &bits), term_concat_list(run->terms, &poison), NULL};
+}
+
+static IrValue run_lanewise(IrRun *run, const IrValue *operands, Value *arguments, Value result_type) {
+    Terms *terms = run->terms;
+    const IrInstruction *instruction = run->instruction;
+    unsigned count = (unsigned)scope_find_own(result_type.object, name_of("lanes"))->value.number;
+    count = MAX(count, 1);
+    IrValue *lanes = ARENA_ARRAY(terms->arena, IrValue, count);
+    for (unsigned lane = 0; lane < count; lane++) {
+        run->poisoned = term_truth(terms, false);
+        for (size_t i = 0; i < instruction->operands.count; i++) {
+            Shape shape = operands[i].type->shape;
+            if (shape.is_vector && shape.lanes != count)
+                interpreter_fail(&run->interpreter, "a lanewise operation's vectors must have equally many lanes");
+            unsigned index = shape.is_vector ? lane : 0;
+            arguments[i] = value_bits(term_lane(terms, operands[i].bits, shape.lane_width, index));
+            run->poisoned = term_or(terms, run->poisoned, term_bit(terms, operands[i].poison, index));
+        }
+        lanes[lane] = returned_value(run, instruction->type, run_body(run, arguments, result_type), true);
+    }
+    return join_lanes(run, lanes, count);
+}
+
+IrValue ir_run_definition(IrRun *run, const IrValue *operands) {
+    const IrInstruction *instruction = run->instruction;
+    const Statement *statement = instruction->operation->definition.statement;
+    Value *arguments = ARENA_ARRAY(run->terms->arena, Value, instruction->operands.count);
+    Value result_type = value_object(describe_type(run, instruction->type));
+    run->interpreter.position = statement->position;
+    for (size_t i = 0; i < instruction->operands.count; i++)
+        if (operands[i].members)
+            interpreter_fail(&run->interpreter, "an operand must be a scalar or a vector");
+    if (statement->definition == DEFINITION_IR_LANEWISE)
+        return run_lanewise(run, operands, arguments, result_type);
+
+    bool is_raw = statement->definition == DEFINITION_IR_RAW;
+    for (size_t i = 0; i < instruction->operands.count; i++)
+        arguments[i] = operand_value(run, is_raw ? operands[i] : ir_freeze(run, operands[i]));
+    run->poisoned = term_truth(run->terms, false);
+    Value returned = run_body(run, arguments, result_type);
+    if (!is_raw || instruction->type->kind != TYPE_VALUE)
+        return returned_value(run, instruction->type, returned, false);
+    const Value *pair = exactly(run, returned, 2);
+    IrValue value = returned_value(run, instruction->type, pair[0], false);
+    value.poison =
+        term_or(run->terms, value.poison, value_to_sized_bits(&run->interpreter, pair[1], value.poison->width));
+    return value;
+}
+
+static Value call_flag(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    return value_boolean(ir_has_flag(run_of(interpreter), value_to_string(interpreter, arguments[0])));
+}
+
+static Value call_poison(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    IrRun *run = run_of(interpreter);
+    Term *condition = term_and(run->terms, interpreter_guard(interpreter), value_to_truth(interpreter, arguments[0]));
+    run->poisoned = term_or(run->terms, run->poisoned, condition);
+    return (Value){0};
+}
+
+static Value call_undefined_behaviour(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    IrRun *run = run_of(interpreter);
+    Term *condition = value_to_truth(interpreter, arguments[0]);
+    ir_undefined_if(run, condition, value_to_string(interpreter, arguments[1]));
+    return (Value){0};
+}
+
+// Says that the instruction is not valid IR. That is the user's error, and may depend on a rule's constants.
+static Value call_invalid(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    IrRun *run = run_of(interpreter);
+    Term *condition = term_and(run->terms, interpreter_guard(interpreter), value_to_truth(interpreter, arguments[0]));
+    Hazard hazard = {run->instruction->position, value_to_string(interpreter, arguments[1]), condition};
+    if (term_is_ones(condition))
+        diagnostics_fail(interpreter->diagnostics, hazard.position, "%s", hazard.message);
+    if (!term_is_zero(condition))
+        VECTOR_PUSH(interpreter->arena, &run->constants->hazards, hazard);
+    return (Value){0};
+}
+
+static Value call_choice(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    IrRun *run = run_of(interpreter);
+    return value_bits(term_variable(run->terms, VARIABLE_CHOICE, value_to_width(interpreter, arguments[0]), "choice"));
+}
+
+static Value call_may_flush(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    return value_boolean(run_of(interpreter)->may_flush_denormals);
+}
+
+static Value call_big_endian(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    return value_boolean(run_of(interpreter)->layout.big_endian);
+}
+
+static IrValue plain_value(IrRun *run, Term *bits, Term *poison) {
+    return (IrValue){type_of_shape(run->terms->arena, (Shape){LANE_INTEGER, bits->width, 1, false}), bits, poison,
+                     NULL};
+}
+
+static IrValue address_value(IrRun *run, Value address) {
+    Term *bits = value_to_sized_bits(&run->interpreter, address, run->layout.pointer_width);
+    return plain_value(run, bits, term_truth(run->terms, false));
+}
+
+// load(address, width) gives an operand. Only in a raw definition can it be poison.
+static Value call_load(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    IrRun *run = run_of(interpreter);
+    Shape shape = {LANE_INTEGER, value_to_width(interpreter, arguments[1]), 1, false};
+    IrValue loaded = ir_load(run, type_of_shape(interpreter->arena, shape), address_value(run, arguments[0]), 1);
+    if (run->instruction->operation->definition.statement->definition != DEFINITION_IR_RAW)
+        loaded = ir_freeze(run, loaded);
+    return operand_value(run, loaded);
+}
+
+// store(address, bits, poison?)
+static Value call_store(Interpreter *interpreter, const Value *arguments, size_t count) {
+    IrRun *run = run_of(interpreter);
+    Term *poison = value_to_truth(interpreter, count > 2 ? arguments[2] : value_boolean(false));
+    IrValue value = plain_value(run, value_to_bits(interpreter, arguments[1]), poison);
+    ir_store(run, value, address_value(run, arguments[0]), 1);
+    return (Value){0};
+}
+
+const Builtin IR_BUILTINS[] = {
+    {"flag", 1, 1, call_flag},
+    {"poison", 1, 1, call_poison},
+    {"undefined_behaviour", 2, 2, call_undefined_behaviour},
+    {"invalid", 2, 2, call_invalid},
+    {"choice", 1, 1, call_choice},
+    {"may_flush", 0, 0, call_may_flush},
+    {"big_endian", 0, 0, call_big_endian},
+    {"load", 2, 2, call_load},
+    {"store", 2, 3, call_store},
+    {0},
+};

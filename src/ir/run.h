@@ -1,0 +1,58 @@
+// Runs LLVM IR into terms, with poison for each lane, undefined behaviour, memory and the IR's own choices.
+#pragma once
+
+#include "ir/operations.h"
+#include "sem/constants.h"
+
+extern const Builtin IR_BUILTINS[];
+
+typedef struct IrValue IrValue;
+
+struct IrValue {
+    const Type *type;
+    Term *bits;   // Lane 0 is lowest. A poison lane holds some value that means nothing.
+    Term *poison; // One bit a lane.
+    IrValue *members;
+};
+
+typedef struct {
+    Host host;
+    Interpreter interpreter;
+    Terms *terms;
+    DataLayout layout;
+    const IrCode *code;
+    Constants *constants;
+    bool may_flush_denormals;
+
+    IrValue *values; // By variable. The caller sets the inputs.
+    bool *is_used;
+    FailureList undefined; // When the IR has undefined behaviour.
+    const char *doubt;     // Why a mismatch might be allowed after all, or NULL.
+
+    const IrInstruction *instruction; // The one that is running.
+    Term *poisoned;                   // Whether its definition has made the result, or the lane, poison.
+} IrRun;
+
+IrRun *ir_create(Terms *terms, DataLayout layout, const IrCode *code, Constants *constants, Diagnostics *diagnostics);
+// A value that is not poison, with a variable for each lane.
+IrValue ir_arbitrary(IrRun *run, const Type *type, VariableKind kind, const char *name);
+// Runs one instruction, as one step of the trace.
+void ir_execute(IrRun *run, const IrInstruction *instruction);
+// One use of a variable, in which every `undef` that it came from chooses again.
+IrValue ir_use(IrRun *run, size_t variable);
+void ir_show(IrRun *run, const char *name, IrValue value, ShownList *shown);
+
+// For use between the files of this folder.
+
+IrValue ir_operand(IrRun *run, const IrOperand *operand);
+IrValue ir_freeze(IrRun *run, IrValue value);
+IrValue ir_keep_promises(IrRun *run, IrValue value, const IrPromises *promises);
+bool ir_has_flag(const IrRun *run, const char *flag);
+void ir_undefined_if(IrRun *run, Term *condition, const char *message);
+Term *ir_is_misaligned(Terms *terms, Term *address, uint64_t alignment);
+
+IrValue ir_run_definition(IrRun *run, const IrValue *operands);
+IrValue ir_getelementptr(IrRun *run, const IrValue *operands);
+// These happen under the current path condition.
+IrValue ir_load(IrRun *run, const Type *type, IrValue pointer, uint64_t alignment);
+void ir_store(IrRun *run, IrValue value, IrValue pointer, uint64_t alignment);

@@ -1,0 +1,134 @@
+// Registers as locations, and the built-in functions of instruction bodies.
+#include "machine/run.h"
+
+#include "base/text.h"
+
+typedef struct {
+    Location location;
+    RegisterRef reference;
+    bool whole;
+} RegisterLocation;
+
+static MachineRun *run_of(Interpreter *interpreter) {
+    return (MachineRun *)host_of(interpreter, HOST_MACHINE);
+}
+
+static Term *read_register(Interpreter *interpreter, Location *location) {
+    const RegisterLocation *place = (RegisterLocation *)location;
+    return registers_read(&run_of(interpreter)->registers, place->reference, place->whole);
+}
+
+static Term *latest_register(Interpreter *interpreter, Location *location) {
+    const RegisterLocation *place = (RegisterLocation *)location;
+    return registers_latest(&run_of(interpreter)->registers, place->reference, place->whole);
+}
+
+static void write_register(Interpreter *interpreter, Location *location, Term *bits) {
+    const RegisterLocation *place = (RegisterLocation *)location;
+    MachineRun *run = run_of(interpreter);
+    RegisterRef written = place->reference;
+    registers_write(&run->registers, written, place->whole, bits, interpreter_guard(interpreter));
+    VECTOR_EACH (known, &run->writes)
+        if (known->class == written.class && known->virtual == written.virtual && known->number == written.number)
+            return;
+    VECTOR_PUSH(interpreter->arena, &run->writes, written);
+}
+
+static Value register_value(Arena *arena, RegisterRef reference, bool whole) {
+    RegisterLocation *place = ARENA_NEW(arena, RegisterLocation);
+    unsigned width = whole ? reference.class->stride : reference.class->width;
+    *place = (RegisterLocation){{width, read_register, write_register, latest_register}, reference, whole};
+    return value_location(&place->location);
+}
+
+Value machine_register_value(Arena *arena, RegisterRef reference) {
+    return register_value(arena, reference, false);
+}
+
+static RegisterRef to_register(Interpreter *interpreter, Value value) {
+    value = value_meaning(value);
+    if (value.kind != VALUE_LOCATION || value.location->read != read_register)
+        value_mismatch(interpreter, value, "a register");
+    return ((RegisterLocation *)value.location)->reference;
+}
+
+static Value call_whole(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    return register_value(interpreter->arena, to_register(interpreter, arguments[0]), true);
+}
+
+static Value call_number(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Term *number = registers_number(&run_of(interpreter)->registers, to_register(interpreter, arguments[0]));
+    return value_integer(integer_of(interpreter->terms, number, false));
+}
+
+static Value call_undefined(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    unsigned width = value_to_width(interpreter, arguments[0]);
+    return value_bits(term_variable(run_of(interpreter)->registers.terms, VARIABLE_INPUT, width, "undefined"));
+}
+
+static Value call_has(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    const MachineRun *run = run_of(interpreter);
+    const char *name = value_to_string(interpreter, arguments[0]);
+    const Feature *feature =
+        target_expect_feature(run->set->target, name, interpreter->diagnostics, interpreter->position);
+    return value_boolean(features_include(run->features, feature->implied));
+}
+
+static Value call_fault(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    MachineRun *run = run_of(interpreter);
+    Term *condition = value_to_truth(interpreter, arguments[0]);
+    host_record(interpreter, &run->faults, condition, value_to_string(interpreter, arguments[1]));
+    return (Value){0};
+}
+
+// An encoding does not depend on the path that execution takes, so the condition is not guarded.
+static Value call_encodable(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    MachineRun *run = run_of(interpreter);
+    Term *violated = term_not(interpreter->terms, value_to_truth(interpreter, arguments[0]));
+    bool is_about_registers = violated->contains & VARIABLE_REGISTER;
+    if (is_about_registers && violated->contains != VARIABLE_REGISTER)
+        interpreter_fail(interpreter, "this condition must be about register numbers or about immediates, not both");
+    Failure failure = {violated, value_to_string(interpreter, arguments[1]), run->host.trace.count - 1};
+    if (!term_is_zero(violated))
+        VECTOR_PUSH(interpreter->arena, is_about_registers ? &run->unallocatable : &run->unencodable, failure);
+    return (Value){0};
+}
+
+static EncodingPart *part_named(Interpreter *interpreter, Value name_value) {
+    MachineRun *run = run_of(interpreter);
+    const char *name = value_to_string(interpreter, name_value);
+    VECTOR_EACH (part, &run->parts)
+        if (text_equal(part->name, name))
+            return part;
+    Term *never = term_truth(interpreter->terms, false);
+    VECTOR_PUSH(interpreter->arena, &run->parts, (EncodingPart){name, never, never});
+    return &VECTOR_LAST(&run->parts);
+}
+
+static Term *optional_condition(Interpreter *interpreter, const Value *arguments, size_t count) {
+    return value_to_truth(interpreter, count > 1 ? arguments[1] : value_boolean(true));
+}
+
+static Value call_needs(Interpreter *interpreter, const Value *arguments, size_t count) {
+    EncodingPart *part = part_named(interpreter, arguments[0]);
+    part->needed = term_or(interpreter->terms, part->needed, optional_condition(interpreter, arguments, count));
+    return (Value){0};
+}
+
+static Value call_forbids(Interpreter *interpreter, const Value *arguments, size_t count) {
+    EncodingPart *part = part_named(interpreter, arguments[0]);
+    part->forbidden = term_or(interpreter->terms, part->forbidden, optional_condition(interpreter, arguments, count));
+    return (Value){0};
+}
+
+const Builtin MACHINE_BUILTINS[] = {
+    {"whole", 1, 1, call_whole}, {"number", 1, 1, call_number},   {"undefined", 1, 1, call_undefined},
+    {"has", 1, 1, call_has},     {"fault", 2, 2, call_fault},     {"encodable", 2, 2, call_encodable},
+    {"needs", 1, 2, call_needs}, {"forbids", 1, 2, call_forbids}, {0},
+};

@@ -1,0 +1,71 @@
+// The registers of one run, physical and virtual, as terms. Each starts arbitrary.
+//
+// A read sees the registers as they were before the current instruction or packet. Writes wait until it is committed.
+#pragma once
+
+#include "machine/target.h"
+#include "term/term.h"
+
+// Time counts two for each instruction: its reads, and then its writes.
+typedef struct {
+    int first;
+    int last;
+} Lifetime;
+
+typedef struct {
+    const char *name;
+    Term *initial; // NULL until the cell is used.
+    Term *current;
+    Term *pending;
+    bool is_read;
+    bool is_written;
+    bool is_used;
+    Lifetime lifetime;
+} Cell;
+
+// One whole register of its home class, whose number an allocator picks.
+typedef struct {
+    const RegisterClass *home;
+    Cell cell;
+    Term *number;
+    uint64_t allowed;    // The numbers that every use of it can encode.
+    unsigned lane_width; // For showing its contents, or 0 for a scalar.
+    bool is_input;
+    bool is_result;
+} VirtualRegister;
+
+typedef VECTOR(VirtualRegister *) VirtualRegisterList;
+
+// Register `number` of the class: in its file, or counted from the start of a virtual register.
+typedef struct {
+    const RegisterClass *class;
+    VirtualRegister *virtual;
+    unsigned number;
+} RegisterRef;
+
+typedef struct {
+    Terms *terms;
+    const Target *target;
+    Cell **files; // The cells of each of the target's files.
+    VirtualRegisterList virtuals;
+    VECTOR(Cell *) written; // Since the last commit.
+    int time;
+} Registers;
+
+Registers registers_create(Terms *terms, const Target *target);
+VirtualRegister *registers_add_virtual(Registers *registers, const char *name, const RegisterClass *home);
+// Says what a cell holds on entry, before anything reads it.
+void registers_set_initial(Cell *cell, Term *contents);
+// Limits a virtual register to the numbers at which the reference is a member of its class.
+void registers_restrict(RegisterRef reference);
+
+// With `whole`, these cover the class's stride: all of rax for eax.
+Term *registers_read(Registers *registers, RegisterRef reference, bool whole);
+// Includes the writes that are not committed yet.
+Term *registers_latest(Registers *registers, RegisterRef reference, bool whole);
+void registers_write(Registers *registers, RegisterRef reference, bool whole, Term *bits, Term *guard);
+void registers_commit(Registers *registers);
+
+// The number that the instruction encodes, which for a virtual register depends on the allocation.
+Term *registers_number(Registers *registers, RegisterRef reference);
+const char *registers_name(Registers *registers, RegisterRef reference);

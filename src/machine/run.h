@@ -1,0 +1,42 @@
+// Runs machine instructions into terms, from their definitions.
+#pragma once
+
+#include "machine/match.h"
+#include "sem/constants.h"
+
+extern const Builtin MACHINE_BUILTINS[];
+
+// A part of the encoding, such as x86's REX prefix, that one operand needs and another may forbid.
+typedef struct {
+    const char *name;
+    Term *needed;
+    Term *forbidden;
+} EncodingPart;
+
+typedef struct {
+    Host host;
+    Interpreter interpreter;
+    const InstructionSet *set;
+    FeatureSet features;
+    Registers registers;
+
+    FailureList faults;
+    FailureList unencodable;   // Conditions on the immediates.
+    FailureList unallocatable; // Conditions on the numbers of the registers.
+
+    // Of the instruction that is running.
+    VECTOR(EncodingPart) parts;
+    VECTOR(RegisterRef) writes;
+} MachineRun;
+
+MachineRun *machine_create(Terms *terms, const InstructionSet *set, FeatureSet features, Diagnostics *diagnostics);
+
+// Runs the instruction that match_line found, as one step of the trace. Its writes wait for machine_commit.
+void machine_execute(MachineRun *run, const Line *line, const Operand *instruction, Constants *constants);
+// Ends an instruction or a packet.
+void machine_commit(MachineRun *run);
+
+// Whether a `condition` definition holds of the registers as they are now.
+Term *machine_condition(MachineRun *run, const Definition *condition);
+
+Value machine_register_value(Arena *arena, RegisterRef reference);

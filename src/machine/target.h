@@ -1,0 +1,119 @@
+// A target's description, from specs/NAME.xml: its features, its registers, and which types live in them.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/map.h"
+#include "sem/shape.h"
+
+enum {
+    FEATURE_WORDS = 4,
+    MOST_FEATURES = FEATURE_WORDS * 64,
+    MOST_REGISTERS_IN_CLASS = 64,
+};
+
+typedef struct {
+    uint64_t words[FEATURE_WORDS];
+} FeatureSet;
+
+typedef struct {
+    const char *name;
+    FeatureSet implied; // Itself, and all that follows from it.
+} Feature;
+
+typedef enum {
+    FILE_DATA,
+    FILE_FLAGS,
+    FILE_CONTROL, // Zero on entry unless a claim says otherwise, and preserved.
+} FileRole;
+
+// A row of equal cells. Every register is a range of bits in one file, which is how registers overlap.
+typedef struct {
+    size_t index;
+    FileRole role;
+    unsigned cell_width;
+    unsigned cell_count;
+    uint64_t reserved; // The cells that are never allocated, and that code must preserve.
+} RegisterFile;
+
+// Register number n is `width` bits from bit n * stride + offset of the file.
+typedef struct {
+    const char *name;
+    const RegisterFile *file;
+    unsigned width;
+    unsigned stride;
+    unsigned offset;
+    const char *registers[MOST_REGISTERS_IN_CLASS]; // By number, with NULL for those that are not members.
+} RegisterClass;
+
+// `%v:name` is register number `slot` of the class, counted from the start of %v.
+typedef struct {
+    const char *name;
+    const RegisterClass *from; // The class of %v, or NULL for any in the same file.
+    const RegisterClass *class;
+    unsigned slot;
+} View;
+
+typedef enum {
+    HOLDS_INTEGER, // And pointers.
+    HOLDS_FLOAT,
+    HOLDS_VECTOR,
+    HOLDS_MASK, // A vector of i1.
+} HeldKind;
+
+typedef enum {
+    LAYOUT_PACKED,     // The lanes are adjacent, from bit 0. What is above them is arbitrary.
+    LAYOUT_PROMOTED,   // The lanes share the register equally. What is above each is arbitrary.
+    LAYOUT_REPLICATED, // The lanes share the register equally, and each fills its share with copies.
+} LaneLayout;
+
+// How a class holds the types of one kind whose width is in a range.
+typedef struct {
+    const RegisterClass *class;
+    HeldKind kind;
+    unsigned narrowest;
+    unsigned widest;
+    LaneLayout layout;
+    FeatureSet features;
+} Representation;
+
+typedef struct {
+    const char *name;
+    const char *triple;
+    const char *register_prefix;
+    const char *assembler_cpu; // With these, LLVM's assembler takes every instruction.
+    const char *assembler_features;
+    DataLayout layout;
+
+    VECTOR(Feature) features;
+    FeatureSet base_features;
+    VECTOR(RegisterFile *) files;
+    VECTOR(RegisterClass *) classes;
+    VECTOR(View) views;
+    VECTOR(Representation) representations; // The first that fits a type is its usual one.
+} Target;
+
+// The targets that have a description.
+StringList target_names(Arena *arena);
+// Checks the description against specs/target.rng and reads it, or returns NULL.
+Target *target_parse(Arena *arena, const Source *description, Diagnostics *diagnostics);
+
+const Feature *target_feature(const Target *target, const char *name);
+// Fails at the position, with a suggestion, if there is none.
+const Feature *target_expect_feature(const Target *target, const char *name, Diagnostics *diagnostics,
+                                     Position position);
+FeatureSet target_all_features(const Target *target);
+FeatureSet features_union(FeatureSet a, FeatureSet b);
+bool features_include(FeatureSet have, FeatureSet need);
+// The features that are needed and not had, without those that others among them imply.
+const char *target_missing_features(Arena *arena, const Target *target, FeatureSet have, FeatureSet need);
+
+const RegisterClass *target_class(const Target *target, const char *name);
+// The number of the register with that name, in any letter case, or -1.
+int class_find_register(const RegisterClass *class, const char *name, size_t length);
+// The first class that has such a register, or NULL.
+const RegisterClass *target_find_register(const Target *target, const char *name, size_t length, unsigned *number);
+const char *target_cell_name(const Target *target, const RegisterFile *file, unsigned cell);
+
+// How the shape is held in the class, or in its usual class if that is NULL. Returns NULL if it cannot be.
+const Representation *target_representation(const Target *target, Shape shape, FeatureSet features,
+                                            const RegisterClass *class);

@@ -1,0 +1,204 @@
+#include "prove/choices.h"
+
+#include "term/walk.h"
+
+enum {
+    MOST_ROUNDS = 64,
+    DEEPEST_GUESS = 12,
+};
+
+static size_t root_of(size_t *parents, size_t index) {
+    while (parents[index] != index)
+        index = parents[index] = parents[parents[index]];
+    return index;
+}
+
+// For each obligation, an earlier or equal one whose root is that of its group.
+static size_t *link_by_choices(Terms *terms, const ObligationList *obligations) {
+    size_t *parents = ARENA_ARRAY(terms->arena, size_t, obligations->count);
+    Map owners = {0};
+    for (size_t i = 0; i < obligations->count; i++) {
+        const Obligation *obligation = &obligations->items[i];
+        parents[i] = terms->plain ? 0 : i;
+        Term *both = term_has_choices(obligation->premise) ? term_concat(terms, obligation->premise, obligation->holds)
+                                                           : obligation->holds;
+        TermList choices = term_variables(terms, both, VARIABLE_ANY_CHOICE);
+        VECTOR_EACH (choice, &choices) {
+            const size_t *owner = map_get(&owners, *choice);
+            size_t theirs = root_of(parents, owner ? (size_t)(owner - parents) : i);
+            size_t ours = root_of(parents, i);
+            parents[MAX(ours, theirs)] = MIN(ours, theirs);
+            map_put(terms->arena, &owners, *choice, &parents[i]);
+        }
+    }
+    return parents;
+}
+
+static void state_goal(Terms *terms, Goal *goal) {
+    goal->premise = goal->obligations.items[0]->premise;
+    VECTOR_EACH (obligation, &goal->obligations)
+        if ((*obligation)->premise != goal->premise || term_has_choices(goal->premise))
+            goal->premise = term_truth(terms, true);
+    TermList parts = {0};
+    VECTOR_EACH (each, &goal->obligations) {
+        const Obligation *obligation = *each;
+        VECTOR_PUSH(terms->arena, &parts,
+                    obligation->premise == goal->premise ? obligation->holds
+                                                         : term_implies(terms, obligation->premise, obligation->holds));
+    }
+    goal->holds = term_all(terms, &parts);
+}
+
+GoalList choices_group(Terms *terms, const ObligationList *obligations) {
+    size_t *parents = link_by_choices(terms, obligations);
+    size_t *goal_of = ARENA_ARRAY(terms->arena, size_t, obligations->count);
+    GoalList goals = {0};
+    for (size_t i = 0; i < obligations->count; i++) {
+        size_t root = root_of(parents, i);
+        if (root == i) {
+            goal_of[i] = goals.count;
+            VECTOR_PUSH(terms->arena, &goals, (Goal){0});
+        }
+        VECTOR_PUSH(terms->arena, &goals.items[goal_of[root]].obligations, &obligations->items[i]);
+    }
+    VECTOR_EACH (goal, &goals)
+        state_goal(terms, goal);
+    return goals;
+}
+
+static void guess(Terms *terms, Map *guesses, Term *expected, Term *actual, unsigned depth);
+
+// For a sum or an exclusive or in which only one operand has choices, solves for that one.
+static void guess_operand(Terms *terms, Map *guesses, Term *expected, Term *actual, unsigned depth) {
+    Term *open = NULL;
+    for (unsigned i = 0; i < expected->count; i++) {
+        Term *operand = expected->operands[i];
+        if (term_has_choices(operand) && open)
+            return;
+        if (term_has_choices(operand))
+            open = operand;
+        else
+            actual = (expected->op == TERM_ADD ? term_subtract : term_xor)(terms, actual, operand);
+    }
+    if (open)
+        guess(terms, guesses, open, actual, depth);
+}
+
+static void guess(Terms *terms, Map *guesses, Term *expected, Term *actual, unsigned depth) {
+    if (!term_has_choices(expected) || depth++ == DEEPEST_GUESS)
+        return;
+    Term *const *operands = expected->operands;
+    if (expected->op == TERM_VARIABLE && !map_get(guesses, expected)) {
+        map_put(terms->arena, guesses, expected, actual);
+    } else if (expected->op == TERM_EXTRACT) {
+        Term *whole = map_get(guesses, operands[0]);
+        whole =
+            term_insert(terms, whole ? whole : term_number(terms, operands[0]->width, 0), expected->parameter, actual);
+        if (operands[0]->op == TERM_VARIABLE)
+            map_put(terms->arena, guesses, operands[0], whole);
+        else
+            guess(terms, guesses, operands[0], whole, depth);
+    } else if (expected->op == TERM_CONCAT) {
+        for (unsigned i = 0, low = 0; i < expected->count; low += operands[i++]->width)
+            guess(terms, guesses, operands[i], term_extract(terms, actual, low, operands[i]->width), depth);
+    } else if (expected->op == TERM_ITE || expected->op == TERM_FNAN) {
+        for (unsigned i = 1; i < expected->count; i++)
+            guess(terms, guesses, operands[i], actual, depth);
+    } else if (expected->op == TERM_NOT) {
+        guess(terms, guesses, operands[0], term_not(terms, actual), depth);
+    } else if (expected->op == TERM_ADD || expected->op == TERM_XOR) {
+        guess_operand(terms, guesses, expected, actual, depth);
+    }
+}
+
+static Term *lane_of(Terms *terms, const Obligation *obligation, Term *value) {
+    return term_lane(terms, value, value->width / obligation->comparison->poison->width, obligation->lane);
+}
+
+Map choices_guess(Terms *terms, const Obligation *const *obligations, size_t count) {
+    Map guesses = {0};
+    for (size_t i = 0; i < count; i++) {
+        const Comparison *comparison = obligations[i]->comparison;
+        if (comparison && !term_has_choices(comparison->actual))
+            guess(terms, &guesses, lane_of(terms, obligations[i], comparison->expected),
+                  lane_of(terms, obligations[i], comparison->actual), 0);
+    }
+    return guesses;
+}
+
+// The goal under the guesses, with the other choices all zeros or all ones.
+static Term *instantiate(Terms *terms, const Goal *goal, const TermList *choices, const Map *guesses, int64_t others) {
+    Map values = {0};
+    VECTOR_EACH (choice, choices) {
+        Term *guessed = map_get(guesses, *choice);
+        map_put(terms->arena, &values, *choice, guessed ? guessed : term_number(terms, (*choice)->width, others));
+    }
+    return term_substitute(terms, goal->holds, &values);
+}
+
+// Runs the goal on the inputs. The refutation comes first, so that its bytes of memory keep their values.
+static Evaluator *run_goal(Terms *terms, const Goal *goal, Term *refutation, const Model *inputs) {
+    Evaluator *evaluator = evaluator_create(terms, (Term *[]){refutation, goal->holds}, 2);
+    evaluator_load(evaluator, inputs);
+    evaluator_run(evaluator);
+    return evaluator;
+}
+
+// Memory at an address that depends on a choice stays open, which can only find more choices than there are.
+static Answer find_choices(Search *search, const Goal *goal, const Evaluator *evaluator) {
+    Terms *terms = search->terms;
+    Map values = {0};
+    VECTOR_EACH (leaf, evaluator_leaves(evaluator))
+        if (!term_has_choices(*leaf))
+            map_put(terms->arena, &values, *leaf, term_constant(terms, evaluator_value(evaluator, *leaf)));
+    return search_model(search, term_substitute(terms, goal->holds, &values));
+}
+
+bool choices_exclude(Search *search, const Goal *goal, Term *refutation, const Model *inputs) {
+    return find_choices(search, goal, run_goal(search->terms, goal, refutation, inputs)).kind == ANSWER_UNSATISFIABLE;
+}
+
+// A choice that worked is more useful as the term that has its value, if there is one. The newest is most likely the
+// machine's result.
+static Map generalise(Terms *terms, const TermList *choices, const Model *chosen, const Evaluator *evaluator) {
+    Map guesses = {0};
+    VECTOR_EACH (choice, choices) {
+        Term *value = map_get(chosen, *choice);
+        Term *best = value;
+        VECTOR_EACH (term, evaluator_terms(evaluator))
+            if (value && !term_has_choices(*term) && !term_is_constant(*term) &&
+                bits_equal(evaluator_value(evaluator, *term), term_bits(value)) &&
+                (best == value || (*term)->id > best->id))
+                best = *term;
+        if (best)
+            map_put(terms->arena, &guesses, *choice, value->width > 1 ? best : value);
+    }
+    return guesses;
+}
+
+Answer choices_refute(Splitter *splitter, const Goal *goal, Term **refutation) {
+    Terms *terms = splitter->search->terms;
+    TermList choices = term_variables(terms, goal->holds, VARIABLE_ANY_CHOICE);
+    Map guesses = choices_guess(terms, goal->obligations.items, goal->obligations.count);
+    Term *explained = choices.count ? term_or(terms, instantiate(terms, goal, &choices, &guesses, 0),
+                                              instantiate(terms, goal, &choices, &guesses, -1))
+                                    : goal->holds;
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        Answer inputs = split_refute(splitter, goal->premise, explained);
+        *refutation = term_and(terms, goal->premise, term_not(terms, explained));
+        if (inputs.kind != ANSWER_SATISFIABLE || !choices.count)
+            return inputs;
+        const Evaluator *evaluator = run_goal(terms, goal, *refutation, &inputs.model);
+        Answer chosen = find_choices(splitter->search, goal, evaluator);
+        if (chosen.kind != ANSWER_SATISFIABLE)
+            return chosen.kind == ANSWER_UNKNOWN ? chosen : inputs;
+        Map general = generalise(terms, &choices, &chosen.model, evaluator);
+        Map mixed = {0}; // The first guesses, with only the other choices taken from the search.
+        VECTOR_EACH (choice, &choices)
+            map_put(terms->arena, &mixed, *choice,
+                    map_get(map_get(&guesses, *choice) ? &guesses : &chosen.model, *choice));
+        explained = term_or(terms, explained, instantiate(terms, goal, &choices, &general, 0));
+        explained = term_or(terms, explained, instantiate(terms, goal, &choices, &mixed, 0));
+    }
+    return (Answer){.kind = ANSWER_UNKNOWN, .reason = "no rule was found for the choices that the IR may make"};
+}

@@ -1,0 +1,73 @@
+// A claim: started in related states, this machine code and this IR end in related states.
+//
+// Whoever builds one runs both sides into terms, and then states each exit relation with the functions here. The claim
+// holds if, for all inputs, some choice of the IR makes every obligation hold wherever its premise does.
+#pragma once
+
+#include "sem/host.h"
+
+#define NO_STEP SIZE_MAX
+
+// Two values that must agree in each lane that is not poison.
+typedef struct {
+    const char *name;
+    Term *expected;
+    Term *actual;
+    Term *poison;  // One bit a lane, which gives the number of lanes.
+    Term *address; // Where they are, if they are in memory.
+} Comparison;
+
+typedef struct {
+    Term *premise;
+    Term *holds;
+    const char *message; // What is wrong when it does not hold.
+    size_t step;         // The machine instruction at fault, or NO_STEP.
+    bool is_doubtful;    // Whether the claim's `doubt` applies.
+    const Comparison *comparison;
+    unsigned lane;
+} Obligation;
+
+typedef VECTOR(Obligation) ObligationList;
+
+// A part of the machine's state on entry, which is shown only if `arbitrary` had to be other than zero.
+typedef struct {
+    Term *arbitrary;
+    Shown shown;
+} Junk;
+
+typedef struct {
+    Terms *terms;
+    const Host *ir;
+    const Host *machine;
+
+    Term *assumed; // The entry relation, and a rule's guard.
+    Term *defined; // That, and the IR has no undefined behaviour.
+    ObligationList obligations;
+
+    HazardList hazards;   // If one of these can happen, the input is in error and there is no verdict.
+    const char *defect;   // Why the code is wrong whatever the inputs, or NULL.
+    const char *doubt;    // Why a mismatch would not show that the code is wrong, or NULL.
+    TermList observables; // For each result and store, whether it happens and is not all poison.
+
+    // For counterexamples.
+    ShownList constants;
+    ShownList inputs;
+    VECTOR(Junk) junk;
+    TermList pointers;
+    bool shows_flags;
+} Claim;
+
+// Both sides have run. `undefined` is when the IR has undefined behaviour.
+void claim_begin(Claim *claim, const Host *ir, const FailureList *undefined, const Host *machine);
+
+void claim_require(Claim *claim, Term *premise, Term *holds, size_t step, const char *message);
+// None of the machine's failures happens.
+void claim_forbid(Claim *claim, Term *premise, const FailureList *failures, const char *prefix);
+void claim_compare(Claim *claim, Comparison comparison, const char *message);
+// The same for a value that the IR produces, which counts towards the claim not being vacuous.
+void claim_require_result(Claim *claim, Comparison comparison, Term *happens);
+
+// The machine reads only what cannot fault, writes only what the IR writes, and keeps the volatile accesses.
+void claim_require_accesses(Claim *claim);
+// What the IR stored is there at the end.
+void claim_require_stored_values(Claim *claim);

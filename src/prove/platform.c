@@ -1,0 +1,67 @@
+#include "prove/platform.h"
+
+#include "base/text.h"
+#include "ir/run.h"
+
+Platforms *platforms_create(Arena *arena, const StringList *semantics_paths, Diagnostics *diagnostics) {
+    Platforms *platforms = ARENA_NEW(arena, Platforms);
+    *platforms = (Platforms){.arena = arena, .diagnostics = diagnostics};
+    StringList paths = files_find(arena, semantics_paths, ".sem", diagnostics);
+    VECTOR_EACH (path, &paths) {
+        const Source *source = files_read(arena, *path, diagnostics);
+        if (source)
+            VECTOR_PUSH(arena, &platforms->extra, source);
+    }
+    return platforms;
+}
+
+// The innermost folder that names a target decides.
+static bool applies_to(Arena *arena, const Source *source, const char *target) {
+    StringList targets = target_names(arena);
+    StringList parts = text_split(arena, source->path, "/");
+    for (size_t i = parts.count; i-- > 0;)
+        if (text_list_contains(&targets, parts.items[i]))
+            return text_equal(parts.items[i], target);
+    return true;
+}
+
+// The user's files come first, so that their definitions win over ours.
+static SourceList sources_for(const Platforms *platforms, const char *target) {
+    Arena *arena = platforms->arena;
+    SourceList sources = {0};
+    VECTOR_EACH (source, &platforms->extra)
+        if (applies_to(arena, *source, target))
+            VECTOR_PUSH(arena, &sources, *source);
+    const char *const folders[] = {"common", "ir", target};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        SourceList own = files_embedded(arena, arena_format(arena, "semantics/%s/", folders[i]));
+        VECTOR_EACH (source, &own)
+            VECTOR_PUSH(arena, &sources, *source);
+    }
+    return sources;
+}
+
+static Platform *load(const Platforms *platforms, const Source *description) {
+    const Target *target = target_parse(platforms->arena, description, platforms->diagnostics);
+    if (!target)
+        return NULL;
+    Library *library = library_create(platforms->arena);
+    scope_define_builtins(platforms->arena, library->globals, IR_BUILTINS);
+    instruction_set_prepare(library, target);
+    SourceList sources = sources_for(platforms, target->name);
+    library_load(library, &sources, platforms->diagnostics);
+    Platform platform = {target, library, instruction_set_create(library, target),
+                         ir_operations_create(library, target->layout)};
+    return arena_copy(platforms->arena, &platform, sizeof platform);
+}
+
+const Platform *platforms_get(Platforms *platforms, const char *target) {
+    Platform *platform = map_get_string(&platforms->loaded, target);
+    if (platform)
+        return platform;
+    SourceList description = files_embedded(platforms->arena, arena_format(platforms->arena, "specs/%s.xml", target));
+    platform = description.count ? load(platforms, description.items[0]) : NULL;
+    if (platform)
+        map_put_string(platforms->arena, &platforms->loaded, platform->target->name, platform);
+    return platform;
+}

@@ -1,0 +1,25 @@
+// All that is known about one target: its description, its instructions, and the IR operations as they are there.
+#pragma once
+
+#include "ir/operations.h"
+#include "machine/form.h"
+
+typedef struct {
+    const Target *target;
+    Library *library;
+    InstructionSet *instructions;
+    IrOperations *operations;
+} Platform;
+
+// Loads each target once, when it is first asked for.
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    SourceList extra; // The user's own semantics files.
+    Map loaded;
+} Platforms;
+
+// Finds the .sem files under the paths. One in a folder that is named after a target is loaded for that target alone.
+Platforms *platforms_create(Arena *arena, const StringList *semantics_paths, Diagnostics *diagnostics);
+// Returns NULL if there is no such target. Errors in the user's files are reported, and the rest is loaded.
+const Platform *platforms_get(Platforms *platforms, const char *target);

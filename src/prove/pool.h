@@ -1,0 +1,22 @@
+// Runs jobs in worker processes, and delivers their answers in the order of the jobs.
+//
+// A worker is a fork of the caller, so it sees all that was loaded before. One that crashes or overruns its time is
+// replaced, and costs only the job that it was on.
+#pragma once
+
+#include <jansson.h>
+
+typedef struct {
+    size_t jobs;
+    unsigned workers;
+    double seconds_per_job; // A worker that takes longer is killed.
+    void *context;
+
+    // In a worker. `finish` runs once before the worker exits, and may be NULL.
+    json_t *(*work)(void *context, size_t job);
+    void (*finish)(void *context);
+    // In the caller. It gets the answer, which it does not own, or else why there is none.
+    void (*deliver)(void *context, size_t job, json_t *answer, const char *failure);
+} Pool;
+
+void pool_run(const Pool *pool);

@@ -1,0 +1,146 @@
+#include "prove/prover.h"
+
+#include "prove/explain.h"
+#include "prove/shrink.h"
+
+typedef struct {
+    const Claim *claim;
+    Terms *terms;
+    Search search;
+    Splitter splitter;
+    const char *unknown; // The first reason why something was not decided.
+} Prover;
+
+static void note_unknown(Prover *prover, const char *reason) {
+    if (!prover->unknown)
+        prover->unknown = reason;
+}
+
+static bool check_hazards(Prover *prover, Diagnostics *diagnostics) {
+    bool is_clear = true;
+    VECTOR_EACH (hazard, &prover->claim->hazards) {
+        Answer answer = split_refute(&prover->splitter, term_truth(prover->terms, true),
+                                     term_not(prover->terms, hazard->condition));
+        if (answer.kind == ANSWER_UNKNOWN)
+            note_unknown(prover, answer.reason);
+        if (answer.kind != ANSWER_SATISFIABLE)
+            continue;
+        Model model = shrink_model(prover->terms, hazard->condition, &answer.model, &(TermList){0});
+        const char *constants = explain_constants(prover->claim, &model);
+        diagnostics_error(diagnostics, hazard->position, "%s%s%s", hazard->message,
+                          *constants ? ", and the rule allows " : "", constants);
+        is_clear = false;
+    }
+    return is_clear;
+}
+
+static bool is_doubtful(const Prover *prover, const Obligation *obligation) {
+    return prover->claim->doubt && obligation->is_doubtful;
+}
+
+// The model refutes the goal. Returns whether that makes the claim wrong.
+static bool replay(Prover *prover, const Goal *goal, Term *refutation, Model model, Result *result) {
+    Model small = shrink_model(prover->terms, refutation, &model, &prover->claim->pointers);
+    if (!term_has_choices(goal->holds) || choices_exclude(&prover->search, goal, refutation, &small))
+        model = small;
+    Explanation explanation = explain_counterexample(prover->claim, goal, refutation, &model);
+    const Obligation *broken = explanation.obligation;
+    if (broken && !is_doubtful(prover, broken)) {
+        *result = (Result){VERDICT_WRONG, broken->message, explanation.counterexample};
+        return true;
+    }
+    json_decref(explanation.counterexample);
+    note_unknown(prover, broken
+                             ? arena_format(prover->terms->arena, "%s, but %s", broken->message, prover->claim->doubt)
+                             : "a counterexample did not replay");
+    return false;
+}
+
+static Term *refutation_of(Terms *terms, const Goal *goal) {
+    return term_and(terms, goal->premise, term_not(terms, goal->holds));
+}
+
+// Tests all the goals at once, so that a hard one cannot hide an easy mistake in a later one.
+static bool test_goals(Prover *prover, const GoalList *goals, Result *result) {
+    Terms *terms = prover->terms;
+    TermList refutations = {0};
+    VECTOR_EACH (goal, goals) {
+        bool is_tested = !term_has_choices(goal->holds) && !is_doubtful(prover, goal->obligations.items[0]);
+        VECTOR_PUSH(terms->arena, &refutations, is_tested ? refutation_of(terms, goal) : term_truth(terms, false));
+    }
+    Term *any = term_any(terms, &refutations);
+    Answer answer = search_by_testing(&prover->search, any);
+    if (answer.kind != ANSWER_SATISFIABLE)
+        return false;
+    TermList roots = {0};
+    VECTOR_PUSH(terms->arena, &roots, any);
+    VECTOR_EACH (refutation, &refutations)
+        VECTOR_PUSH(terms->arena, &roots, *refutation);
+    Evaluator *evaluator = evaluator_create(terms, roots.items, roots.count);
+    evaluator_load(evaluator, &answer.model);
+    evaluator_run(evaluator);
+    for (size_t i = 0; i < goals->count; i++)
+        if (evaluator_holds(evaluator, refutations.items[i]))
+            return replay(prover, &goals->items[i], refutations.items[i], evaluator_model(evaluator), result);
+    return false;
+}
+
+static bool refute(Prover *prover, Result *result) {
+    GoalList goals = choices_group(prover->terms, &prover->claim->obligations);
+    if (!prover->terms->plain && test_goals(prover, &goals, result))
+        return true;
+    VECTOR_EACH (goal, &goals) {
+        if (prover->unknown && is_doubtful(prover, goal->obligations.items[0]))
+            continue;
+        Term *refutation = NULL;
+        Answer answer = choices_refute(&prover->splitter, goal, &refutation);
+        if (answer.kind == ANSWER_SATISFIABLE && replay(prover, goal, refutation, answer.model, result))
+            return true;
+        if (answer.kind == ANSWER_UNKNOWN)
+            note_unknown(prover, answer.reason);
+        if (answer.reason == OUT_OF_TIME)
+            break;
+    }
+    return false;
+}
+
+// Whether some input makes the condition true whatever the IR chooses.
+static AnswerKind can_force(Prover *prover, Term *condition) {
+    Goal goal = {.premise = term_truth(prover->terms, true), .holds = term_not(prover->terms, condition)};
+    Term *refutation = NULL;
+    Answer answer = term_has_choices(condition) ? choices_refute(&prover->splitter, &goal, &refutation)
+                                                : search_model(&prover->search, condition);
+    if (answer.kind == ANSWER_UNKNOWN)
+        note_unknown(prover, answer.reason);
+    return answer.kind;
+}
+
+// Why no input exercises the claim, or NULL.
+static const char *vacuity(Prover *prover) {
+    const Claim *claim = prover->claim;
+    Terms *terms = prover->terms;
+    Term *observed = claim->observables.count ? term_any(terms, &claim->observables) : term_truth(terms, true);
+    if (can_force(prover, term_and(terms, claim->defined, observed)) != ANSWER_UNSATISFIABLE)
+        return NULL;
+    if (can_force(prover, claim->assumed) == ANSWER_UNSATISFIABLE)
+        return "no constants pass the guard";
+    if (can_force(prover, claim->defined) == ANSWER_UNSATISFIABLE)
+        return "the IR always has undefined behaviour";
+    return "the IR always gives poison";
+}
+
+bool claim_prove(const Claim *claim, Solver *solver, double deadline, Diagnostics *diagnostics, Result *result) {
+    Prover prover = {.claim = claim, .terms = claim->terms, .search = {solver, claim->terms, deadline, {0}}};
+    prover.splitter.search = &prover.search;
+    if (!check_hazards(&prover, diagnostics))
+        return false;
+    if (claim->defect) {
+        *result = (Result){VERDICT_WRONG, claim->defect, NULL};
+    } else if (!refute(&prover, result)) {
+        const char *vacuous = prover.unknown ? NULL : vacuity(&prover);
+        *result = vacuous          ? (Result){VERDICT_VACUOUS, vacuous, NULL}
+                  : prover.unknown ? (Result){VERDICT_UNKNOWN, prover.unknown, NULL}
+                                   : (Result){VERDICT_PROVED, "", NULL};
+    }
+    return true;
+}

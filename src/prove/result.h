@@ -1,0 +1,26 @@
+// What became of one claim.
+#pragma once
+
+#include "base/vector.h"
+
+#include <jansson.h>
+
+typedef enum {
+    VERDICT_PROVED,
+    VERDICT_WRONG,
+    VERDICT_VACUOUS,
+    VERDICT_UNKNOWN,
+    VERDICT_UNSUPPORTED,
+    VERDICT_COUNT,
+} Verdict;
+
+typedef struct {
+    Verdict verdict;
+    const char *reason;     // "" when there is nothing to add.
+    json_t *counterexample; // Owned by the result, or NULL.
+} Result;
+
+const char *verdict_name(Verdict verdict);
+
+// A JSON string for text that may come from a user's file, with `?` for each byte if it is not valid UTF-8.
+json_t *result_string(const char *text);

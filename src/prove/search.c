@@ -1,0 +1,166 @@
+#include "prove/search.h"
+
+#include "base/clock.h"
+#include "term/operation.h"
+
+enum {
+    SAMPLES = 48,
+    WIDEST_EASY_PRODUCT = 8,
+    WIDEST_ENUMERATION = 40,
+    INPUTS_BETWEEN_CLOCK_CHECKS = 1024,
+};
+
+// Enumeration is planned from an estimate of its time, so that the plan is the same on every machine.
+static const double SECONDS_PER_OPERATION = 1e-8;
+static const double SECONDS_PER_FLOAT_OPERATION = 3e-7;
+static const double SECONDS_FOR_ANY_QUERY = 2e-3;
+
+static const Answer UNDECIDED = {.kind = ANSWER_UNKNOWN, .reason = OUT_OF_TIME};
+
+static double time_left(const Search *search) {
+    return search->deadline - clock_seconds();
+}
+
+static bool satisfies(Evaluator *evaluator, const Term *formula) {
+    evaluator_run(evaluator);
+    return evaluator_holds(evaluator, formula);
+}
+
+static Answer found(const Evaluator *evaluator) {
+    return (Answer){.kind = ANSWER_SATISFIABLE, .model = evaluator_model(evaluator)};
+}
+
+// Some inputs copy an earlier one, because equal values are an edge case too.
+static void sample(Search *search, Evaluator *evaluator) {
+    const TermList *leaves = evaluator_leaves(evaluator);
+    for (unsigned i = 0; i < leaves->count; i++) {
+        const Term *leaf = leaves->items[i];
+        const Term *other = leaves->items[random_below(&search->random, i + 1)];
+        uint64_t *input = evaluator_input(evaluator, leaf);
+        if (other != leaf && other->width == leaf->width && random_below(&search->random, 8) == 0)
+            memcpy(input, evaluator_input(evaluator, other), bits_word_count(leaf->width) * sizeof(uint64_t));
+        else
+            bits_sample(input, leaf->width, &search->random);
+    }
+}
+
+static Answer test(Search *search, Evaluator *evaluator, Term *formula) {
+    for (unsigned round = 0; round < SAMPLES; round++) {
+        if (satisfies(evaluator, formula))
+            return found(evaluator);
+        sample(search, evaluator);
+    }
+    return UNDECIDED;
+}
+
+Answer search_by_testing(Search *search, Term *formula) {
+    return test(search, evaluator_create(search->terms, &formula, 1), formula);
+}
+
+static size_t input_width(const Evaluator *evaluator) {
+    size_t width = 0;
+    VECTOR_EACH (leaf, evaluator_leaves(evaluator))
+        width += (*leaf)->width;
+    return width;
+}
+
+static double enumeration_seconds(const Evaluator *evaluator) {
+    double once = 0;
+    VECTOR_EACH (term, evaluator_terms(evaluator))
+        once += operation_is_floating((*term)->op) ? SECONDS_PER_FLOAT_OPERATION : SECONDS_PER_OPERATION;
+    size_t width = input_width(evaluator);
+    return width > WIDEST_ENUMERATION ? 1e30 : once * (double)(UINT64_C(1) << width);
+}
+
+static Answer enumerate(Search *search, Evaluator *evaluator, Term *formula) {
+    const TermList *leaves = evaluator_leaves(evaluator);
+    uint64_t **inputs = ARENA_ARRAY(search->terms->arena, uint64_t *, leaves->count);
+    for (size_t i = 0; i < leaves->count; i++)
+        inputs[i] = evaluator_input(evaluator, leaves->items[i]);
+    uint64_t count = UINT64_C(1) << input_width(evaluator);
+    for (uint64_t all = 0; all < count; all++) {
+        uint64_t rest = all;
+        for (size_t i = 0; i < leaves->count; i++) {
+            *inputs[i] = rest & bits_low_mask(leaves->items[i]->width);
+            rest >>= leaves->items[i]->width;
+        }
+        if (satisfies(evaluator, formula))
+            return found(evaluator);
+        if (all % INPUTS_BETWEEN_CLOCK_CHECKS == 0 && time_left(search) <= 0)
+            return UNDECIDED;
+    }
+    return (Answer){.kind = ANSWER_UNSATISFIABLE};
+}
+
+static bool is_hard(const Term *term) {
+    switch (term->op) {
+    case TERM_MUL:
+        return term->width > WIDEST_EASY_PRODUCT && term->count - term_is_constant(term->operands[0]) > 1;
+    case TERM_UDIV:
+    case TERM_UREM:
+    case TERM_SDIV:
+    case TERM_SREM:
+        return term->width > WIDEST_EASY_PRODUCT;
+    case TERM_FEQ:
+    case TERM_FLT:
+    case TERM_FISNAN:
+    case TERM_FFLUSH:
+    case TERM_FNAN:
+        return false;
+    default:
+        return operation_is_floating(term->op);
+    }
+}
+
+// The formula with its hard operations made uninterpreted functions. If that is unsatisfiable, so is the formula.
+static Term *abstract(Terms *terms, const Evaluator *evaluator, Term *formula) {
+    Map images = {0};
+    VECTOR_EACH (each, evaluator_terms(evaluator)) {
+        Term *term = *each;
+        Term **operands = ARENA_ARRAY(terms->arena, Term *, term->count);
+        for (unsigned i = 0; i < term->count; i++)
+            operands[i] = map_get(&images, term->operands[i]);
+        Term *image = term;
+        if (is_hard(term)) {
+            const char *name = arena_format(terms->arena, "%s.%u", operation_name(term->op), term->parameter);
+            image = term_apply(terms, name, term->width, operands, term->count);
+        } else if (term->count) {
+            image = term_remake(terms, term, operands);
+        }
+        map_put(terms->arena, &images, term, image);
+    }
+    return map_get(&images, formula);
+}
+
+// Asks Z3 about `query`, and believes a model only if it satisfies the formula itself.
+static Answer solve(Search *search, Evaluator *evaluator, Term *formula, Term *query, double seconds) {
+    Answer answer = solver_check(search->solver, search->terms, query, seconds);
+    if (answer.kind != ANSWER_SATISFIABLE)
+        return answer;
+    evaluator_load(evaluator, &answer.model);
+    if (satisfies(evaluator, formula))
+        return found(evaluator);
+    return (Answer){.kind = ANSWER_UNKNOWN, .reason = "the solver's counterexample did not replay"};
+}
+
+Answer search_model(Search *search, Term *formula) {
+    if (term_is_constant(formula))
+        return (Answer){.kind = term_is_zero(formula) ? ANSWER_UNSATISFIABLE : ANSWER_SATISFIABLE};
+    Evaluator *evaluator = evaluator_create(search->terms, &formula, 1);
+    if (search->terms->plain)
+        return solve(search, evaluator, formula, formula, time_left(search));
+
+    double to_enumerate = enumeration_seconds(evaluator);
+    if (to_enumerate <= SECONDS_FOR_ANY_QUERY)
+        return enumerate(search, evaluator, formula);
+    Answer answer = test(search, evaluator, formula);
+    bool can_enumerate = to_enumerate < time_left(search) / 2;
+    Term *abstraction = answer.kind == ANSWER_UNKNOWN ? abstract(search->terms, evaluator, formula) : formula;
+    if (abstraction != formula)
+        answer = solve(search, evaluator, formula, abstraction, can_enumerate ? to_enumerate : time_left(search) / 2);
+    if (answer.kind == ANSWER_UNKNOWN)
+        answer = solve(search, evaluator, formula, formula, can_enumerate ? to_enumerate : time_left(search));
+    if (answer.kind == ANSWER_UNKNOWN && can_enumerate)
+        answer = enumerate(search, evaluator, formula);
+    return answer;
+}

@@ -1,0 +1,150 @@
+#include "prove/solver.h"
+
+#include "prove/smt.h"
+
+#include <stdlib.h>
+
+enum {
+    // A context keeps every expression that was made in it, so it is replaced after this many.
+    MOST_EXPRESSIONS = 200000,
+};
+
+static const char MEMORY_LIMIT_MB[] = "900";
+
+struct Solver {
+    Z3_context context;
+    size_t expressions;
+};
+
+Solver *solver_create(void) {
+    Solver *solver = calloc(1, sizeof(Solver));
+    if (!solver)
+        fatal("out of memory");
+    return solver;
+}
+
+static void stop(Solver *solver) {
+    if (solver->context)
+        Z3_del_context(solver->context);
+    *solver = (Solver){0};
+}
+
+void solver_destroy(Solver *solver) {
+    stop(solver);
+    free(solver);
+}
+
+static Z3_context start(Solver *solver) {
+    if (solver->expressions > MOST_EXPRESSIONS)
+        stop(solver);
+    if (!solver->context) {
+        Z3_global_param_set("memory_max_size", MEMORY_LIMIT_MB);
+        Z3_config config = Z3_mk_config();
+        solver->context = Z3_mk_context(config);
+        Z3_del_config(config);
+        Z3_set_error_handler(solver->context, NULL);
+    }
+    return solver->context;
+}
+
+static Z3_tactic chain(Z3_context z3, const char *const *names) {
+    Z3_tactic first = Z3_mk_tactic(z3, *names);
+    Z3_tactic_inc_ref(z3, first);
+    if (!names[1])
+        return first;
+    Z3_tactic rest = chain(z3, names + 1);
+    Z3_tactic both = Z3_tactic_and_then(z3, first, rest);
+    Z3_tactic_inc_ref(z3, both);
+    Z3_tactic_dec_ref(z3, first);
+    Z3_tactic_dec_ref(z3, rest);
+    return both;
+}
+
+static Z3_solver engine_for(const Translation *translation) {
+    static const char *const BITS[] = {"simplify", "bit-blast", "sat", NULL};
+    static const char *const FLOATS[] = {"simplify", "fpa2bv", "simplify", "smt", NULL};
+    Z3_context z3 = translation->context;
+    if (translation->terms->plain)
+        return Z3_mk_solver(z3);
+    if (translation->has_functions && !translation->has_floats)
+        return Z3_mk_simple_solver(z3);
+    Z3_tactic tactic = chain(z3, translation->has_floats ? FLOATS : BITS);
+    Z3_solver engine = Z3_mk_solver_from_tactic(z3, tactic);
+    Z3_tactic_dec_ref(z3, tactic);
+    return engine;
+}
+
+static void set_time_limit(Z3_context z3, Z3_solver engine, double seconds) {
+    Z3_params parameters = Z3_mk_params(z3);
+    Z3_params_inc_ref(z3, parameters);
+    Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "timeout"), (unsigned)(MIN(seconds, 1e6) * 1000) + 1);
+    Z3_params_set_bool(z3, parameters, Z3_mk_string_symbol(z3, "ctrl_c"), false);
+    Z3_solver_set_params(z3, engine, parameters);
+    Z3_params_dec_ref(z3, parameters);
+}
+
+// A value that Z3 leaves open stays zero. Replaying the model shows whether that was right.
+static Term *value_in(const Translation *translation, Z3_model model, const Term *leaf) {
+    Z3_context z3 = translation->context;
+    uint64_t *words = ARENA_ARRAY(translation->terms->arena, uint64_t, bits_word_count(leaf->width));
+    Z3_ast value = NULL;
+    if (Z3_model_eval(z3, model, smt_bits(translation, leaf), true, &value) && Z3_is_numeral_ast(z3, value)) {
+        mpz_t number;
+        mpz_init_set_str(number, Z3_get_numeral_string(z3, value), 10);
+        bits_from_integer(words, leaf->width, number);
+        mpz_clear(number);
+    }
+    return term_constant(translation->terms, (Bits){words, leaf->width});
+}
+
+static Model read_model(const Translation *translation, Z3_solver engine) {
+    Z3_context z3 = translation->context;
+    Z3_model z3_model = Z3_solver_get_model(z3, engine);
+    Model model = {0};
+    if (!z3_model)
+        return model;
+    Z3_model_inc_ref(z3, z3_model);
+    VECTOR_EACH (leaf, &translation->leaves)
+        map_put(translation->terms->arena, &model, *leaf, value_in(translation, z3_model, *leaf));
+    Z3_model_dec_ref(z3, z3_model);
+    return model;
+}
+
+static const char *explain_unknown(Arena *arena, const char *z3_reason) {
+    if (strstr(z3_reason, "timeout") || strstr(z3_reason, "cancel"))
+        return OUT_OF_TIME;
+    if (strstr(z3_reason, "memory"))
+        return arena_format(arena, "the solver reached its memory limit of %s MB", MEMORY_LIMIT_MB);
+    return arena_format(arena, "the solver gave up: %s", z3_reason);
+}
+
+const char OUT_OF_TIME[] = "the time limit was reached";
+
+Answer solver_check(Solver *solver, Terms *terms, Term *formula, double seconds) {
+    if (seconds <= 0)
+        return (Answer){.kind = ANSWER_UNKNOWN, .reason = OUT_OF_TIME};
+    Z3_context z3 = start(solver);
+    Translation translation = {.context = z3, .terms = terms};
+    Z3_ast assertion = smt_translate(&translation, formula);
+    solver->expressions += translation.expressions.count;
+
+    Z3_solver engine = engine_for(&translation);
+    Z3_solver_inc_ref(z3, engine);
+    set_time_limit(z3, engine, seconds);
+    Z3_solver_assert(z3, engine, assertion);
+    Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, engine) : Z3_L_UNDEF;
+    Z3_error_code error = Z3_get_error_code(z3);
+    Answer answer = {.kind = ANSWER_UNKNOWN};
+    if (error != Z3_OK)
+        answer.reason = explain_unknown(terms->arena, Z3_get_error_msg(z3, error));
+    else if (result == Z3_L_UNDEF)
+        answer.reason = explain_unknown(terms->arena, Z3_solver_get_reason_unknown(z3, engine));
+    else if (result == Z3_L_TRUE)
+        answer = (Answer){.kind = ANSWER_SATISFIABLE, .model = read_model(&translation, engine)};
+    else
+        answer.kind = ANSWER_UNSATISFIABLE;
+    Z3_solver_dec_ref(z3, engine);
+    if (error != Z3_OK)
+        stop(solver);
+    return answer;
+}

@@ -1,0 +1,38 @@
+// Decides a list of claims in worker processes, and reports each result in order. Every proving command ends here.
+#pragma once
+
+#include "prove/solver.h"
+#include "report/report.h"
+
+// What a result is about.
+typedef struct {
+    const char *name;
+    const char *file;
+    unsigned line;
+    unsigned column;
+    const char *target;
+} Subject;
+
+// One claim, in a worker. The arena and the diagnostics are its own.
+typedef struct {
+    size_t index;
+    Arena *arena;
+    Diagnostics *diagnostics;
+    Solver *solver;
+    double deadline;
+
+    Result result;
+    json_t *fields; // More fields for the result's JSON.
+} Job;
+
+typedef struct {
+    const Subject *subjects;
+    size_t count;
+    unsigned workers;
+    double timeout;
+    // Sets the job's result, or returns false after reporting that the input is in error.
+    bool (*decide)(void *context, Job *job);
+    void *context;
+} Batch;
+
+void batch_run(const Batch *batch, Report *report);

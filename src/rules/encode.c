@@ -1,0 +1,218 @@
+#include "rules/encode.h"
+
+#include "ir/run.h"
+#include "machine/allocation.h"
+#include "machine/representation.h"
+
+typedef struct {
+    const Rule *rule;
+    Terms *terms;
+    Diagnostics *diagnostics;
+    Constants *constants;
+    RuleBinding binding;
+    IrRun *ir;
+    RuleClaim *encoded;
+    Claim *claim;
+} Encoder;
+
+static void define_constants(Encoder *encoder) {
+    VECTOR_EACH (constant, &encoder->rule->constants) {
+        unsigned width = constant->type ? constant->type->shape.lane_width : 1;
+        Term *bits = term_variable(encoder->terms, VARIABLE_INPUT, MAX(width, 1), constant->name);
+        if (!constants_has(encoder->constants, constant->name))
+            constants_define(encoder->constants, constant->name, bits);
+        VECTOR_PUSH(encoder->terms->arena, &encoder->claim->constants, (Shown){.name = constant->name, .bits = bits});
+    }
+}
+
+// What was evaluated since the last call is reached wherever all that has been assumed so far holds.
+static void take_hazards(Encoder *encoder) {
+    Claim *claim = encoder->claim;
+    VECTOR_EACH (hazard, &encoder->constants->hazards) {
+        hazard->condition = term_and(encoder->terms, claim->assumed, hazard->condition);
+        VECTOR_PUSH(encoder->terms->arena, &claim->hazards, *hazard);
+    }
+    encoder->constants->hazards.count = 0;
+}
+
+static void assume_guards(Encoder *encoder) {
+    Constants *constants = encoder->constants;
+    encoder->claim->assumed = term_truth(encoder->terms, true);
+    VECTOR_EACH (guard, &encoder->rule->guards) {
+        Term *holds = value_to_truth(&constants->interpreter, constants_value(constants, *guard));
+        take_hazards(encoder);
+        encoder->claim->assumed = term_and(encoder->terms, encoder->claim->assumed, holds);
+    }
+}
+
+static Shown show_register(const char *name, Term *contents) {
+    return (Shown){
+        .name = name, .bits = contents, .lanes = contents->width % WORD_BITS ? 1 : contents->width / WORD_BITS};
+}
+
+static IrValue place_input(Encoder *encoder, const IrVariable *variable, Home home) {
+    Terms *terms = encoder->terms;
+    IrValue value = ir_arbitrary(encoder->ir, variable->type, VARIABLE_INPUT, variable->name);
+    Shape shape = variable->type->shape;
+    if (home.condition) {
+        value.bits = machine_condition(encoder->binding.machine, home.condition);
+        return value;
+    }
+    const char *name = arena_format(terms->arena, "all of %s's register", variable->name);
+    Term *arbitrary = term_variable(terms, VARIABLE_INPUT, home.held->class->stride, name);
+    Term *contents = representation_contents(terms, home.held, shape, value.bits, arbitrary);
+    registers_set_initial(&home.virtual->cell, contents);
+    VECTOR_PUSH(terms->arena, &encoder->claim->junk, (Junk){arbitrary, show_register(name, contents)});
+    if (type_is_scalar(variable->type, LANE_POINTER))
+        VECTOR_PUSH(terms->arena, &encoder->claim->pointers, value.bits);
+    return value;
+}
+
+static void run_both_sides(Encoder *encoder) {
+    const IrCode *code = &encoder->rule->code;
+    MachineRun *machine = encoder->binding.machine;
+    encoder->ir = ir_create(encoder->terms, encoder->rule->platform->target->layout, code, encoder->constants,
+                            encoder->diagnostics);
+    encoder->ir->may_flush_denormals = encoder->rule->may_flush_denormals;
+    for (size_t i = 0; i < code->variables.count; i++) {
+        const IrVariable *variable = &code->variables.items[i];
+        encoder->claim->shows_flags |= encoder->binding.homes[i].condition != NULL;
+        if (!variable->is_input)
+            continue;
+        encoder->ir->values[i] = place_input(encoder, variable, encoder->binding.homes[i]);
+        ir_show(encoder->ir, variable->name, encoder->ir->values[i], &encoder->claim->inputs);
+    }
+    VECTOR_EACH (instruction, &code->instructions)
+        ir_execute(encoder->ir, instruction);
+    memory_expect(&machine->host.memory, &encoder->ir->host.memory);
+    VECTOR_EACH (bound, &encoder->binding.instructions) {
+        machine_execute(machine, &bound->line, bound->instruction, encoder->constants);
+        machine_commit(machine);
+    }
+}
+
+static void require_unchanged(Encoder *encoder, const Cell *cell, const char *what) {
+    if (!cell->is_written)
+        return;
+    unsigned lanes = show_register(cell->name, cell->initial).lanes;
+    Comparison comparison = {cell->name, cell->initial, cell->current, term_number(encoder->terms, lanes, 0), NULL};
+    claim_compare(encoder->claim, comparison,
+                  arena_format(encoder->terms->arena, "the code changes %s %s", what, cell->name));
+}
+
+static void note_junk(Encoder *encoder, const Cell *cell) {
+    const char *name = arena_format(encoder->terms->arena, "%s on entry", cell->name);
+    if (cell->initial && cell->initial->op == TERM_VARIABLE)
+        VECTOR_PUSH(encoder->terms->arena, &encoder->claim->junk,
+                    (Junk){cell->initial, show_register(name, cell->initial)});
+}
+
+static void require_registers_kept(Encoder *encoder) {
+    const Registers *registers = &encoder->binding.machine->registers;
+    VECTOR_EACH (virtual, &registers->virtuals)
+        if ((*virtual)->is_input)
+            require_unchanged(encoder, &(*virtual)->cell, "its input");
+    VECTOR_EACH (file, &registers->target->files)
+        for (unsigned i = 0; i < (*file)->cell_count; i++)
+            if ((*file)->reserved >> i & 1)
+                require_unchanged(encoder, &registers->files[(*file)->index][i], "the reserved register");
+}
+
+static void note_all_junk(Encoder *encoder) {
+    const Registers *registers = &encoder->binding.machine->registers;
+    VECTOR_EACH (virtual, &registers->virtuals)
+        if (!(*virtual)->is_input)
+            note_junk(encoder, &(*virtual)->cell);
+    VECTOR_EACH (file, &registers->target->files) {
+        for (const Cell *cell = registers->files[(*file)->index];
+             cell < registers->files[(*file)->index] + (*file)->cell_count; cell++) {
+            note_junk(encoder, cell);
+            encoder->claim->shows_flags |= (*file)->role == FILE_FLAGS && cell->is_read;
+        }
+    }
+}
+
+static void require_result(Encoder *encoder, size_t index) {
+    Terms *terms = encoder->terms;
+    MachineRun *machine = encoder->binding.machine;
+    const IrVariable *variable = &encoder->rule->code.variables.items[index];
+    Home home = encoder->binding.homes[index];
+    IrValue expected = ir_use(encoder->ir, index);
+    Term *is_valid = term_truth(terms, true);
+    Term *actual = NULL;
+    if (home.condition) {
+        actual = machine_condition(machine, home.condition);
+    } else {
+        Term *contents = registers_read(&machine->registers, (RegisterRef){home.held->class, home.virtual, 0}, true);
+        actual = representation_value(terms, home.held, variable->type->shape, contents, &is_valid);
+    }
+    claim_require(encoder->claim, encoder->claim->defined, is_valid, NO_STEP,
+                  arena_format(terms->arena, "the bits of a lane of %s are not all equal", variable->name));
+    claim_require_result(encoder->claim, (Comparison){variable->name, expected.bits, actual, expected.poison, NULL},
+                         term_truth(terms, true));
+}
+
+static const char *missing_features(const Encoder *encoder, FeatureSet needed, const char *user) {
+    const Rule *rule = encoder->rule;
+    if (features_include(rule->features, needed))
+        return NULL;
+    return arena_format(encoder->terms->arena, "%s needs %s, which the rule does not require", user,
+                        target_missing_features(encoder->terms->arena, rule->platform->target, rule->features, needed));
+}
+
+static const char *find_defect(Encoder *encoder) {
+    const RuleBinding *binding = &encoder->binding;
+    Arena *arena = encoder->terms->arena;
+    const char *defect = NULL;
+    for (size_t i = 0; i < binding->instructions.count && !defect; i++)
+        defect = missing_features(encoder, operand_features(binding->instructions.items[i].instruction),
+                                  arena_format(arena, "`%s`", binding->machine->host.trace.items[i].text));
+    for (const Home *home = binding->homes; home < binding->homes + encoder->rule->code.variables.count && !defect;
+         home++)
+        if (home->virtual && home->virtual->cell.is_used)
+            defect = missing_features(encoder, home->held->features,
+                                      arena_format(arena, "the class of %s", home->virtual->cell.name));
+    const char *reason = NULL;
+    Allocation allocation = defect ? ALLOCATION_POSSIBLE : allocation_search(binding->machine, &reason);
+    if (allocation == ALLOCATION_UNDECIDED)
+        encoder->encoded->undecided = "the search for an assignment of registers reached its limit";
+    return allocation == ALLOCATION_IMPOSSIBLE
+               ? arena_format(arena, "no assignment of registers can encode it: %s", reason)
+               : defect;
+}
+
+static void encode(void *context) {
+    Encoder *encoder = context;
+    Claim *claim = encoder->claim;
+    const MachineRun *machine = encoder->binding.machine;
+    assume_guards(encoder);
+    run_both_sides(encoder);
+    take_hazards(encoder);
+    note_all_junk(encoder);
+
+    claim_begin(claim, &encoder->ir->host, &encoder->ir->undefined, &machine->host);
+    claim_forbid(claim, claim->assumed, &machine->unencodable, "");
+    claim_forbid(claim, claim->defined, &machine->faults, "the code faults: ");
+    claim_require_accesses(claim);
+    require_registers_kept(encoder);
+    VECTOR_EACH (result, &encoder->rule->results)
+        require_result(encoder, *result);
+    claim_require_stored_values(claim);
+    if (encoder->ir->doubt)
+        claim->doubt = encoder->ir->doubt;
+    claim->defect = find_defect(encoder);
+}
+
+RuleClaim *rule_encode(Rule *rule, Terms *terms, Diagnostics *diagnostics) {
+    Encoder encoder = {.rule = rule, .terms = terms, .diagnostics = diagnostics};
+    encoder.encoded = ARENA_NEW(terms->arena, RuleClaim);
+    encoder.claim = &encoder.encoded->claim;
+    encoder.claim->terms = terms;
+    encoder.constants = constants_create(terms->arena, terms, diagnostics);
+    define_constants(&encoder);
+    encoder.binding = rule_bind(rule, terms, encoder.constants, diagnostics);
+    encoder.encoded->machine = encoder.binding.machine;
+    if (!rule->has_errors && !rule->unsupported)
+        rule->has_errors = !diagnostics_try(diagnostics, encode, &encoder);
+    return rule->has_errors || rule->unsupported ? NULL : encoder.encoded;
+}

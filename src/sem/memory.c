@@ -1,0 +1,166 @@
+#include "sem/memory.h"
+
+const char MEMORY_FUNCTION[] = "memory";
+
+Term *memory_order(const Memory *memory, Term *bits) {
+    if (!memory->big_endian)
+        return bits;
+    TermList bytes = {0};
+    for (unsigned i = bits->width / 8; i-- > 0;)
+        VECTOR_PUSH(memory->terms->arena, &bytes, term_lane(memory->terms, bits, 8, i));
+    return term_concat_list(memory->terms, &bytes);
+}
+
+Term *memory_covers(Terms *terms, const Access *access, Term *address) {
+    Term *offset = term_subtract(terms, address, access->address);
+    return term_less(terms, offset, term_number(terms, offset->width, access->size));
+}
+
+// Overlays `count` units of `from`, starting at `source`, on `onto` at `target`, if the condition holds.
+static Term *overlay(Terms *terms, Term *onto, unsigned target, Term *from, unsigned source, unsigned count,
+                     unsigned unit, Term *condition) {
+    Term *fresh = term_extract(terms, from, source * unit, count * unit);
+    Term *old = term_extract(terms, onto, target * unit, count * unit);
+    return term_insert(terms, onto, target * unit, term_ite(terms, condition, fresh, old));
+}
+
+// `offset` is where the store starts, counted from the first byte that is loaded.
+static Contents apply_at_offset(Terms *terms, Contents contents, const Access *store, int64_t offset) {
+    int64_t size = contents.poison->width;
+    if (offset >= size || offset <= -(int64_t)store->size)
+        return contents;
+    unsigned first = (unsigned)MAX(offset, 0);
+    unsigned count = (unsigned)MIN(offset + store->size, size) - first;
+    unsigned source = (unsigned)(first - offset);
+    contents.bytes = overlay(terms, contents.bytes, first, store->contents.bytes, source, count, 8, store->guard);
+    contents.poison = overlay(terms, contents.poison, first, store->contents.poison, source, count, 1, store->guard);
+    return contents;
+}
+
+static Term *apply_to_units(Terms *terms, Term *old, Term *stored, unsigned unit, const TermList *hits) {
+    unsigned stored_count = stored->width / unit;
+    TermList units = {0};
+    for (unsigned i = 0; i < old->width / unit; i++) {
+        Term *value = term_lane(terms, old, unit, i);
+        for (unsigned j = 0; j < stored_count; j++)
+            value = term_ite(terms, hits->items[i + stored_count - 1 - j], term_lane(terms, stored, unit, j), value);
+        VECTOR_PUSH(terms->arena, &units, value);
+    }
+    return term_concat_list(terms, &units);
+}
+
+static Contents apply_anywhere(Terms *terms, Contents contents, const Access *store, Term *address) {
+    TermList hits = {0}; // Whether the store starts at each offset at which it would overlap, lowest first.
+    for (int64_t offset = 1 - (int64_t)store->size; offset < contents.poison->width; offset++) {
+        Term *hit = term_equal(terms, store->address, term_add_number(terms, address, offset));
+        VECTOR_PUSH(terms->arena, &hits, term_and(terms, store->guard, hit));
+    }
+    contents.bytes = apply_to_units(terms, contents.bytes, store->contents.bytes, 8, &hits);
+    if (!term_is_zero(contents.poison) || !term_is_zero(store->contents.poison))
+        contents.poison = apply_to_units(terms, contents.poison, store->contents.poison, 1, &hits);
+    return contents;
+}
+
+static bool constant_offset(Terms *terms, Term *address, Term *base, int64_t *offset) {
+    Term *difference = term_subtract(terms, address, base);
+    *offset = 0;
+    return address == base || (term_is_constant(difference) && integer_to_number((Integer){difference, true}, offset));
+}
+
+Contents memory_contents(const Memory *memory, Term *address, unsigned size) {
+    Terms *terms = memory->terms;
+    TermList initial = {0};
+    for (unsigned i = 0; i < size; i++)
+        VECTOR_PUSH(terms->arena, &initial,
+                    term_apply(terms, MEMORY_FUNCTION, 8, (Term *[]){term_add_number(terms, address, i)}, 1));
+    Contents contents = {term_concat_list(terms, &initial), term_number(terms, size, 0)};
+    for (size_t i = 0; i < memory->committed; i++) {
+        const Access *store = &memory->accesses.items[i];
+        int64_t offset = 0;
+        if (!store->is_store)
+            continue;
+        if (constant_offset(terms, store->address, address, &offset))
+            contents = apply_at_offset(terms, contents, store, offset);
+        else
+            contents = apply_anywhere(terms, contents, store, address);
+    }
+    return contents;
+}
+
+void memory_expect(Memory *memory, const Memory *expected) {
+    memory->expected = expected;
+    VECTOR_EACH (access, &expected->accesses)
+        if (access->is_volatile)
+            VECTOR_PUSH(memory->terms->arena, &memory->matched, term_truth(memory->terms, false));
+}
+
+// Whether the access is plainly there for one of the IR's ordinary accesses, whatever those may alias.
+static bool serves_plain_access(const Memory *memory, const Access *access, const Access *wanted) {
+    VECTOR_EACH (plain, &memory->expected->accesses)
+        if (!plain->is_volatile && access->address != wanted->address &&
+            term_is_ones(memory_covers(memory->terms, plain, access->address)))
+            return true;
+    return false;
+}
+
+static Term *is_same_access(const Memory *memory, const Access *access, const Access *wanted) {
+    Terms *terms = memory->terms;
+    if (access->is_store != wanted->is_store || access->size != wanted->size ||
+        serves_plain_access(memory, access, wanted))
+        return term_truth(terms, false);
+    Term *same = term_and(terms, access->guard, term_equal(terms, access->address, wanted->address));
+    for (unsigned i = 0; access->is_store && i < access->size; i++) {
+        Term *byte = term_lane(terms, wanted->contents.bytes, 8, i);
+        Term *equal = term_equal(terms, byte, term_lane(terms, access->contents.bytes, 8, i));
+        same = term_and(terms, same, term_or(terms, term_bit(terms, wanted->contents.poison, i), equal));
+    }
+    return same;
+}
+
+// Lets the access stand for the first volatile access that has not been made yet.
+static void match_volatile(Memory *memory, Access *access) {
+    Terms *terms = memory->terms;
+    Term *earlier_made = term_truth(terms, true);
+    Term **matched = memory->matched.items;
+    VECTOR_EACH (wanted, &memory->expected->accesses) {
+        if (!wanted->is_volatile)
+            continue;
+        Term *pending = term_and(terms, wanted->guard, term_not(terms, *matched));
+        Term *hit = term_and(terms, term_and(terms, earlier_made, pending), is_same_access(memory, access, wanted));
+        if (!access->is_store && !term_is_zero(hit))
+            access->contents.bytes = term_ite(terms, hit, wanted->contents.bytes, access->contents.bytes);
+        earlier_made = term_and(terms, earlier_made, term_not(terms, pending));
+        *matched = term_or(terms, *matched, hit);
+        matched++;
+    }
+}
+
+static void record(Memory *memory, Access *access) {
+    if (term_is_zero(access->guard))
+        return;
+    if (memory->matched.count)
+        match_volatile(memory, access);
+    VECTOR_PUSH(memory->terms->arena, &memory->accesses, *access);
+}
+
+Contents memory_load(Memory *memory, Access access) {
+    Terms *terms = memory->terms;
+    if (access.is_volatile)
+        access.contents = (Contents){term_variable(terms, VARIABLE_INPUT, access.size * 8, "a volatile load"),
+                                     term_number(terms, access.size, 0)};
+    else
+        access.contents = memory_contents(memory, access.address, access.size);
+    record(memory, &access);
+    return access.contents;
+}
+
+void memory_store(Memory *memory, Access access) {
+    access.is_store = true;
+    if (!access.contents.poison)
+        access.contents.poison = term_number(memory->terms, access.size, 0);
+    record(memory, &access);
+}
+
+void memory_commit(Memory *memory) {
+    memory->committed = memory->accesses.count;
+}

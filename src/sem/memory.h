@@ -1,0 +1,55 @@
+// Memory as one side of a claim sees it: initial contents that both sides share, and a log of accesses.
+//
+// The initial contents are an uninterpreted function from addresses to bytes. A load is resolved against the earlier
+// stores, by offset where two addresses differ by a constant, and otherwise byte by byte, so any pointers may alias.
+#pragma once
+
+#include "sem/interpreter.h"
+
+extern const char MEMORY_FUNCTION[];
+
+// Bytes in the order of their addresses, lowest first.
+typedef struct {
+    Term *bytes;
+    Term *poison; // One bit a byte. In a store, NULL means none.
+} Contents;
+
+typedef struct {
+    bool is_store;
+    bool is_volatile;
+    Term *address;
+    unsigned size;
+    unsigned lane_size; // In bytes, or 0 when the access has no lanes.
+    Term *guard;        // Whether it happens.
+    Contents contents;
+    size_t step;
+} Access;
+
+typedef struct Memory Memory;
+
+struct Memory {
+    Terms *terms;
+    unsigned address_width;
+    bool big_endian;
+    VECTOR(Access) accesses;
+    size_t committed; // Loads see only the stores before this one.
+
+    // A volatile load may give any value, so the machine gets the IR's value only from the access that matches it.
+    const Memory *expected;
+    TermList matched; // For each of the expected accesses that is volatile, whether it has been made.
+};
+
+// Makes the machine's accesses answer for the volatile ones in `expected`, in order.
+void memory_expect(Memory *memory, const Memory *expected);
+
+Contents memory_load(Memory *memory, Access access);
+void memory_store(Memory *memory, Access access);
+// Ends an instruction: its stores become visible.
+void memory_commit(Memory *memory);
+
+// What is there now. It is not an access.
+Contents memory_contents(const Memory *memory, Term *address, unsigned size);
+// Converts between a value and its bytes, in either direction.
+Term *memory_order(const Memory *memory, Term *bits);
+// Whether the byte at `address` is one of those that the access covers, if it happens.
+Term *memory_covers(Terms *terms, const Access *access, Term *address);

@@ -1,0 +1,54 @@
+// The scopes of value.h.
+#include "sem/value.h"
+
+#include "base/text.h"
+
+Scope *scope_create(Arena *arena, Scope *parent) {
+    Scope *scope = ARENA_NEW(arena, Scope);
+    scope->parent = parent;
+    return scope;
+}
+
+Binding *scope_define(Arena *arena, Scope *scope, Name name, Value value) {
+    Binding binding = {.name = name, .value = value};
+    if (scope->parent) {
+        VECTOR_PUSH(arena, &scope->bindings, binding);
+        return &VECTOR_LAST(&scope->bindings);
+    }
+    Binding *stored = arena_copy(arena, &binding, sizeof binding);
+    map_put_string(arena, &scope->index, name.text, stored);
+    VECTOR_PUSH(arena, &scope->indexed_names, name.text);
+    return stored;
+}
+
+void scope_define_builtins(Arena *arena, Scope *scope, const Builtin *builtins) {
+    for (const Builtin *builtin = builtins; builtin->name; builtin++)
+        scope_define(arena, scope, name_of(builtin->name), (Value){.kind = VALUE_BUILTIN, .builtin = builtin});
+}
+
+Binding *scope_find_own(Scope *scope, Name name) {
+    if (!scope->parent)
+        return map_get_string(&scope->index, name.text);
+    VECTOR_EACH (binding, &scope->bindings)
+        if (binding->name.hash == name.hash && text_equal(binding->name.text, name.text))
+            return binding;
+    return NULL;
+}
+
+Binding *scope_find(Scope *scope, Name name) {
+    Binding *binding = NULL;
+    for (; scope && !binding; scope = scope->parent)
+        binding = scope_find_own(scope, name);
+    return binding;
+}
+
+const char *scope_suggest(Arena *arena, const Scope *scope, const char *name) {
+    Suggestion suggestion = {.word = name};
+    for (; scope; scope = scope->parent) {
+        VECTOR_EACH (binding, &scope->bindings)
+            suggestion_consider(&suggestion, binding->name.text);
+        VECTOR_EACH (indexed, &scope->indexed_names)
+            suggestion_consider(&suggestion, *indexed);
+    }
+    return suggestion_text(arena, &suggestion);
+}

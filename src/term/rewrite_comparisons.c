@@ -1,0 +1,178 @@
+// Rewrites of equality and order. Here {a, b} is a concatenation with `a` lowest, and K is a constant.
+#include "term/linear.h"
+#include "term/rewrite.h"
+
+// x == x ==> 1;  x < x ==> 0
+static Term *compare_with_itself(Terms *terms, Term *term) {
+    return term->operands[0] == term->operands[1] ? term_truth(terms, term->op == TERM_EQ) : NULL;
+}
+
+// a == b ==> ~(a ^ b), for one bit
+static Term *equal_bits(Terms *terms, Term *term) {
+    if (term->operands[0]->width != 1)
+        return NULL;
+    return term_not(terms, term_xor(terms, term->operands[0], term->operands[1]));
+}
+
+// Whether a slice of the term is simpler than the term.
+static bool slices_well(const Term *term) {
+    return term->op == TERM_CONCAT || term->op == TERM_CONSTANT || term->op == TERM_FILL || term->op == TERM_NOT ||
+           term->op == TERM_AND || term->op == TERM_XOR || term->op == TERM_ITE;
+}
+
+// {a, b} == {c, d} ==> a == c & b == d
+static Term *equal_of_concat(Terms *terms, Term *term) {
+    if (!slices_well(term->operands[0]) || !slices_well(term->operands[1]))
+        return NULL;
+    const bool *cuts = rewrite_concat_cuts(terms, term, 0);
+    if (!cuts)
+        return NULL;
+    TermList pieces = rewrite_pieces(terms, term, 0, cuts);
+    return term_all(terms, &pieces);
+}
+
+// fill(a) == fill(b) ==> a == b;  K == fill(b) ==> b, ~b or 0
+static Term *equal_of_fill(Terms *terms, Term *term) {
+    Term *a = term->operands[0];
+    Term *b = term->operands[1];
+    if (b->op != TERM_FILL || (a->op != TERM_FILL && !term_is_constant(a)))
+        return NULL;
+    if (term_signed_width(terms, a) > 1)
+        return term_truth(terms, false);
+    return term_equal(terms, term_sign(terms, a), b->operands[0]);
+}
+
+// ~a == ~b ==> a == b;  K == ~b ==> ~K == b
+static Term *equal_of_not(Terms *terms, Term *term) {
+    Term *a = term->operands[0];
+    Term *b = term->operands[1];
+    if (b->op != TERM_NOT || (a->op != TERM_NOT && !term_is_constant(a)))
+        return NULL;
+    return term_equal(terms, term_not(terms, a), b->operands[0]);
+}
+
+// 0 == a ^ b ==> a == b
+static Term *equal_of_xor(Terms *terms, Term *term) {
+    Term *inner = term->operands[1];
+    if (!term_is_zero(term->operands[0]) || inner->op != TERM_XOR || inner->count != 2)
+        return NULL;
+    return term_equal(terms, inner->operands[0], inner->operands[1]);
+}
+
+// K == (c ? L : x) ==> c ? K == L : K == x
+static Term *equal_of_ite(Terms *terms, Term *term) {
+    Term *constant = term->operands[0];
+    Term *ite = term->operands[1];
+    if (!term_is_constant(constant) || ite->op != TERM_ITE)
+        return NULL;
+    if (!term_is_constant(ite->operands[1]) && !term_is_constant(ite->operands[2]))
+        return NULL;
+    Term *then = term_equal(terms, constant, ite->operands[1]);
+    return term_ite(terms, ite->operands[0], then, term_equal(terms, constant, ite->operands[2]));
+}
+
+static bool is_negative(const Term *constant) {
+    return bits_get(term_bits(constant), constant->width - 1);
+}
+
+// p + 1 == p + 3 ==> 0;  a - b == 0 ==> a == b;  a + 1 == K ==> a == K - 1
+//
+// Only an equation that comes down to two plain atoms is rebuilt. A solver does better on two sums that share their
+// parts than on their difference.
+static Term *equal_linear(Terms *terms, Term *term) {
+    Term *a = term->operands[0];
+    Term *b = term->operands[1];
+    if (a->op != TERM_ADD && b->op != TERM_ADD && !(term_is_constant(a) && b->op == TERM_MUL))
+        return NULL;
+    Term *one = term_number(terms, a->width, 1);
+    Linear difference = linear_create(terms, a->width);
+    linear_add(&difference, one, a);
+    linear_add(&difference, term_negate(terms, one), b);
+    linear_settle(&difference);
+    size_t count = difference.summands.count;
+    if (count == 0)
+        return term_truth(terms, term_is_zero(difference.constant));
+    const Summand *summands = difference.summands.items;
+    if (count > 2 || (summands[0].coefficient != one && !term_is_ones(summands[0].coefficient)))
+        return NULL;
+    if (count == 2 && summands[1].coefficient != term_negate(terms, summands[0].coefficient))
+        return NULL;
+    Term *offset = is_negative(summands[0].coefficient) ? difference.constant : term_negate(terms, difference.constant);
+    return term_equal(terms, summands[0].atom, count == 2 ? term_add(terms, summands[1].atom, offset) : offset);
+}
+
+// K < x ==> ~(x < K + 1), or 0 when K is the highest value
+static Term *less_constant_first(Terms *terms, Term *term) {
+    Term *constant = term->operands[0];
+    if (!term_is_constant(constant))
+        return NULL;
+    Term *next = term_add_number(terms, constant, 1);
+    if (term_is_zero(term_binary(terms, term->op, constant, next)))
+        return term_truth(terms, false);
+    return term_not(terms, term_binary(terms, term->op, term->operands[1], next));
+}
+
+// x <u 0 ==> 0;  x <u 2^k ==> x[w-1:k] == 0;  zext(x) <u K ==> 1, when K is beyond x
+static Term *ult_constant(Terms *terms, Term *term) {
+    Term *value = term->operands[0];
+    Term *bound = term->operands[1];
+    if (!term_is_constant(bound))
+        return NULL;
+    if (term_is_zero(bound) || term_unsigned_width(bound) > term_unsigned_width(value))
+        return term_truth(terms, !term_is_zero(bound));
+    if (bits_count_ones(term_bits(bound)) != 1)
+        return NULL;
+    unsigned low = bits_trailing_zeros(term_bits(bound));
+    return term_equal_number(terms, term_extract(terms, value, low, value->width - low), 0);
+}
+
+// zext(a) < zext(b) ==> a <u b, signed or not
+static Term *less_narrow_unsigned(Terms *terms, Term *term) {
+    Term *a = term->operands[0];
+    Term *b = term->operands[1];
+    unsigned width = MAX(term_unsigned_width(a), term_unsigned_width(b));
+    if (width == a->width)
+        return NULL;
+    return term_less(terms, term_extract(terms, a, 0, width), term_extract(terms, b, 0, width));
+}
+
+// x <s 0 ==> x[w-1];  sext(x) <s K ==> K >s 0, when K is beyond x
+static Term *slt_constant(Terms *terms, Term *term) {
+    Term *value = term->operands[0];
+    Term *bound = term->operands[1];
+    if (term_is_zero(bound))
+        return term_sign(terms, value);
+    if (!term_is_constant(bound) || term_signed_width(terms, bound) <= term_signed_width(terms, value))
+        return NULL;
+    return term_truth(terms, !is_negative(bound));
+}
+
+// sext(a) <s sext(b) ==> a <s b
+static Term *slt_narrow(Terms *terms, Term *term) {
+    Term *a = term->operands[0];
+    Term *b = term->operands[1];
+    unsigned width = MAX(term_signed_width(terms, a), term_signed_width(terms, b));
+    return term_binary(terms, TERM_SLT, term_extract(terms, a, 0, width), term_extract(terms, b, 0, width));
+}
+
+const Rewrite COMPARISON_REWRITES[] = {
+    REWRITE(TERM_EQ, compare_with_itself),
+    REWRITE(TERM_EQ, rewrite_commute),
+    REWRITE(TERM_EQ, equal_bits),
+    REWRITE(TERM_EQ, equal_of_concat),
+    REWRITE(TERM_EQ, equal_of_fill),
+    REWRITE(TERM_EQ, equal_of_not),
+    REWRITE(TERM_EQ, equal_of_xor),
+    REWRITE(TERM_EQ, equal_of_ite),
+    REWRITE(TERM_EQ, equal_linear),
+    REWRITE(TERM_ULT, compare_with_itself),
+    REWRITE(TERM_ULT, less_constant_first),
+    REWRITE(TERM_ULT, ult_constant),
+    REWRITE(TERM_ULT, less_narrow_unsigned),
+    REWRITE(TERM_SLT, compare_with_itself),
+    REWRITE(TERM_SLT, less_constant_first),
+    REWRITE(TERM_SLT, slt_constant),
+    REWRITE(TERM_SLT, less_narrow_unsigned),
+    REWRITE(TERM_SLT, slt_narrow),
+    {0},
+};

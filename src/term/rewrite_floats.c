@@ -1,0 +1,97 @@
+// Rewrites of floating point. Arithmetic cannot tell one NaN from another, so the choice of NaN, nan(x, n), is dropped
+// from its operands. Code and IR that differ only in the NaNs inside an expression then become the same term.
+#include "term/floating.h"
+#include "term/rewrite.h"
+#include "term/walk.h"
+
+enum {
+    DEEPEST_SEARCH = 4, // How many selects are looked through.
+};
+
+// The nan(x, n) that the term is, but for its sign, or NULL.
+static Term *resigned_nan(const Term *term) {
+    if (term->op != TERM_CONCAT || term->count != 2 || term->operands[1]->width != 1)
+        return NULL;
+    const Term *magnitude = term->operands[0];
+    if (magnitude->op != TERM_EXTRACT || magnitude->parameter != 0)
+        return NULL;
+    Term *whole = magnitude->operands[0];
+    return whole->op == TERM_FNAN && whole->width == term->width ? whole : NULL;
+}
+
+// A term that is a NaN when this one is, and is equal to it otherwise.
+static Term *without_nan_choice(Terms *terms, Term *term, unsigned depth) {
+    if (term->op == TERM_FNAN)
+        return term->operands[0];
+    Term *inner = resigned_nan(term);
+    if (inner)
+        return term_replace(terms, term, inner, inner->operands[0]);
+    if (term->op != TERM_ITE || depth == DEEPEST_SEARCH)
+        return term;
+    Term *then = without_nan_choice(terms, term->operands[1], depth + 1);
+    return term_ite(terms, term->operands[0], then, without_nan_choice(terms, term->operands[2], depth + 1));
+}
+
+// nan(x, n) + y ==> x + y, and so for every operation that reads its operands as numbers
+static Term *float_ignores_nan_choice(Terms *terms, Term *term) {
+    Term *operands[3] = {0};
+    for (unsigned i = 0; i < term->count; i++)
+        operands[i] = without_nan_choice(terms, term->operands[i], 0);
+    return term_remake(terms, term, operands);
+}
+
+// x == x ==> ~isnan(x)
+static Term *feq_with_itself(Terms *terms, Term *term) {
+    if (term->operands[0] != term->operands[1])
+        return NULL;
+    return term_not(terms, term_unary(terms, TERM_FISNAN, term->operands[0]));
+}
+
+// float(sext(x)) ==> float(x)
+static Term *from_signed_narrow(Terms *terms, Term *term) {
+    unsigned width = term_signed_width(terms, term->operands[0]);
+    Term *narrow = term_extract(terms, term->operands[0], 0, width);
+    return term_remake(terms, term, &narrow);
+}
+
+// flush(nan(x, n)) ==> nan(flush(x), n);  flush(flush(x)) ==> flush(x)
+static Term *flush_inwards(Terms *terms, Term *term) {
+    Term *inner = term->operands[0];
+    if (inner->op == TERM_FNAN)
+        return term_binary(terms, TERM_FNAN, term_unary(terms, TERM_FFLUSH, inner->operands[0]), inner->operands[1]);
+    return inner->op == TERM_FFLUSH ? inner : NULL;
+}
+
+// nan(x, x) ==> x;  nan(x, nan(x, n)) ==> nan(x, n);  nan(x, n) ==> x, when either is known to be a number
+static Term *nan_redundant(Terms *terms, Term *term) {
+    Term *value = term->operands[0];
+    Term *nan = term->operands[1];
+    if (nan == value || (nan->op == TERM_FNAN && nan->operands[0] == value))
+        return nan;
+    bool never = value->op == TERM_FFROM_SIGNED || term_is_zero(term_unary(terms, TERM_FISNAN, value)) ||
+                 term_is_zero(term_unary(terms, TERM_FISNAN, nan));
+    return never ? value : NULL;
+}
+
+const Rewrite FLOAT_REWRITES[] = {
+    REWRITE(TERM_FADD, float_ignores_nan_choice),
+    REWRITE(TERM_FADD, rewrite_commute),
+    REWRITE(TERM_FMUL, float_ignores_nan_choice),
+    REWRITE(TERM_FMUL, rewrite_commute),
+    REWRITE(TERM_FMA, float_ignores_nan_choice),
+    REWRITE(TERM_FMA, rewrite_commute),
+    REWRITE(TERM_FDIV, float_ignores_nan_choice),
+    REWRITE(TERM_FSQRT, float_ignores_nan_choice),
+    REWRITE(TERM_FROUND, float_ignores_nan_choice),
+    REWRITE(TERM_FCONVERT, float_ignores_nan_choice),
+    REWRITE(TERM_FTO_SIGNED, float_ignores_nan_choice),
+    REWRITE(TERM_FFROM_SIGNED, from_signed_narrow),
+    REWRITE(TERM_FEQ, float_ignores_nan_choice),
+    REWRITE(TERM_FEQ, rewrite_commute),
+    REWRITE(TERM_FEQ, feq_with_itself),
+    REWRITE(TERM_FLT, float_ignores_nan_choice),
+    REWRITE(TERM_FISNAN, float_ignores_nan_choice),
+    REWRITE(TERM_FFLUSH, flush_inwards),
+    REWRITE(TERM_FNAN, nan_redundant),
+    {0},
+};

@@ -1,0 +1,242 @@
+// Rewrites of the bitwise operations and of `c ? a : b`. Here {a, b} is a concatenation with `a` lowest.
+#include "term/rewrite.h"
+
+enum {
+    MOST_SPLIT_RUNS = 4, // Where splitting at a constant's runs removes nothing, only a simple constant is split.
+};
+
+// {a, b} & {c, d} ==> {a & c, b & d}, and so for ^ and ~
+static Term *bitwise_of_concat(Terms *terms, Term *term) {
+    const bool *cuts = rewrite_concat_cuts(terms, term, 0);
+    if (!cuts)
+        return NULL;
+    TermList pieces = rewrite_pieces(terms, term, 0, cuts);
+    return term_concat_list(terms, &pieces);
+}
+
+// x & 0x0f ==> {x[3:0], 0};  x ^ 0x80 ==> {x[6:0], ~x[7]}
+static Term *bitwise_with_constant(Terms *terms, Term *term) {
+    if (!term_is_constant(term->operands[0]))
+        return NULL;
+    bool *cuts = ARENA_ARRAY(terms->arena, bool, term->width);
+    unsigned changes = rewrite_mark_runs(term->operands[0], cuts);
+    if (changes == 0 || (term->op == TERM_XOR && changes >= MOST_SPLIT_RUNS))
+        return NULL;
+    TermList pieces = rewrite_pieces(terms, term, 0, cuts);
+    return term_concat_list(terms, &pieces);
+}
+
+// fill(a) & fill(b) ==> fill(a & b), and so for ^ and ~
+static Term *bitwise_of_fills(Terms *terms, Term *term) {
+    TermList bits = {0};
+    for (unsigned i = 0; i < term->count; i++) {
+        if (term->operands[i]->op != TERM_FILL)
+            return NULL;
+        VECTOR_PUSH(terms->arena, &bits, term->operands[i]->operands[0]);
+    }
+    return term_fill(terms, term_make(terms, term->op, 1, 0, bits.items, bits.count), term->width);
+}
+
+// ~~x ==> x
+static Term *not_of_not(Terms *terms, Term *term) {
+    (void)terms;
+    return term->operands[0]->op == TERM_NOT ? term->operands[0]->operands[0] : NULL;
+}
+
+// Whether the term is one of the sorted operands.
+static bool is_among(Term *const *operands, size_t count, const Term *term) {
+    size_t low = count && term_is_constant(operands[0]);
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        if (operands[middle] == term)
+            return true;
+        if (operands[middle]->id < term->id)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return false;
+}
+
+// b & (a & b) ==> a & b;  x & ~x ==> 0;  x & 0 ==> 0;  x & -1 ==> x
+static Term *and_flatten(Terms *terms, Term *term) {
+    TermList flat = rewrite_flatten(terms, term);
+    rewrite_sort(&flat);
+    Term *ones = term_number(terms, term->width, -1);
+    Term *constant = ones;
+    TermList kept = {0};
+    VECTOR_EACH (each, &flat) {
+        if (term_is_constant(*each))
+            constant = term_and(terms, constant, *each);
+        else if ((*each)->op == TERM_NOT && is_among(kept.items, kept.count, (*each)->operands[0]))
+            return term_number(terms, term->width, 0);
+        else if (!kept.count || VECTOR_LAST(&kept) != *each)
+            VECTOR_PUSH(terms->arena, &kept, *each);
+    }
+    if (term_is_zero(constant))
+        return constant;
+    if (constant != ones)
+        VECTOR_PUSH(terms->arena, &kept, constant);
+    rewrite_sort(&kept);
+    return rewrite_combine(terms, TERM_AND, &kept, ones);
+}
+
+// What remains of the conjunction `inner` where all the operands of `outer` hold.
+static Term *assuming(Terms *terms, const Term *outer, Term *inner) {
+    TermList kept = {0};
+    for (unsigned i = 0; i < inner->count; i++) {
+        Term *operand = inner->operands[i];
+        if (is_among(outer->operands, outer->count, term_not(terms, operand)))
+            return term_number(terms, inner->width, 0);
+        if (!is_among(outer->operands, outer->count, operand))
+            VECTOR_PUSH(terms->arena, &kept, operand);
+    }
+    return rewrite_combine(terms, TERM_AND, &kept, term_number(terms, inner->width, -1));
+}
+
+// a & ~(a & b) ==> a & ~b;  a & ~(~a & b) ==> a
+static Term *and_absorb(Terms *terms, Term *term) {
+    for (unsigned i = 0; i < term->count; i++) {
+        Term *operand = term->operands[i];
+        if (operand->op != TERM_NOT || operand->operands[0]->op != TERM_AND)
+            continue;
+        Term *rest = assuming(terms, term, operand->operands[0]);
+        if (rest == operand->operands[0])
+            continue;
+        Term **operands = arena_copy(terms->arena, term->operands, term->count * sizeof(Term *));
+        operands[i] = term_not(terms, rest);
+        return term_remake(terms, term, operands);
+    }
+    return NULL;
+}
+
+// a ^ ~b ==> ~(a ^ b)
+static Term *xor_of_not(Terms *terms, Term *term) {
+    for (unsigned i = 0; i < term->count; i++) {
+        if (term->operands[i]->op != TERM_NOT)
+            continue;
+        Term **operands = arena_copy(terms->arena, term->operands, term->count * sizeof(Term *));
+        operands[i] = operands[i]->operands[0];
+        return term_not(terms, term_remake(terms, term, operands));
+    }
+    return NULL;
+}
+
+// b ^ (a ^ b) ==> a;  x ^ 0 ==> x;  x ^ -1 ==> ~x;  a constant with its lowest bit set is inverted, as is the result
+static Term *xor_flatten(Terms *terms, Term *term) {
+    TermList flat = rewrite_flatten(terms, term);
+    rewrite_sort(&flat);
+    Term *zero = term_number(terms, term->width, 0);
+    Term *constant = zero;
+    TermList kept = {0};
+    VECTOR_EACH (each, &flat) {
+        if (term_is_constant(*each))
+            constant = term_xor(terms, constant, *each);
+        else if (kept.count && VECTOR_LAST(&kept) == *each)
+            kept.count--;
+        else
+            VECTOR_PUSH(terms->arena, &kept, *each);
+    }
+    bool invert = bits_get(term_bits(constant), 0);
+    if (invert)
+        constant = term_not(terms, constant);
+    if (constant != zero)
+        VECTOR_PUSH(terms->arena, &kept, constant);
+    rewrite_sort(&kept);
+    Term *result = rewrite_combine(terms, TERM_XOR, &kept, zero);
+    return invert ? term_not(terms, result) : result;
+}
+
+// 1 ? a : b ==> a;  c ? a : a ==> a
+static Term *ite_decided(Terms *terms, Term *term) {
+    (void)terms;
+    if (term_is_zero(term->operands[0]))
+        return term->operands[2];
+    return term_is_ones(term->operands[0]) || term->operands[1] == term->operands[2] ? term->operands[1] : NULL;
+}
+
+// ~c ? a : b ==> c ? b : a
+static Term *ite_of_not(Terms *terms, Term *term) {
+    Term *condition = term->operands[0];
+    if (condition->op != TERM_NOT)
+        return NULL;
+    return term_ite(terms, condition->operands[0], term->operands[2], term->operands[1]);
+}
+
+// c ? (c ? a : b) : d ==> c ? a : d, and so in the other arm
+static Term *ite_nested(Terms *terms, Term *term) {
+    Term *operands[] = {term->operands[0], term->operands[1], term->operands[2]};
+    for (unsigned arm = 1; arm <= 2; arm++)
+        if (operands[arm]->op == TERM_ITE && operands[arm]->operands[0] == operands[0])
+            operands[arm] = operands[arm]->operands[arm];
+    return term_remake(terms, term, operands);
+}
+
+// c ? b : 0 ==> c & b for one bit, and so for the other arms that are constant or the condition
+static Term *ite_of_truths(Terms *terms, Term *term) {
+    Term *condition = term->operands[0];
+    Term *then = term->operands[1];
+    Term *otherwise = term->operands[2];
+    if (term->width != 1)
+        return NULL;
+    if (term_is_zero(otherwise) || otherwise == condition)
+        return term_and(terms, condition, then);
+    if (term_is_ones(then) || then == condition)
+        return term_or(terms, condition, otherwise);
+    if (term_is_zero(then))
+        return term_and(terms, term_not(terms, condition), otherwise);
+    return term_is_ones(otherwise) ? term_implies(terms, condition, then) : NULL;
+}
+
+// c ? -1 : 0 ==> fill(c);  c ? 1 : 0 ==> {c, 0}
+static Term *ite_of_constants(Terms *terms, Term *term) {
+    Term *then = term->operands[1];
+    if (!term_is_constant(then) || !term_is_constant(term->operands[2]))
+        return NULL;
+    bool *cuts = ARENA_ARRAY(terms->arena, bool, term->width);
+    unsigned changes = rewrite_mark_runs(then, cuts) + rewrite_mark_runs(term->operands[2], cuts);
+    if (changes >= MOST_SPLIT_RUNS)
+        return NULL;
+    if (changes == 0)
+        return term_fill(terms, term_is_ones(then) ? term->operands[0] : term_not(terms, term->operands[0]),
+                         term->width);
+    TermList pieces = rewrite_pieces(terms, term, 1, cuts);
+    return term_concat_list(terms, &pieces);
+}
+
+// The bits that a term's lowest or highest part has, when it is a concatenation or a constant.
+static unsigned end_width(const Term *term, bool highest) {
+    if (term->op == TERM_CONCAT)
+        return term->operands[highest ? term->count - 1 : 0]->width;
+    return term_is_constant(term) ? term->width : 0;
+}
+
+// c ? {a, z} : {b, z} ==> {c ? a : b, z}, and so for a shared lowest part
+static Term *ite_shared_end(Terms *terms, Term *term) {
+    for (int highest = 0; highest <= 1; highest++) {
+        unsigned width = MIN(end_width(term->operands[1], highest), end_width(term->operands[2], highest));
+        if (width == 0 || width == term->width)
+            continue;
+        unsigned low = highest ? term->width - width : 0;
+        if (term_extract(terms, term->operands[1], low, width) != term_extract(terms, term->operands[2], low, width))
+            continue;
+        bool *cuts = ARENA_ARRAY(terms->arena, bool, term->width);
+        cuts[highest ? low : width] = true;
+        TermList pieces = rewrite_pieces(terms, term, 1, cuts);
+        return term_concat_list(terms, &pieces);
+    }
+    return NULL;
+}
+
+const Rewrite LOGIC_REWRITES[] = {
+    REWRITE(TERM_NOT, not_of_not),        REWRITE(TERM_NOT, bitwise_of_concat),
+    REWRITE(TERM_NOT, bitwise_of_fills),  REWRITE(TERM_AND, and_flatten),
+    REWRITE(TERM_AND, bitwise_of_concat), REWRITE(TERM_AND, bitwise_with_constant),
+    REWRITE(TERM_AND, bitwise_of_fills),  REWRITE(TERM_AND, and_absorb),
+    REWRITE(TERM_XOR, xor_of_not),        REWRITE(TERM_XOR, xor_flatten),
+    REWRITE(TERM_XOR, bitwise_of_concat), REWRITE(TERM_XOR, bitwise_with_constant),
+    REWRITE(TERM_XOR, bitwise_of_fills),  REWRITE(TERM_ITE, ite_decided),
+    REWRITE(TERM_ITE, ite_of_not),        REWRITE(TERM_ITE, ite_nested),
+    REWRITE(TERM_ITE, ite_of_truths),     REWRITE(TERM_ITE, ite_of_constants),
+    REWRITE(TERM_ITE, ite_shared_end),    {0},
+};

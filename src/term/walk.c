@@ -1,0 +1,118 @@
+#include "term/walk.h"
+
+#include "base/text.h"
+#include "term/operation.h"
+
+enum {
+    DEEPEST_FORMATTED = 8,
+};
+
+typedef struct {
+    Term *term;
+    unsigned next_operand;
+} Frame;
+
+// Does not look inside the keys of `opaque`.
+static TermList collect(Terms *terms, Term *const *roots, size_t count, const Map *opaque) {
+    unsigned visit = ++terms->visit;
+    TermList order = {0};
+    VECTOR(Frame) stack = {0};
+    for (size_t i = count; i-- > 0;)
+        VECTOR_PUSH(terms->arena, &stack, (Frame){roots[i], 0});
+    while (stack.count) {
+        Frame *frame = &VECTOR_LAST(&stack);
+        Term *term = frame->term;
+        if (term->visit == visit) {
+            stack.count--;
+        } else if (frame->next_operand < term->count && !map_get(opaque, term)) {
+            Term *operand = term->operands[frame->next_operand++];
+            VECTOR_PUSH(terms->arena, &stack, (Frame){operand, 0});
+        } else {
+            term->visit = visit;
+            VECTOR_PUSH(terms->arena, &order, term);
+        }
+    }
+    return order;
+}
+
+TermList term_collect(Terms *terms, Term *const *roots, size_t count) {
+    return collect(terms, roots, count, &(Map){0});
+}
+
+TermList term_variables(Terms *terms, Term *term, unsigned kinds) {
+    TermList variables = {0};
+    if (!(term->contains & kinds))
+        return variables;
+    TermList all = term_collect(terms, &term, 1);
+    VECTOR_EACH (each, &all)
+        if ((*each)->op == TERM_VARIABLE && (*each)->contains & kinds)
+            VECTOR_PUSH(terms->arena, &variables, *each);
+    return variables;
+}
+
+// The term on its operands' images, or NULL when none of them has one.
+static Term *rebuild(Terms *terms, const Term *term, const Map *images, TermList *operands) {
+    bool changed = false;
+    operands->count = 0;
+    for (unsigned i = 0; i < term->count; i++) {
+        Term *image = map_get(images, term->operands[i]);
+        changed |= image != NULL;
+        VECTOR_PUSH(terms->arena, operands, image ? image : term->operands[i]);
+    }
+    return changed ? term_remake(terms, term, operands->items) : NULL;
+}
+
+Term *term_substitute(Terms *terms, Term *term, const Map *replacements) {
+    TermList order = collect(terms, &term, 1, replacements);
+    Arena *scratch = arena_create();
+    Map images = {0};
+    TermList operands = {0};
+    VECTOR_EACH (each, &order) {
+        Term *image = map_get(replacements, *each);
+        if (!image)
+            image = rebuild(terms, *each, &images, &operands);
+        if (image)
+            map_put(scratch, &images, *each, image);
+    }
+    Term *result = map_get(&images, term);
+    arena_destroy(scratch);
+    return result ? result : term;
+}
+
+Term *term_replace(Terms *terms, Term *term, Term *old, Term *replacement) {
+    Map replacements = {0};
+    map_put(terms->arena, &replacements, old, replacement);
+    return term_substitute(terms, term, &replacements);
+}
+
+void term_push_conjuncts(Terms *terms, TermList *conjuncts, Term *truth) {
+    if (truth->op == TERM_AND) {
+        for (unsigned i = 0; i < truth->count; i++)
+            VECTOR_PUSH(terms->arena, conjuncts, truth->operands[i]);
+    } else if (!term_is_ones(truth)) {
+        VECTOR_PUSH(terms->arena, conjuncts, truth);
+    }
+}
+
+static void format(Text *text, const Term *term, unsigned depth) {
+    if (term_is_constant(term)) {
+        text_format(text, "%s:%u", bits_format_hex(text->arena, term_bits(term)), term->width);
+    } else if (term->op == TERM_VARIABLE || depth == DEEPEST_FORMATTED) {
+        text_format(text, "%s#%u:%u", term->op == TERM_VARIABLE ? term->name : "", term->id, term->width);
+    } else {
+        text_format(text, "(%s:%u", term->op == TERM_APPLY ? term->name : operation_name(term->op), term->width);
+        if (term->parameter)
+            text_format(text, "@%u", term->parameter);
+        for (unsigned i = 0; i < term->count; i++) {
+            text_append(text, " ");
+            format(text, term->operands[i], depth + 1);
+        }
+        text_append(text, ")");
+    }
+}
+
+const char *term_format(Arena *arena, const Term *term) {
+    Text text = {.arena = arena};
+    format(&text, term, 0);
+    return text_string(&text);
+}

@@ -1,0 +1,112 @@
+#include "verify/verify.h"
+
+#include "base/text.h"
+#include "machine/allocation.h"
+#include "prove/prover.h"
+#include "report/batch.h"
+#include "rules/encode.h"
+#include "rules/file.h"
+
+typedef struct {
+    const Platform *platform;
+    const RuleFamily *family;
+    size_t row;
+} Instance;
+
+typedef struct {
+    const VerifyOptions *options;
+    VECTOR(Instance) instances;
+    VECTOR(Subject) subjects;
+    size_t filtered_out;
+} Verification;
+
+static bool is_selected(const VerifyOptions *options, const RuleFamily *family, const char *name) {
+    VECTOR_EACH (filter, &options->filters)
+        if (text_matches_wildcards(name, *filter) || text_matches_wildcards(family->name, *filter))
+            return true;
+    return !options->filters.count;
+}
+
+static const Platform *platform_of(const RuleFile *file, Platforms *platforms) {
+    const Platform *platform = file->target ? platforms_get(platforms, file->target) : NULL;
+    if (platform || !file->target)
+        return platform;
+    StringList names = target_names(platforms->arena);
+    Text known = {.arena = platforms->arena};
+    VECTOR_EACH (name, &names) {
+        text_separate(&known, ", ");
+        text_append(&known, *name);
+    }
+    diagnostics_error(platforms->diagnostics, file->target_position, "unknown target '%s'; the targets are: %s",
+                      file->target, text_string(&known));
+    return NULL;
+}
+
+static void add_file(Arena *arena, Verification *verification, const Source *source, Platforms *platforms) {
+    RuleFile file = rule_file_split(arena, source, platforms->diagnostics);
+    const Platform *platform = platform_of(&file, platforms);
+    for (size_t i = 0; platform && i < file.families.count; i++) {
+        const RuleFamily *family = &file.families.items[i];
+        LineAndColumn place = position_resolve(family->position);
+        for (size_t row = 0; row < family->rows.count; row++) {
+            const char *name = rule_instance_name(arena, family, row);
+            if (!is_selected(verification->options, family, name)) {
+                verification->filtered_out++;
+                continue;
+            }
+            VECTOR_PUSH(arena, &verification->instances, (Instance){platform, family, row});
+            VECTOR_PUSH(arena, &verification->subjects,
+                        (Subject){name, place.path, place.line, place.column, file.target});
+        }
+    }
+}
+
+static bool verify_instance(void *context, Job *job) {
+    const Verification *verification = context;
+    const Instance *instance = &verification->instances.items[job->index];
+    const Source *text = rule_instance_text(job->arena, instance->family, instance->row, job->diagnostics);
+    if (!text)
+        return false;
+    Rule *rule = rule_parse(job->arena, instance->platform, text, instance->family->position, job->diagnostics);
+    Terms *terms = terms_create(job->arena, verification->options->plain);
+    const RuleClaim *encoded = rule_encode(rule, terms, job->diagnostics);
+    if (rule->expects_wrong)
+        json_object_set_new(job->fields, "expect", json_string("wrong"));
+    if (!encoded) {
+        job->result = (Result){VERDICT_UNSUPPORTED, rule->unsupported, NULL};
+        return !rule->has_errors;
+    }
+    if (!claim_prove(&encoded->claim, job->solver, job->deadline, job->diagnostics, &job->result))
+        return false;
+    if (job->result.verdict == VERDICT_PROVED && encoded->undecided)
+        job->result = (Result){VERDICT_UNKNOWN, encoded->undecided, NULL};
+    if (job->result.verdict == VERDICT_PROVED && verification->options->wants_constraints) {
+        StringList lines = allocation_describe(encoded->machine);
+        json_t *constraints = json_array();
+        VECTOR_EACH (line, &lines)
+            json_array_append_new(constraints, result_string(*line));
+        json_object_set_new(job->fields, "constraints", constraints);
+    }
+    return true;
+}
+
+void verify_rules(Arena *arena, const VerifyOptions *options, Platforms *platforms, Report *report) {
+    Diagnostics *diagnostics = platforms->diagnostics;
+    Verification verification = {.options = options};
+    StringList paths = files_find(arena, &options->paths, ".isel", diagnostics);
+    VECTOR_EACH (path, &paths) {
+        const Source *source = files_read(arena, *path, diagnostics);
+        if (source)
+            add_file(arena, &verification, source, platforms);
+    }
+    if (!verification.instances.count && (verification.filtered_out || !diagnostics->errors.count))
+        diagnostics_file_error(diagnostics, options->paths.items[0], "nothing to check: %s",
+                               verification.filtered_out ? "no rule matches the filter" : "there are no rules");
+    Batch batch = {verification.subjects.items,
+                   verification.subjects.count,
+                   options->workers,
+                   options->timeout,
+                   verify_instance,
+                   &verification};
+    batch_run(&batch, report);
+}

@@ -1,0 +1,27 @@
+# Each unit/NAME_test.c is a cmocka program. Each folder of lit/ is a suite of tests of the command line.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support CONFIGURE_DEPENDS unit/*.c)
+list(FILTER support EXCLUDE REGEX "_test\\.c$")
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC isel PkgConfig::CMOCKA)
+
+file(GLOB programs CONFIGURE_DEPENDS unit/*_test.c)
+foreach(source IN LISTS programs)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+find_program(LIT NAMES lit lit.py PATHS ${llvm_bindir} ${llvm_bindir}/../build/utils/lit NO_DEFAULT_PATH)
+find_program(LIT lit REQUIRED)
+file(GLOB suites CONFIGURE_DEPENDS LIST_DIRECTORIES true lit/*)
+foreach(suite IN LISTS suites)
+  get_filename_component(name ${suite} NAME)
+  if(IS_DIRECTORY ${suite} AND NOT name STREQUAL "__pycache__")
+    add_test(NAME lit_${name} COMMAND ${LIT} --verbose --workers 1 --param build=${PROJECT_BINARY_DIR}
+                                      --param llvm=${llvm_bindir} ${suite})
+  endif()
+endforeach()
