@@ -57,6 +57,11 @@ static Value call_whole(Interpreter *interpreter, const Value *arguments, size_t
     return register_value(interpreter->arena, to_register(interpreter, arguments[0]), true);
 }
 
+static Value call_latest(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    return value_bits(registers_latest(&run_of(interpreter)->registers, to_register(interpreter, arguments[0]), false));
+}
+
 static Value call_number(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     Term *number = registers_number(&run_of(interpreter)->registers, to_register(interpreter, arguments[0]));
@@ -128,7 +133,14 @@ static Value call_forbids(Interpreter *interpreter, const Value *arguments, size
 }
 
 const Builtin MACHINE_BUILTINS[] = {
-    {"whole", 1, 1, call_whole}, {"number", 1, 1, call_number},   {"undefined", 1, 1, call_undefined},
-    {"has", 1, 1, call_has},     {"fault", 2, 2, call_fault},     {"encodable", 2, 2, call_encodable},
-    {"needs", 1, 2, call_needs}, {"forbids", 1, 2, call_forbids}, {0},
+    {"whole", 1, 1, call_whole},
+    {"latest", 1, 1, call_latest},
+    {"number", 1, 1, call_number},
+    {"undefined", 1, 1, call_undefined},
+    {"has", 1, 1, call_has},
+    {"fault", 2, 2, call_fault},
+    {"encodable", 2, 2, call_encodable},
+    {"needs", 1, 2, call_needs},
+    {"forbids", 1, 2, call_forbids},
+    {0},
 };

@@ -4,7 +4,8 @@ const char *verdict_name(Verdict verdict) {
     static const char *const NAMES[VERDICT_COUNT] = {
         [VERDICT_PROVED] = "proved",           [VERDICT_WRONG] = "wrong",
         [VERDICT_VACUOUS] = "vacuous",         [VERDICT_UNKNOWN] = "unknown",
-        [VERDICT_UNSUPPORTED] = "unsupported",
+        [VERDICT_UNSUPPORTED] = "unsupported", [VERDICT_AGREES] = "agrees",
+        [VERDICT_UNTESTED] = "untested",
     };
     return NAMES[verdict];
 }

@@ -11,6 +11,8 @@ typedef enum {
     VERDICT_VACUOUS,
     VERDICT_UNKNOWN,
     VERDICT_UNSUPPORTED,
+    VERDICT_AGREES, // These two come from testing a definition.
+    VERDICT_UNTESTED,
     VERDICT_COUNT,
 } Verdict;
 

@@ -1,0 +1,60 @@
+// Runs pieces of machine code for real: on the host, or under an emulator. Nothing here knows what an instruction
+// means.
+//
+// A snippet is run once for each trial. A trial sets the snippet's cells and a window of memory, runs the code, and
+// reads them back. Every other register holds a fixed pattern, and is checked to be unchanged.
+#pragma once
+
+#include "machine/target.h"
+
+enum {
+    // The one page that code may access. The pages on either side of it fault.
+    ORACLE_PAGE_ADDRESS = 0x20000000,
+    ORACLE_PAGE_SIZE = 4096,
+};
+
+// A cell of a register file that is not reserved. In a trial's data it is little-endian, in whole bytes.
+typedef struct {
+    const RegisterFile *file;
+    unsigned cell;
+} OracleCell;
+
+typedef enum {
+    TRIAL_COMPLETED,
+    TRIAL_FAULTED,      // A page, alignment or arithmetic fault. The outputs mean nothing.
+    TRIAL_ILLEGAL,      // The oracle does not know the instruction.
+    TRIAL_STRAY_CHANGE, // A register or a byte that the snippet does not list was changed.
+} TrialStatus;
+
+typedef struct {
+    const char *assembly; // One or more lines, which fall through at the end.
+    VECTOR(OracleCell) cells;
+    unsigned window_offset; // Within the page. The size may be 0.
+    unsigned window_size;
+    size_t trials;
+    const uint8_t *inputs; // For each trial: the cells in order, and then the window.
+
+    // Set by oracle_run.
+    const char *failure; // Why it was not run, such as the assembler's error. Otherwise NULL.
+    uint8_t *outputs;    // Laid out like the inputs.
+    uint8_t *statuses;   // A TrialStatus for each trial.
+    const char *stray;   // What the first stray change was to.
+} Snippet;
+
+typedef struct Oracle Oracle;
+
+// The best oracle that has the features, leaving out those named in `avoid`. Otherwise NULL, and `reason` says why: for
+// an emulator that is missing, with the name of its package.
+const Oracle *oracle_choose(Arena *arena, const Target *target, FeatureSet features, const StringList *avoid,
+                            const char **reason);
+// "host", "bochs", "qemu-arm" and so on.
+const char *oracle_name(const Oracle *oracle);
+// How many of a cell's low bits the oracle has: 256 of a zmm register on a host with only AVX, and 0 for one that it
+// lacks. The others come back as zeros.
+unsigned oracle_cell_width(const Oracle *oracle, OracleCell cell);
+
+// The bytes of one trial's inputs or outputs.
+size_t snippet_trial_size(const Snippet *snippet);
+
+// Starting an oracle costs far more than a trial, so give it many snippets at once. One that fails costs no other.
+void oracle_run(Arena *arena, const Oracle *oracle, Snippet *snippets, size_t count);
