@@ -3,6 +3,11 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
+build_packages=(gcc libc6-dev cmake ninja-build pkgconf libz3-dev libxml2-dev libgmp-dev libmpfr-dev libjansson-dev
+    llvm-LLVM-dev)
+# shellcheck disable=SC2034 # The scripts that source this one use it.
+test_packages=("${build_packages[@]}" libcmocka-dev llvm-LLVM-tools python3 jq qemu-user bochs bochs-term bochsbios vgabios)
+
 # The newest LLVM that is installed, or else the newest that the package lists offer.
 llvm_version() {
     local version
@@ -53,14 +58,13 @@ install_packages() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
-# Installs what the build needs, and the packages that are named, in which LLVM stands for LLVM's version.
+# Installs the packages that are named, in which LLVM stands for LLVM's version.
 # Without apt, the user provides them, and CMake says what is missing.
 install_dependencies() {
     command -v apt-get >/dev/null || return 0
-    local version packages=(gcc libc6-dev cmake ninja-build pkgconf libz3-dev libxml2-dev libgmp-dev libmpfr-dev
-        libjansson-dev llvm-LLVM-dev "$@")
+    local version
     version=$(llvm_version)
-    install_packages "${packages[@]//LLVM/$version}"
+    install_packages "${@//LLVM/$version}"
 }
 
 # configure DIRECTORY [CMAKE-OPTION...]
