@@ -182,9 +182,14 @@ static Z3_ast translate(Translation *translation, Term *term) {
     return is_logic && term->width == 1 ? logic(translation, term) : translate_integer(translation, term);
 }
 
-Z3_ast smt_translate(Translation *translation, Term *formula) {
-    TermList order = term_collect(translation->terms, &formula, 1);
+void smt_translate_all(Translation *translation, Term *root) {
+    TermList order = term_collect(translation->terms, &root, 1);
     VECTOR_EACH (term, &order)
-        map_put(translation->terms->arena, &translation->expressions, *term, translate(translation, *term));
+        if (!map_get(&translation->expressions, *term))
+            map_put(translation->terms->arena, &translation->expressions, *term, translate(translation, *term));
+}
+
+Z3_ast smt_translate(Translation *translation, Term *formula) {
+    smt_translate_all(translation, formula);
     return truth(translation, formula);
 }

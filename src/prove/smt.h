@@ -20,5 +20,6 @@ Z3_ast smt_translate(Translation *translation, Term *formula);
 Z3_ast smt_bits(const Translation *translation, const Term *term);
 
 // For use between smt.c and smt_floats.c.
+void smt_translate_all(Translation *translation, Term *root);
 Z3_ast smt_number(Z3_context z3, unsigned width, uint64_t value);
 Z3_ast smt_floating(Translation *translation, const Term *term);

@@ -2,6 +2,7 @@
 // has been abstracted away needs no floating-point theory.
 #include "prove/smt.h"
 
+#include "prove/lower.h"
 #include "term/floating.h"
 
 // The fields of a number's bits.
@@ -62,8 +63,10 @@ static Z3_ast number_of(const Translation *translation, const Term *term, unsign
 
 static Z3_ast mode_of(Z3_context z3, const Term *term) {
     static Z3_ast (*const MODES[])(Z3_context) = {
-        [ROUND_NEAREST] = Z3_mk_fpa_rne, [ROUND_DOWN] = Z3_mk_fpa_rtn,         [ROUND_UP] = Z3_mk_fpa_rtp,
-        [ROUND_TO_ZERO] = Z3_mk_fpa_rtz, [ROUND_NEAREST_AWAY] = Z3_mk_fpa_rna,
+        [ROUND_NEAREST] = Z3_mk_fpa_rne,
+        [ROUND_DOWN] = Z3_mk_fpa_rtn,
+        [ROUND_UP] = Z3_mk_fpa_rtp,
+        [ROUND_TO_ZERO] = Z3_mk_fpa_rtz,
     };
     return MODES[term->parameter](z3);
 }
@@ -71,11 +74,6 @@ static Z3_ast mode_of(Z3_context z3, const Term *term) {
 static Z3_ast arithmetic(const Translation *translation, const Term *term) {
     Z3_context z3 = translation->context;
     Z3_ast mode = mode_of(z3, term);
-    if (term->op == TERM_FFROM_SIGNED) {
-        // Z3 wants a bit beside the sign.
-        Z3_ast integer = Z3_mk_sign_ext(z3, 1, smt_bits(translation, term->operands[0]));
-        return Z3_mk_fpa_to_fp_signed(z3, mode, integer, sort_of(z3, term->width));
-    }
     Z3_ast first = number_of(translation, term, 0);
     switch (term->op) {
     case TERM_FADD:
@@ -88,26 +86,9 @@ static Z3_ast arithmetic(const Translation *translation, const Term *term) {
         return Z3_mk_fpa_fma(z3, mode, first, number_of(translation, term, 1), number_of(translation, term, 2));
     case TERM_FSQRT:
         return Z3_mk_fpa_sqrt(z3, mode, first);
-    case TERM_FROUND:
-        return Z3_mk_fpa_round_to_integral(z3, mode, first);
     default:
         return Z3_mk_fpa_to_fp_float(z3, mode, first, sort_of(z3, term->width));
     }
-}
-
-static Z3_ast to_signed(const Translation *translation, const Term *term) {
-    Z3_context z3 = translation->context;
-    Terms *terms = translation->terms;
-    unsigned from = term->operands[0]->width;
-    Term *limit = term_power_of_two(terms, term->width + 1, term->width - 1);
-    limit = term_make(terms, TERM_FFROM_SIGNED, from, ROUND_NEAREST, &limit, 1); // Exact, or infinite.
-    Z3_ast bound = Z3_mk_fpa_to_fp_bv(z3, smt_number(z3, from, limit->words[0]), sort_of(z3, from));
-    Z3_ast whole = Z3_mk_fpa_round_to_integral(z3, mode_of(z3, term), number_of(translation, term, 0));
-    Z3_ast highest = Z3_mk_bvlshr(z3, Z3_mk_bvnot(z3, smt_number(z3, term->width, 0)), smt_number(z3, term->width, 1));
-    Z3_ast result = Z3_mk_fpa_to_sbv(z3, Z3_mk_fpa_rtz(z3), whole, term->width);
-    result = Z3_mk_ite(z3, Z3_mk_fpa_geq(z3, whole, bound), highest, result);
-    result = Z3_mk_ite(z3, Z3_mk_fpa_leq(z3, whole, Z3_mk_fpa_neg(z3, bound)), Z3_mk_bvnot(z3, highest), result);
-    return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, whole), smt_number(z3, term->width, 0), result);
 }
 
 Z3_ast smt_floating(Translation *translation, const Term *term) {
@@ -123,9 +104,12 @@ Z3_ast smt_floating(Translation *translation, const Term *term) {
         Fields nan = fields_of(translation, term->operands[1]);
         return Z3_mk_ite(z3, both(z3, value.is_nan, nan.is_nan), nan.bits, value.bits);
     }
+    if (term->op == TERM_FTO_SIGNED || term->op == TERM_FROUND || term->op == TERM_FFROM_SIGNED) {
+        Term *lowered = lower_rounding(translation->terms, term);
+        smt_translate_all(translation, lowered);
+        return smt_bits(translation, lowered);
+    }
     translation->has_floats = true;
-    if (term->op == TERM_FTO_SIGNED)
-        return to_signed(translation, term);
     Z3_ast result = arithmetic(translation, term);
     Z3_ast nan = smt_number(z3, term->width, floating_default_nan(term->width));
     return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, result), nan, Z3_mk_fpa_to_ieee_bv(z3, result));

@@ -39,6 +39,8 @@ static Z3_context start(Solver *solver) {
         stop(solver);
     if (!solver->context) {
         Z3_global_param_set("memory_max_size", MEMORY_LIMIT_MB);
+        // We never read the bits of a NaN. This keeps Z3 from making an uninterpreted function for them.
+        Z3_global_param_set("rewriter.hi_fp_unspecified", "true");
         Z3_config config = Z3_mk_config();
         solver->context = Z3_mk_context(config);
         Z3_del_config(config);
@@ -60,15 +62,19 @@ static Z3_tactic chain(Z3_context z3, const char *const *names) {
     return both;
 }
 
+// Floating point always becomes bit-vectors first: Z3 4.8.12's own theory of it gives models that do not replay.
 static Z3_solver engine_for(const Translation *translation) {
     static const char *const BITS[] = {"simplify", "bit-blast", "sat", NULL};
-    static const char *const FLOATS[] = {"simplify", "fpa2bv", "simplify", "smt", NULL};
+    static const char *const FLOATS[] = {"simplify", "fpa2bv", "simplify", "bit-blast", "sat", NULL};
+    static const char *const FLOATS_AND_FUNCTIONS[] = {"simplify", "fpa2bv", "simplify", "smt", NULL};
     Z3_context z3 = translation->context;
-    if (translation->terms->plain)
+    if (!translation->has_floats && translation->terms->plain)
         return Z3_mk_solver(z3);
-    if (translation->has_functions && !translation->has_floats)
+    if (!translation->has_floats && translation->has_functions)
         return Z3_mk_simple_solver(z3);
-    Z3_tactic tactic = chain(z3, translation->has_floats ? FLOATS : BITS);
+    Z3_tactic tactic = chain(z3, translation->has_functions ? FLOATS_AND_FUNCTIONS
+                                 : translation->has_floats  ? FLOATS
+                                                            : BITS);
     Z3_solver engine = Z3_mk_solver_from_tactic(z3, tactic);
     Z3_tactic_dec_ref(z3, tactic);
     return engine;

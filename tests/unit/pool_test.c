@@ -1,0 +1,41 @@
+// A worker that crashes or hangs costs one job, and answers arrive in order.
+#include "fixture.h"
+
+#include "base/text.h"
+#include "prove/pool.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static json_t *work(void *context, size_t job) {
+    (void)context;
+    if (job == 1)
+        raise(SIGKILL);
+    if (job == 3)
+        _exit(7);
+    while (job == 4)
+        pause();
+    return json_pack("[i]", (int)job * 10);
+}
+
+static void deliver(void *context, size_t job, json_t *answer, const char *failure) {
+    if (failure)
+        text_format(context, "%zu: %s; ", job, failure);
+    else
+        text_format(context, "%zu: %d; ", job, (int)json_integer_value(json_array_get(answer, 0)));
+}
+
+static void failures_cost_one_job_each(void **state) {
+    Text log = {.arena = *state};
+    pool_run(&(Pool){.jobs = 7, .workers = 3, .seconds_per_job = 2, .context = &log, .work = work, .deliver = deliver});
+    assert_string_equal(text_string(&log), "0: 0; 1: the worker crashed: Killed; 2: 20; "
+                                           "3: the worker stopped with status 7; 4: the time limit was reached; "
+                                           "5: 50; 6: 60; ");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(failures_cost_one_job_each),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,161 @@
+#include "random_terms.h"
+
+#include "term/floating.h"
+
+enum {
+    VARIABLES_OF_A_WIDTH = 2,
+    SMALLEST_FLOAT = 8,
+};
+
+static unsigned below(TermGenerator *generator, unsigned bound) {
+    return random_below(&generator->random, bound);
+}
+
+unsigned random_width(TermGenerator *generator) {
+    static const unsigned COMMON[] = {1, 2, 4, 4, 8, 8, 8, 16, 32, 64, 128};
+    unsigned width = COMMON[below(generator, COUNT_OF(COMMON))];
+    return width <= generator->widest && below(generator, 4) ? width : 1 + below(generator, generator->widest);
+}
+
+static Term *constant(TermGenerator *generator, unsigned width) {
+    uint64_t *words = ARENA_ARRAY(generator->terms->arena, uint64_t, bits_word_count(width));
+    bits_sample(words, width, &generator->random);
+    return term_constant(generator->terms, (Bits){words, width});
+}
+
+// The n-th last term of that width, or NULL.
+static Term *recent(const TermList *terms, unsigned width, unsigned n) {
+    for (size_t i = terms->count; i-- > 0;)
+        if (terms->items[i]->width == width && n-- == 0)
+            return terms->items[i];
+    return NULL;
+}
+
+static Term *leaf(TermGenerator *generator, unsigned width) {
+    if (below(generator, 3) == 0)
+        return constant(generator, width);
+    Term *variable = recent(&generator->variables, width, below(generator, VARIABLES_OF_A_WIDTH));
+    if (!variable) {
+        variable = term_variable(generator->terms, VARIABLE_INPUT, width, "x");
+        VECTOR_PUSH(generator->terms->arena, &generator->variables, variable);
+    }
+    return variable;
+}
+
+static Term *operation(TermGenerator *generator, TermOp op, unsigned width, unsigned operand_width, unsigned count,
+                       unsigned depth) {
+    bool rounds = op == TERM_FADD || op == TERM_FMUL || op == TERM_FDIV || op == TERM_FMA || op == TERM_FSQRT ||
+                  op == TERM_FCONVERT || op == TERM_FFROM_SIGNED;
+    unsigned mode = below(generator, op == TERM_FROUND || op == TERM_FTO_SIGNED ? 5 : rounds ? 4 : 1);
+    Term *operands[3];
+    for (unsigned i = 0; i < count; i++)
+        operands[i] = random_term(generator, operand_width, depth);
+    return term_make(generator->terms, op, width, mode, operands, count);
+}
+
+static unsigned float_width(TermGenerator *generator) {
+    unsigned width = (unsigned)SMALLEST_FLOAT << below(generator, 4);
+    return width <= generator->widest ? width : SMALLEST_FLOAT;
+}
+
+static Term *floating(TermGenerator *generator, unsigned width, unsigned depth) {
+    static const struct {
+        TermOp op;
+        unsigned count;
+    } UNIFORM[] = {{TERM_FADD, 2},   {TERM_FMUL, 2},   {TERM_FDIV, 2}, {TERM_FMA, 3},  {TERM_FSQRT, 1},
+                   {TERM_FROUND, 1}, {TERM_FFLUSH, 1}, {TERM_FNAN, 2}, {TERM_FNAN, 2}, {TERM_FNAN, 2}},
+      PREDICATES[] = {{TERM_FEQ, 2}, {TERM_FLT, 2}, {TERM_FISNAN, 1}};
+    unsigned which = below(generator, width == 1 ? COUNT_OF(PREDICATES) : COUNT_OF(UNIFORM) + 3);
+    if (width == 1)
+        return operation(generator, PREDICATES[which].op, 1, float_width(generator), PREDICATES[which].count, depth);
+    if (!floating_precision(width))
+        return operation(generator, TERM_FTO_SIGNED, width, float_width(generator), 1, depth);
+    if (which < COUNT_OF(UNIFORM))
+        return operation(generator, UNIFORM[which].op, width, width, UNIFORM[which].count, depth);
+    if (which == COUNT_OF(UNIFORM))
+        return operation(generator, TERM_FCONVERT, width, float_width(generator), 1, depth);
+    if (which == COUNT_OF(UNIFORM) + 1)
+        return operation(generator, TERM_FFROM_SIGNED, width, random_width(generator), 1, depth);
+    Term *sign = term_power_of_two(generator->terms, width, width - 1);
+    return term_xor(generator->terms, random_term(generator, width, depth), sign);
+}
+
+static Term *resized(TermGenerator *generator, unsigned width, unsigned depth) {
+    Terms *terms = generator->terms;
+    Term *source = random_term(generator, random_width(generator), depth);
+    if (source->width >= width)
+        return term_extract(terms, source, below(generator, 2) * below(generator, source->width - width + 1), width);
+    switch (below(generator, 4)) {
+    case 0:
+        return term_zero_extend(terms, source, width);
+    case 1:
+        return term_sign_extend(terms, source, width);
+    case 2:
+        return term_concat(terms, term_number(terms, width - source->width, 0), source);
+    default:
+        return term_concat(terms, source, random_term(generator, width - source->width, depth));
+    }
+}
+
+static Term *structural(TermGenerator *generator, unsigned width, unsigned depth) {
+    static const TermOp SHIFTS[] = {TERM_SHL, TERM_LSHR, TERM_ASHR};
+    static const TermOp COUNTS[] = {TERM_POPCOUNT, TERM_CLZ, TERM_CTZ};
+    Terms *terms = generator->terms;
+    unsigned kind = below(generator, 6);
+    Term *first = random_term(generator, kind < 3 ? 1 : width, depth);
+    if (kind == 0)
+        return term_fill(terms, first, width);
+    if (kind < 3) {
+        Term *then = random_term(generator, width, depth);
+        return term_make(terms, TERM_ITE, width, 0, (Term *[]){first, then, random_term(generator, width, depth)}, 3);
+    }
+    if (kind == 3)
+        return term_zero_extend(terms, term_unary(terms, COUNTS[below(generator, COUNT_OF(COUNTS))], first), width);
+    TermOp shift = SHIFTS[below(generator, COUNT_OF(SHIFTS))];
+    return term_binary(terms, shift, first, random_term(generator, random_width(generator), depth));
+}
+
+static Term *inner(TermGenerator *generator, unsigned width, unsigned depth) {
+    static const TermOp BINARY[] = {TERM_AND, TERM_AND, TERM_AND,  TERM_XOR,  TERM_XOR,  TERM_ADD, TERM_ADD,
+                                    TERM_MUL, TERM_MUL, TERM_UDIV, TERM_UREM, TERM_SDIV, TERM_SREM};
+    static const TermOp COMPARISONS[] = {TERM_EQ, TERM_EQ, TERM_EQ, TERM_ULT, TERM_SLT};
+    if (generator->has_floats && below(generator, 2))
+        return floating(generator, width, depth);
+    if (generator->has_functions && below(generator, 6) == 0) {
+        Term *argument = random_term(generator, 2, depth);
+        return term_zero_extend(generator->terms, term_apply(generator->terms, "f", 2, &argument, 1), width);
+    }
+    if (width == 1 && below(generator, 2)) {
+        TermOp comparison = COMPARISONS[below(generator, COUNT_OF(COMPARISONS))];
+        return operation(generator, comparison, 1, random_width(generator), 2, depth);
+    }
+    unsigned kind = below(generator, 10);
+    if (kind < 4)
+        return operation(generator, BINARY[below(generator, COUNT_OF(BINARY))], width, width, 2, depth);
+    if (kind == 4)
+        return operation(generator, TERM_NOT, width, width, 1, depth);
+    return kind < 8 ? resized(generator, width, depth) : structural(generator, width, depth);
+}
+
+Term *random_term(TermGenerator *generator, unsigned width, unsigned depth) {
+    Term *term = below(generator, 5) == 0 ? recent(&generator->made, width, below(generator, 3)) : NULL;
+    if (!term)
+        term = depth == 0 || below(generator, 6) == 0 ? leaf(generator, width) : inner(generator, width, depth - 1);
+    VECTOR_PUSH(generator->terms->arena, &generator->made, term);
+    return term;
+}
+
+Model random_model(const TermGenerator *generator, uint64_t seed) {
+    TermGenerator values = {.terms = generator->terms, .random = {seed}};
+    Model model = {0};
+    VECTOR_EACH (variable, &generator->variables)
+        map_put(generator->terms->arena, &model, *variable, constant(&values, (*variable)->width));
+    return model;
+}
+
+Term *value_under(Terms *terms, Term *term, const Model *model) {
+    Evaluator *evaluator = evaluator_create(terms, &term, 1);
+    evaluator_load(evaluator, model);
+    evaluator_run(evaluator);
+    return term_constant(terms, evaluator_value(evaluator, term));
+}
