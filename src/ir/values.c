@@ -94,12 +94,12 @@ static Term *expression_bits(IrRun *run, const IrOperand *operand) {
 static IrValue vector_of_elements(IrRun *run, const IrOperand *operand) {
     TermList lanes = {0};
     TermList poison = {0};
-    IrValue lane = {0};
+    IrValue lane = ir_operand(run, &operand->elements.items[0]);
     for (size_t i = 0; i < operand->type->shape.lanes; i++) {
-        if (i < operand->elements.count)
-            lane = ir_operand(run, &operand->elements.items[i]);
-        else
+        if (i >= operand->elements.count)
             lane = choose_again(run, lane, VARIABLE_UNDEF);
+        else if (i > 0)
+            lane = ir_operand(run, &operand->elements.items[i]);
         VECTOR_PUSH(run->terms->arena, &lanes, lane.bits);
         VECTOR_PUSH(run->terms->arena, &poison, lane.poison);
     }

@@ -25,14 +25,17 @@ static bool applies_to(Arena *arena, const Source *source, const char *target) {
     return true;
 }
 
-// The user's files come first, so that their definitions win over ours.
-static SourceList sources_for(const Platforms *platforms, const char *target) {
-    Arena *arena = platforms->arena;
+static SourceList users_sources(const Platforms *platforms, const char *target) {
     SourceList sources = {0};
     VECTOR_EACH (source, &platforms->extra)
-        if (applies_to(arena, *source, target))
-            VECTOR_PUSH(arena, &sources, *source);
+        if (applies_to(platforms->arena, *source, target))
+            VECTOR_PUSH(platforms->arena, &sources, *source);
+    return sources;
+}
+
+static SourceList own_sources(Arena *arena, const char *target) {
     const char *const folders[] = {"common", "ir", target};
+    SourceList sources = {0};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         SourceList own = files_embedded(arena, arena_format(arena, "semantics/%s/", folders[i]));
         VECTOR_EACH (source, &own)
@@ -48,8 +51,10 @@ static Platform *load(const Platforms *platforms, const Source *description) {
     Library *library = library_create(platforms->arena);
     scope_define_builtins(platforms->arena, library->globals, IR_BUILTINS);
     instruction_set_prepare(library, target);
-    SourceList sources = sources_for(platforms, target->name);
+    SourceList sources = own_sources(platforms->arena, target->name);
     library_load(library, &sources, platforms->diagnostics);
+    sources = users_sources(platforms, target->name);
+    library_extend(library, &sources, platforms->diagnostics);
     Platform platform = {target, library, instruction_set_create(library, target),
                          ir_operations_create(library, target->layout)};
     return arena_copy(platforms->arena, &platform, sizeof platform);

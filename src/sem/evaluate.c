@@ -45,11 +45,7 @@ Binding *interpreter_lookup(Interpreter *interpreter, Scope *scope, Name name) {
     if (!binding)
         interpreter_fail(interpreter, "undefined name '%s'%s", name.text,
                          scope_suggest(interpreter->arena, scope, name.text));
-    if (binding->pending) {
-        while (scope->parent)
-            scope = scope->parent;
-        interpreter_force(interpreter, scope, binding);
-    }
+    interpreter_force(interpreter, binding);
     return binding;
 }
 

@@ -215,15 +215,15 @@ static Value declared_value(Interpreter *interpreter, Scope *scope, const Statem
     return function;
 }
 
-void interpreter_force(Interpreter *interpreter, Scope *globals, Binding *binding) {
+void interpreter_force(Interpreter *interpreter, Binding *binding) {
     const Statement *statement = binding->pending;
     if (!statement)
         return;
     binding->pending = NULL; // A cycle finds nothing here, which is a type error.
     Position position = interpreter->position;
     interpreter->position = statement->position;
-    binding->value = statement->value ? interpreter_evaluate(interpreter, globals, statement->value)
-                                      : declared_value(interpreter, globals, statement);
+    binding->value = statement->value ? interpreter_evaluate(interpreter, binding->home, statement->value)
+                                      : declared_value(interpreter, binding->home, statement);
     interpreter->position = position;
 }
 

@@ -65,7 +65,7 @@ _Noreturn void interpreter_fail(Interpreter *interpreter, const char *format, ..
 
 Binding *interpreter_lookup(Interpreter *interpreter, Scope *scope, Name name);
 // Evaluates a global's declaration, unless that has been done.
-void interpreter_force(Interpreter *interpreter, Scope *globals, Binding *binding);
+void interpreter_force(Interpreter *interpreter, Binding *binding);
 // Binds one name to the value, or several to its items.
 void interpreter_bind(Interpreter *interpreter, Scope *scope, const Names *names, Value value);
 // The value as a condition: a boolean when it is known, and otherwise a truth.

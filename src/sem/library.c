@@ -6,6 +6,7 @@
 typedef struct {
     Library *library;
     Diagnostics *diagnostics;
+    Scope *globals;
     Statement *statement;
     size_t steps; // Shared by all statements, so that the limit on them bounds the whole load.
 } Loading;
@@ -13,7 +14,7 @@ typedef struct {
 Library *library_create(Arena *arena) {
     Library *library = ARENA_NEW(arena, Library);
     library->arena = arena;
-    library->globals = scope_create(arena, NULL);
+    library->globals = scope_create_global(arena, NULL);
     scope_define_builtins(arena, library->globals, BIT_BUILTINS);
     scope_define_builtins(arena, library->globals, FLOAT_BUILTINS);
     scope_define_builtins(arena, library->globals, MEMORY_BUILTINS);
@@ -47,14 +48,14 @@ static const Name *declared_name(const Statement *statement) {
     return is_binding && statement->names.count == 1 ? &statement->names.items[0] : NULL;
 }
 
-static void declare(Library *library, const Statement *statement, Diagnostics *diagnostics) {
+static void declare(const Loading *loading, const Statement *statement) {
     const Name *name = declared_name(statement);
     if (!name)
         return;
-    if (scope_find_own(library->globals, *name))
-        diagnostics_error(diagnostics, statement->position, "'%s' is already defined", name->text);
+    if (scope_find_own(loading->globals, *name))
+        diagnostics_error(loading->diagnostics, statement->position, "'%s' is already defined", name->text);
     else
-        scope_define(library->arena, library->globals, *name, (Value){0})->pending = statement;
+        scope_define(loading->library->arena, loading->globals, *name, (Value){0})->pending = statement;
 }
 
 static void load_statement(void *context) {
@@ -67,26 +68,40 @@ static void load_statement(void *context) {
     interpreter.steps = loading->steps;
     const Name *name = declared_name(statement);
     if (name)
-        interpreter_force(&interpreter, library->globals, scope_find_own(library->globals, *name));
+        interpreter_force(&interpreter, scope_find_own(loading->globals, *name));
     else if (statement->kind == STATEMENT_LET || statement->kind == STATEMENT_VAR || statement->kind == STATEMENT_REF)
         interpreter_fail(&interpreter, "a global is one name, declared with 'let'");
     else
-        interpreter_run(&interpreter, scope_create(library->arena, library->globals), &(Block){&statement, 1, 1});
+        interpreter_run(&interpreter, scope_create(library->arena, loading->globals), &(Block){&statement, 1, 1});
     loading->steps = interpreter.steps;
 }
 
-void library_load(Library *library, const SourceList *sources, Diagnostics *diagnostics) {
+static void load(Library *library, Scope *globals, const SourceList *sources, Diagnostics *diagnostics) {
+    Loading loading = {.library = library, .diagnostics = diagnostics, .globals = globals};
     Block statements = {0};
     VECTOR_EACH (source, sources) {
         Block file = syntax_parse_file(library->arena, *source, diagnostics);
         VECTOR_EACH (statement, &file) {
-            declare(library, *statement, diagnostics);
+            declare(&loading, *statement);
             VECTOR_PUSH(library->arena, &statements, *statement);
         }
     }
-    Loading loading = {.library = library, .diagnostics = diagnostics};
     VECTOR_EACH (statement, &statements) {
         loading.statement = *statement;
         diagnostics_try(diagnostics, load_statement, &loading);
     }
+}
+
+void library_load(Library *library, const SourceList *sources, Diagnostics *diagnostics) {
+    load(library, library->globals, sources, diagnostics);
+}
+
+void library_extend(Library *library, const SourceList *sources, Diagnostics *diagnostics) {
+    if (!sources->count)
+        return;
+    DefinitionList ours = library->definitions;
+    library->definitions = (DefinitionList){0};
+    load(library, scope_create_global(library->arena, library->globals), sources, diagnostics);
+    VECTOR_EACH (definition, &ours)
+        VECTOR_PUSH(library->arena, &library->definitions, *definition);
 }

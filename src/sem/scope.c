@@ -9,9 +9,15 @@ Scope *scope_create(Arena *arena, Scope *parent) {
     return scope;
 }
 
+Scope *scope_create_global(Arena *arena, Scope *parent) {
+    Scope *scope = scope_create(arena, parent);
+    scope->is_global = true;
+    return scope;
+}
+
 Binding *scope_define(Arena *arena, Scope *scope, Name name, Value value) {
-    Binding binding = {.name = name, .value = value};
-    if (scope->parent) {
+    Binding binding = {.name = name, .value = value, .home = scope};
+    if (!scope->is_global) {
         VECTOR_PUSH(arena, &scope->bindings, binding);
         return &VECTOR_LAST(&scope->bindings);
     }
@@ -27,7 +33,7 @@ void scope_define_builtins(Arena *arena, Scope *scope, const Builtin *builtins) 
 }
 
 Binding *scope_find_own(Scope *scope, Name name) {
-    if (!scope->parent)
+    if (scope->is_global)
         return map_get_string(&scope->index, name.text);
     VECTOR_EACH (binding, &scope->bindings)
         if (binding->name.hash == name.hash && text_equal(binding->name.text, name.text))

@@ -77,17 +77,20 @@ typedef struct {
     Value value;
     const Interpreter *assigner; // The run that may assign it, if it is a `var`.
     size_t conditions;           // How many path conditions were in force where it was declared.
+    Scope *home;                 // The scope that holds it.
     const Statement *pending;    // The declaration of a global that has not been evaluated yet.
 } Binding;
 
 struct Scope {
     Scope *parent;
     VECTOR(Binding) bindings;
-    Map index; // Only of the outermost scope, which is large. It maps names to bindings of their own.
+    bool is_global; // Then it is large, and its bindings are in the index, where they do not move.
+    Map index;
     StringList indexed_names;
 };
 
 Scope *scope_create(Arena *arena, Scope *parent);
+Scope *scope_create_global(Arena *arena, Scope *parent);
 Binding *scope_define(Arena *arena, Scope *scope, Name name, Value value);
 void scope_define_builtins(Arena *arena, Scope *scope, const Builtin *builtins); // They end with a NULL name.
 Binding *scope_find_own(Scope *scope, Name name);
