@@ -1,39 +1,40 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<target name="hexagon" triple="hexagon-unknown-linux-musl">
+<target name="hexagon" triple="hexagon-unknown-linux-musl" syntax="algebraic">
   <layout pointer-width="32" scalar-alignment="8" vector-alignment="4096"/>
   <!-- The length of a vector changes no encoding, only the scale of the offsets in vmem. -->
   <assembler cpu="hexagonv66" features="+hvxv66,+hvx-length128b"/>
+  <!-- Duplexes and compounds need particular registers, so a packet must fit without them. -->
+  <packets words="4" features="+hvxv66,+hvx-length128b,-duplex,-compound"/>
 
   <!-- LLVM's names. Each version has the instructions of those before it. -->
-  <feature name="v5"/>
-  <feature name="v55" implies="v5"/>
-  <feature name="v60" implies="v55"/>
-  <feature name="v62" implies="v60"/>
-  <feature name="v65" implies="v62"/>
-  <feature name="v66" implies="v65"/>
-  <feature name="v67" implies="v66"/>
-  <feature name="v68" implies="v67"/>
-  <feature name="v69" implies="v68"/>
-  <feature name="v71" implies="v69"/>
-  <feature name="v73" implies="v71"/>
-  <feature name="v75" implies="v73"/>
-  <feature name="v79" implies="v75"/>
-  <feature name="v81" implies="v79"/>
-
   <feature name="hvx"/>
   <feature name="hvx-length64b" implies="hvx"/>
   <feature name="hvx-length128b" implies="hvx"/>
-  <feature name="hvxv60" implies="hvx"/>
-  <feature name="hvxv62" implies="hvxv60"/>
-  <feature name="hvxv65" implies="hvxv62"/>
-  <feature name="hvxv66" implies="hvxv65"/>
-  <feature name="hvxv67" implies="hvxv66"/>
-  <feature name="hvxv68" implies="hvxv67"/>
-  <feature name="hvxv69" implies="hvxv68"/>
-  <feature name="hvxv71" implies="hvxv69"/>
-  <feature name="hvxv73" implies="hvxv71"/>
+  <feature name="v5"/>
+  <feature name="v55" implies="v5"/>
+  <feature name="v60" implies="v55" cpu="hexagonv60"/>
+  <feature name="hvxv60" implies="hvx" cpu="hexagonv60"/>
+  <feature name="v62" implies="v60" cpu="hexagonv62"/>
+  <feature name="hvxv62" implies="hvxv60" cpu="hexagonv62"/>
+  <feature name="v65" implies="v62" cpu="hexagonv65"/>
+  <feature name="hvxv65" implies="hvxv62" cpu="hexagonv65"/>
+  <feature name="v66" implies="v65" cpu="hexagonv66"/>
+  <feature name="hvxv66" implies="hvxv65" cpu="hexagonv66"/>
+  <feature name="v67" implies="v66" cpu="hexagonv67"/>
+  <feature name="hvxv67" implies="hvxv66" cpu="hexagonv67"/>
+  <feature name="v68" implies="v67" cpu="hexagonv68"/>
+  <feature name="hvxv68" implies="hvxv67" cpu="hexagonv68"/>
+  <feature name="v69" implies="v68" cpu="hexagonv69"/>
+  <feature name="hvxv69" implies="hvxv68" cpu="hexagonv69"/>
+  <feature name="v71" implies="v69" cpu="hexagonv71"/>
+  <feature name="hvxv71" implies="hvxv69" cpu="hexagonv71"/>
+  <feature name="v73" implies="v71" cpu="hexagonv73"/>
+  <feature name="hvxv73" implies="hvxv71" cpu="hexagonv73"/>
+  <feature name="v75" implies="v73"/>
   <feature name="hvxv75" implies="hvxv73"/>
+  <feature name="v79" implies="v75"/>
   <feature name="hvxv79" implies="hvxv75"/>
+  <feature name="v81" implies="v79"/>
   <feature name="hvxv81" implies="hvxv79"/>
   <feature name="hvx-qfloat"/>
   <feature name="hvx-ieee-fp"/>
@@ -50,12 +51,13 @@
 
   <file width="32" count="32" reserved="r29">
     <class name="gpr" registers="r{0-31}"/>
+    <class name="gpr_low" registers="r{0-7}"/>
     <class name="gpr_pair" width="64"
            registers="r1:0 r3:2 r5:4 r7:6 r9:8 r11:10 r13:12 r15:14
                       r17:16 r19:18 r21:20 r23:22 r25:24 r27:26 r29:28 r31:30"/>
   </file>
 
-  <file width="8" count="4">
+  <file width="8" count="4" writes="anded">
     <class name="pred" registers="p{0-3}"/>
   </file>
 

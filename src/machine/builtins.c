@@ -23,11 +23,27 @@ static Term *latest_register(Interpreter *interpreter, Location *location) {
     return registers_latest(&run_of(interpreter)->registers, place->reference, place->whole);
 }
 
+// Whether the packet has written to the register so far, or NULL if none of its instructions names it.
+static Term *written_in_packet(MachineRun *run, RegisterRef reference) {
+    TermList guards = {0};
+    VECTOR_EACH (write, &run->packet.writes)
+        if (registers_overlap(write->reference, reference))
+            VECTOR_PUSH(run->interpreter.arena, &guards, write->guard);
+    return guards.count ? term_any(run->registers.terms, &guards) : NULL;
+}
+
 static void write_register(Interpreter *interpreter, Location *location, Term *bits) {
     const RegisterLocation *place = (RegisterLocation *)location;
     MachineRun *run = run_of(interpreter);
     RegisterRef written = place->reference;
-    registers_write(&run->registers, written, place->whole, bits, interpreter_guard(interpreter));
+    Term *guard = interpreter_guard(interpreter);
+    Term *is_written = written.class->file->ands_writes ? written_in_packet(run, written) : NULL;
+    if (is_written) {
+        Term *both = term_and(interpreter->terms, bits, latest_register(interpreter, location));
+        bits = term_ite(interpreter->terms, is_written, both, bits);
+    }
+    registers_write(&run->registers, written, place->whole, bits, guard);
+    VECTOR_PUSH(interpreter->arena, &run->packet.writes, (PacketWrite){written, guard, run->host.trace.count - 1});
     VECTOR_EACH (known, &run->writes)
         if (known->class == written.class && known->virtual == written.virtual && known->number == written.number)
             return;
@@ -60,6 +76,39 @@ static Value call_whole(Interpreter *interpreter, const Value *arguments, size_t
 static Value call_latest(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     return value_bits(registers_latest(&run_of(interpreter)->registers, to_register(interpreter, arguments[0]), false));
+}
+
+// If the producer is conditional and does not run, the value is arbitrary.
+static Value call_forwarded(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    MachineRun *run = run_of(interpreter);
+    Terms *terms = interpreter->terms;
+    RegisterRef reference = to_register(interpreter, arguments[0]);
+    VECTOR_PUSH(interpreter->arena, &run->packet.forwarded, reference);
+    Term *latest = registers_latest(&run->registers, reference, false);
+    Term *is_written = written_in_packet(run, reference);
+    if (is_written)
+        return value_bits(
+            term_ite(terms, is_written, latest, term_variable(terms, VARIABLE_INPUT, latest->width, "undefined")));
+    const char *message = arena_format(interpreter->arena, "no other instruction of the packet gives %s a new value",
+                                       registers_name(&run->registers, reference));
+    VECTOR_PUSH(interpreter->arena, &run->unencodable,
+                (Failure){term_truth(terms, true), message, run->host.trace.count - 1});
+    return value_bits(latest);
+}
+
+static Value call_extra_word(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    MachineRun *run = run_of(interpreter);
+    VECTOR_PUSH(interpreter->arena, &run->packet.extra_words, value_to_truth(interpreter, arguments[0]));
+    return (Value){0};
+}
+
+static Value call_stores_last(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    run_of(interpreter)->packet.stores_last = true;
+    return (Value){0};
 }
 
 static Value call_number(Interpreter *interpreter, const Value *arguments, size_t count) {
@@ -135,6 +184,9 @@ static Value call_forbids(Interpreter *interpreter, const Value *arguments, size
 const Builtin MACHINE_BUILTINS[] = {
     {"whole", 1, 1, call_whole},
     {"latest", 1, 1, call_latest},
+    {"forwarded", 1, 1, call_forwarded},
+    {"extra_word", 1, 1, call_extra_word},
+    {"stores_last", 0, 0, call_stores_last},
     {"number", 1, 1, call_number},
     {"undefined", 1, 1, call_undefined},
     {"has", 1, 1, call_has},

@@ -47,6 +47,15 @@ void registers_restrict(RegisterRef reference) {
     }
 }
 
+static unsigned first_bit(RegisterRef reference) {
+    return reference.number * reference.class->stride + reference.class->offset;
+}
+
+bool registers_overlap(RegisterRef a, RegisterRef b) {
+    return a.class->file == b.class->file && a.virtual == b.virtual && first_bit(a) < first_bit(b) + b.class->width &&
+           first_bit(b) < first_bit(a) + a.class->width;
+}
+
 Term *registers_number(Registers *registers, RegisterRef reference) {
     Terms *terms = registers->terms;
     if (!reference.virtual)

@@ -59,6 +59,9 @@ void registers_set_initial(Cell *cell, Term *contents);
 // Limits a virtual register to the numbers at which the reference is a member of its class.
 void registers_restrict(RegisterRef reference);
 
+// Whether they share bits, whatever the allocation.
+bool registers_overlap(RegisterRef a, RegisterRef b);
+
 // With `whole`, these cover the class's stride: all of rax for eax.
 Term *registers_read(Registers *registers, RegisterRef reference, bool whole);
 // Includes the writes that are not committed yet.

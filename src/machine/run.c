@@ -104,6 +104,7 @@ void machine_execute(MachineRun *run, const Line *line, const Operand *instructi
 void machine_commit(MachineRun *run) {
     registers_commit(&run->registers);
     memory_commit(&run->host.memory);
+    run->packet = (PacketState){0};
 }
 
 Term *machine_condition(MachineRun *run, const Definition *condition) {

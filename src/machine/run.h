@@ -14,6 +14,20 @@ typedef struct {
 } EncodingPart;
 
 typedef struct {
+    RegisterRef reference;
+    Term *guard;
+    size_t step;
+} PacketWrite;
+
+// What the instructions since the last commit have done.
+typedef struct {
+    VECTOR(PacketWrite) writes;
+    VECTOR(RegisterRef) forwarded;
+    TermList extra_words; // For each word beyond one an instruction, whether it is needed.
+    bool stores_last;
+} PacketState;
+
+typedef struct {
     Host host;
     Interpreter interpreter;
     const InstructionSet *set;
@@ -23,6 +37,8 @@ typedef struct {
     FailureList faults;
     FailureList unencodable;   // Conditions on the immediates.
     FailureList unallocatable; // Conditions on the numbers of the registers.
+
+    PacketState packet;
 
     // Of the instruction that is running.
     VECTOR(EncodingPart) parts;

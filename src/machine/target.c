@@ -59,6 +59,14 @@ bool features_include(FeatureSet have, FeatureSet need) {
     return true;
 }
 
+const char *target_cpu(const Target *target, FeatureSet features) {
+    const char *cpu = target->assembler_cpu;
+    VECTOR_EACH (feature, &target->features)
+        if (feature->cpu && features_include(features, feature->implied))
+            cpu = feature->cpu;
+    return cpu;
+}
+
 const char *target_missing_features(Arena *arena, const Target *target, FeatureSet have, FeatureSet need) {
     Text names = {.arena = arena};
     // A feature is declared after those that it implies.

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const char *name;
     FeatureSet implied; // Itself, and all that follows from it.
+    const char *cpu;    // LLVM's name of the processor that introduced it, or NULL.
 } Feature;
 
 typedef enum {
@@ -33,6 +34,7 @@ typedef struct {
     unsigned cell_width;
     unsigned cell_count;
     uint64_t reserved; // The cells that are never allocated, and that code must preserve.
+    bool ands_writes;  // Several writes to a register in one packet are and-ed, and are not an error.
 } RegisterFile;
 
 // Register number n is `width` bits from bit n * stride + offset of the file.
@@ -80,9 +82,12 @@ typedef struct {
     const char *name;
     const char *triple;
     const char *register_prefix;
+    bool is_algebraic;         // Assembly reads `d = add(a,b)`, and not `add d, a, b`.
     const char *assembler_cpu; // With these, LLVM's assembler takes every instruction.
     const char *assembler_features;
     DataLayout layout;
+    unsigned packet_words;       // The most that a packet holds, or 0 if the target has no packets.
+    const char *packet_features; // Those with which LLVM's assembler judges whether a packet has the slots.
 
     VECTOR(Feature) features;
     FeatureSet base_features;
@@ -104,6 +109,8 @@ const Feature *target_expect_feature(const Target *target, const char *name, Dia
 FeatureSet target_all_features(const Target *target);
 FeatureSet features_union(FeatureSet a, FeatureSet b);
 bool features_include(FeatureSet have, FeatureSet need);
+// The processor of the last of the features that names one, or else the assembler's.
+const char *target_cpu(const Target *target, FeatureSet features);
 // The features that are needed and not had, without those that others among them imply.
 const char *target_missing_features(Arena *arena, const Target *target, FeatureSet have, FeatureSet need);
 

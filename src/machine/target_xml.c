@@ -60,7 +60,8 @@ static const RegisterClass *class_named(const Reader *reader, const xmlNode *nod
 static void read_feature(const Reader *reader, const xmlNode *node) {
     Target *target = reader->target;
     size_t index = target->features.count;
-    Feature feature = {text(reader, node, "name"), features(reader, node, "implies")};
+    Feature feature = {text(reader, node, "name"), features(reader, node, "implies"),
+                       xml_attribute(reader->arena, node, "cpu", NULL)};
     require(reader, node, index < MOST_FEATURES, "there are too many features");
     require(reader, node, !target_feature(target, feature.name), "this feature is already defined");
     feature.implied.words[index / 64] |= UINT64_C(1) << index % 64;
@@ -111,6 +112,7 @@ static void read_file(const Reader *reader, const xmlNode *node) {
     RegisterFile *file = ARENA_NEW(reader->arena, RegisterFile);
     file->index = reader->target->files.count;
     file->role = keyword(reader, node, "role", "data flags control");
+    file->ands_writes = keyword(reader, node, "writes", "exclusive anded");
     file->cell_width = number(reader, node, "width", 0);
     file->cell_count = number(reader, node, "count", 0);
     VECTOR_PUSH(reader->arena, &reader->target->files, file);
@@ -153,6 +155,7 @@ static void read_target(void *context) {
     target->name = text(reader, root, "name");
     target->triple = text(reader, root, "triple");
     target->register_prefix = text(reader, root, "register-prefix");
+    target->is_algebraic = keyword(reader, root, "syntax", "mnemonic algebraic");
     for (const xmlNode *node = root->children; node; node = node->next) {
         if (xml_is(node, "layout")) {
             target->layout.pointer_width = number(reader, node, "pointer-width", 0);
@@ -161,6 +164,9 @@ static void read_target(void *context) {
         } else if (xml_is(node, "assembler")) {
             target->assembler_cpu = text(reader, node, "cpu");
             target->assembler_features = text(reader, node, "features");
+        } else if (xml_is(node, "packets")) {
+            target->packet_words = number(reader, node, "words", 0);
+            target->packet_features = text(reader, node, "features");
         } else if (xml_is(node, "feature")) {
             read_feature(reader, node);
         } else if (xml_is(node, "base")) {

@@ -1,7 +1,7 @@
 // Gives a rule's names their virtual registers, and reads its `emit` lines as instruction forms.
 #pragma once
 
-#include "machine/run.h"
+#include "machine/packet.h"
 #include "rules/rule.h"
 
 // Where a variable of the IR lives: in a register, in a condition, or nowhere.
@@ -10,11 +10,6 @@ typedef struct {
     const Representation *held;
     const Definition *condition;
 } Home;
-
-typedef struct {
-    Line line;
-    const Operand *instruction;
-} BoundInstruction;
 
 typedef struct {
     MachineRun *machine;

@@ -3,6 +3,7 @@
 #include "ir/run.h"
 #include "machine/allocation.h"
 #include "machine/representation.h"
+#include "llvm/assembler.h"
 
 typedef struct {
     const Rule *rule;
@@ -68,6 +69,13 @@ static IrValue place_input(Encoder *encoder, const IrVariable *variable, Home ho
     return value;
 }
 
+static size_t packet_size(const Rule *rule, size_t first) {
+    size_t end = first + 1;
+    while (end < rule->emitted.count && rule->emitted.items[end].joins_previous)
+        end++;
+    return end - first;
+}
+
 static void run_both_sides(Encoder *encoder) {
     const IrCode *code = &encoder->rule->code;
     MachineRun *machine = encoder->binding.machine;
@@ -85,9 +93,9 @@ static void run_both_sides(Encoder *encoder) {
     VECTOR_EACH (instruction, &code->instructions)
         ir_execute(encoder->ir, instruction);
     memory_expect(&machine->host.memory, &encoder->ir->host.memory);
-    VECTOR_EACH (bound, &encoder->binding.instructions) {
-        machine_execute(machine, &bound->line, bound->instruction, encoder->constants);
-        machine_commit(machine);
+    for (size_t first = 0, size = 0; first < encoder->binding.instructions.count; first += size) {
+        size = packet_size(encoder->rule, first);
+        packet_execute(machine, &encoder->binding.instructions.items[first], size, encoder->constants);
     }
 }
 
@@ -160,13 +168,40 @@ static const char *missing_features(const Encoder *encoder, FeatureSet needed, c
                         target_missing_features(encoder->terms->arena, rule->platform->target, rule->features, needed));
 }
 
+static const char *text_of(const Line *line) {
+    return arena_string(line->arena, line->start.source->text + line->start.offset, line->end - line->start.offset);
+}
+
+// Which slots and resources an instruction takes is known only to LLVM's assembler.
+static const char *illegal_packet(const Encoder *encoder) {
+    Arena *arena = encoder->terms->arena;
+    Target judge = *encoder->rule->platform->target;
+    judge.assembler_cpu = target_cpu(&judge, encoder->rule->features);
+    judge.assembler_features = judge.packet_features;
+    for (size_t first = 0, size = 0; first < encoder->binding.instructions.count; first += size) {
+        const BoundInstruction *packet = &encoder->binding.instructions.items[first];
+        size = packet_size(encoder->rule, first);
+        if (size == 1 || size > judge.packet_words)
+            continue;
+        const char *text = packet_stand_in(arena, packet, size);
+        Assembly assembly = assembler_assemble(arena, &judge, arena_format(arena, "%s\n", text));
+        if (assembly.errors.count)
+            return arena_format(arena,
+                                "the packet that starts with `%s` is illegal: as `%s`, the assembler says \"%s\"",
+                                text_of(&packet->line), text, assembly.errors.items[0].message);
+    }
+    return NULL;
+}
+
 static const char *find_defect(Encoder *encoder) {
     const RuleBinding *binding = &encoder->binding;
     Arena *arena = encoder->terms->arena;
     const char *defect = NULL;
-    for (size_t i = 0; i < binding->instructions.count && !defect; i++)
-        defect = missing_features(encoder, operand_features(binding->instructions.items[i].instruction),
-                                  arena_format(arena, "`%s`", binding->machine->host.trace.items[i].text));
+    for (size_t i = 0; i < binding->instructions.count && !defect; i++) {
+        const BoundInstruction *bound = &binding->instructions.items[i];
+        defect = missing_features(encoder, operand_features(bound->instruction),
+                                  arena_format(arena, "`%s`", text_of(&bound->line)));
+    }
     for (const Home *home = binding->homes; home < binding->homes + encoder->rule->code.variables.count && !defect;
          home++)
         if (home->virtual && home->virtual->cell.is_used)
@@ -201,6 +236,8 @@ static void encode(void *context) {
     if (encoder->ir->doubt)
         claim->doubt = encoder->ir->doubt;
     claim->defect = find_defect(encoder);
+    if (!claim->defect)
+        claim->defect = illegal_packet(encoder);
 }
 
 RuleClaim *rule_encode(Rule *rule, Terms *terms, Diagnostics *diagnostics) {

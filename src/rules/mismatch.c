@@ -10,6 +10,8 @@
 
 enum {
     MOST_SPELLINGS = 256,
+    LONGEST_LINE = 1000,
+    MOST_STAND_INS = 7,
     MOST_FORMS_LISTED = 6,
 };
 
@@ -20,6 +22,8 @@ typedef struct {
     Constants *constants;
     const char *text; // Of the whole source.
     const char *mnemonic;
+    size_t mnemonic_offset;
+    bool is_algebraic; // The line reads `d = name(a,b)`, and does not start with its mnemonic.
 } Mismatch;
 
 static void report(const Mismatch *mismatch, size_t offset, const char *message) {
@@ -69,7 +73,10 @@ static StringList stand_ins(const Mismatch *mismatch, const RegisterClass *meant
     VECTOR_EACH (each, &mismatch->target->classes) {
         const RegisterClass *class = *each;
         uint64_t width = UINT64_C(1) << bits_needed(class->width);
-        const char *name = class->registers[1 + which % 3];
+        unsigned number = 1 + which % MOST_STAND_INS;
+        if (!class->registers[number] || class->file->reserved >> number & 1)
+            number = 1 + which % 3;
+        const char *name = class->registers[number];
         if (class->file != meant->file || class->stride != meant->stride || class->offset != meant->offset || !name ||
             widths & width || (is_exact && class->width != meant->width))
             continue;
@@ -89,16 +96,29 @@ static bool mentions_constants(Constants *constants, const Expression *expressio
     return mentions;
 }
 
+// Counts the registers in the order in which they first appear, so that one name always gets one stand-in.
+static unsigned rank_of(const Mismatch *mismatch, VirtualRegisterList *seen, VirtualRegister *virtual) {
+    unsigned rank = 0;
+    VECTOR_EACH (earlier, seen) {
+        if (*earlier == virtual)
+            return rank;
+        rank += (*earlier)->home->file == virtual->home->file;
+    }
+    VECTOR_PUSH(mismatch->line->arena, seen, virtual);
+    return rank;
+}
+
 // What may stand for the text at the offset, which is moved past it.
-static StringList spell_next(const Mismatch *mismatch, size_t *offset, unsigned *registers) {
+static StringList spell_next(const Mismatch *mismatch, size_t *offset, VirtualRegisterList *seen) {
     const Line *line = mismatch->line;
     const char *rest = mismatch->text + *offset;
-    const VirtualRegister *virtual = match_virtual(line->virtuals, rest);
+    VirtualRegister *virtual = match_virtual(line->virtuals, rest);
     if (virtual) {
         *offset += strlen(virtual->cell.name);
         const View *view = match_view(mismatch->target, virtual, mismatch->text + *offset);
         *offset += view ? 1 + strlen(view->name) : 0;
-        return stand_ins(mismatch, view ? view->class : virtual->home, view != NULL, (*registers)++);
+        return stand_ins(mismatch, view ? view->class : virtual->home, view != NULL,
+                         rank_of(mismatch, seen, virtual) + (view ? view->slot : 0));
     }
     size_t end = 0;
     bool may_be_immediate = *offset > line->start.offset && !text_is_word_character(rest[-1]);
@@ -106,6 +126,8 @@ static StringList spell_next(const Mismatch *mismatch, size_t *offset, unsigned 
     bool is_symbolic = immediate && mentions_constants(mismatch->constants, immediate);
     StringList choices = {0};
     VECTOR_PUSH(line->arena, &choices, is_symbolic ? "1" : arena_string(line->arena, rest, 1));
+    if (is_symbolic)
+        VECTOR_PUSH(line->arena, &choices, "8"); // For an offset that must be aligned.
     *offset = is_symbolic ? end : *offset + 1;
     return choices;
 }
@@ -114,9 +136,9 @@ static StringList spellings(const Mismatch *mismatch) {
     Arena *arena = mismatch->line->arena;
     StringList lines = {0};
     VECTOR_PUSH(arena, &lines, "");
-    unsigned registers = 0;
+    VirtualRegisterList seen = {0};
     for (size_t offset = mismatch->line->start.offset; offset < mismatch->line->end;) {
-        StringList choices = spell_next(mismatch, &offset, &registers);
+        StringList choices = spell_next(mismatch, &offset, &seen);
         StringList longer = {0};
         VECTOR_EACH (start, &lines)
             VECTOR_EACH (choice, &choices)
@@ -134,11 +156,16 @@ typedef enum {
 } Opinion;
 
 // Directives and labels are never shown to the assembler, which would act on them.
+static bool is_instruction(const char *text) {
+    const char *after_word = text + text_word_length(text, ".$");
+    after_word += strspn(after_word, " \t");
+    bool is_label = after_word[0] == ':' && !isdigit((unsigned char)after_word[1]);
+    return *text != '.' && *text != '#' && !strpbrk(text, ";\"") && !is_label && strlen(text) <= LONGEST_LINE;
+}
+
 static Opinion ask_llvm(const Mismatch *mismatch) {
     const Line *line = mismatch->line;
-    const char *text = arena_string(line->arena, mismatch->text + line->start.offset, line->end - line->start.offset);
-    if (*text == '.' || *text == '#' || strpbrk(text, ";\"") || text[strlen(mismatch->mnemonic)] == ':' ||
-        strlen(text) > 1000)
+    if (!is_instruction(arena_string(line->arena, mismatch->text + line->start.offset, line->end - line->start.offset)))
         return LLVM_REJECTS_MNEMONIC;
     StringList lines = spellings(mismatch);
     Text all = {.arena = line->arena};
@@ -148,30 +175,55 @@ static Opinion ask_llvm(const Mismatch *mismatch) {
     size_t rejected = 0;
     unsigned last = 0;
     VECTOR_EACH (error, &assembly.errors) {
-        if (strstr(error->message, "mnemonic") || text_starts_with(error->message, "invalid instruction"))
+        if (strstr(error->message, "mnemonic") ||
+            (text_starts_with(error->message, "invalid instruction") && !strstr(error->message, "would fix")))
             return LLVM_REJECTS_MNEMONIC;
+        // The instruction is real, and only misses the rest of its packet.
+        if (strstr(error->message, "same packet") || strstr(error->message, "producer"))
+            return LLVM_ACCEPTS;
         rejected += error->line != last;
         last = error->line;
     }
     return rejected < lines.count ? LLVM_ACCEPTS : LLVM_REJECTS_OPERANDS;
 }
 
+// The mnemonic up to its first dot, which is what forms are listed under.
+static const char *stem_of(const Mismatch *mismatch) {
+    return arena_string(mismatch->line->arena, mismatch->mnemonic, strcspn(mismatch->mnemonic, "."));
+}
+
 static const char *suggest_mnemonic(const Mismatch *mismatch) {
-    Suggestion suggestion = {.word = mismatch->mnemonic};
+    Suggestion suggestion = {.word = stem_of(mismatch)};
     VECTOR_EACH (key, &mismatch->line->set->keys)
         suggestion_consider(&suggestion, *key);
     parser_suggest_clause(&suggestion);
     return suggestion_text(mismatch->line->arena, &suggestion);
 }
 
-// Such as `addl <rm>, <reg>`.
+// An operand that is just a register with a suffix is spelt out.
+static void append_piece(Text *text, const Piece *piece) {
+    const Form *only = piece->kind && piece->kind->alternatives.count == 1 ? piece->kind->alternatives.items[0] : NULL;
+    const Piece *parts = only && only->is_compiled && only->pieces.count == 2 ? only->pieces.items : NULL;
+    if (parts && parts[0].kind && parts[1].literal)
+        text_format(text, "<%s>%s", parts[0].kind->name, parts[1].literal);
+    else
+        text_format(text, piece->literal ? "%s" : "<%s>", piece->literal ? piece->literal : piece->kind->name);
+}
+
+// Such as `addl <rm>, <reg>`. Those that the rule's features allow come first.
 static const char *list_forms(const Mismatch *mismatch, const FormList *forms) {
-    Text list = {.arena = mismatch->line->arena};
-    for (size_t i = 0; i < forms->count && i < MOST_FORMS_LISTED; i++) {
-        text_append(&list, i ? ", `" : "; its forms are `");
-        VECTOR_EACH (piece, &forms->items[i]->pieces)
-            text_format(&list, piece->literal ? "%s" : "<%s>", piece->literal ? piece->literal : piece->kind->name);
-        text_append(&list, "`");
+    const Line *line = mismatch->line;
+    Text list = {.arena = line->arena};
+    size_t listed = 0;
+    for (int allowed = 1; allowed >= 0; allowed--) {
+        VECTOR_EACH (form, forms) {
+            if (listed == MOST_FORMS_LISTED || features_include(line->features, (*form)->features) != allowed)
+                continue;
+            text_append(&list, listed++ ? ", `" : "; its forms are `");
+            VECTOR_EACH (piece, &(*form)->pieces)
+                append_piece(&list, piece);
+            text_append(&list, "`");
+        }
     }
     text_append(&list, forms->count > MOST_FORMS_LISTED ? " and more" : "");
     return text_string(&list);
@@ -186,7 +238,8 @@ static void explain_operands(const Mismatch *mismatch, Match match, Opinion opin
         if (!mismatch->rule->unsupported)
             mismatch->rule->unsupported =
                 forms ? arena_format(line->arena, "this form of %s is not modelled: %s", mismatch->mnemonic, text)
-                      : arena_format(line->arena, "the instruction %s is not modelled", mismatch->mnemonic);
+                      : arena_format(line->arena, "the instruction %s is not modelled",
+                                     *mismatch->mnemonic ? mismatch->mnemonic : text);
     } else if (unknown < line->end) {
         const char *name = arena_string(line->arena, mismatch->text + unknown,
                                         1 + text_word_length(mismatch->text + unknown + 1, "."));
@@ -194,23 +247,77 @@ static void explain_operands(const Mismatch *mismatch, Match match, Opinion opin
     } else {
         size_t offset = match.furthest + strspn(mismatch->text + match.furthest, " \t");
         report(mismatch, forms ? MIN(offset, line->end) : line->start.offset,
-               arena_format(line->arena, "the operands fit no form of %s%s", mismatch->mnemonic,
+               arena_format(line->arena, "the operands fit no form of %s%s",
+                            *mismatch->mnemonic ? mismatch->mnemonic : "transfer",
                             forms ? list_forms(mismatch, forms) : ""));
     }
 }
 
-void rule_explain_mismatch(Rule *rule, const Line *line, Match match, Constants *constants) {
-    const char *text = line->start.source->text;
-    const char *start = text + line->start.offset;
-    char *mnemonic = arena_string(line->arena, start, strcspn(start, " \t\n,:"));
+// The first name from the offset on that is followed by `(` and is no part of an immediate, or the end of the line.
+static size_t find_call(const Mismatch *mismatch, size_t offset) {
+    const char *text = mismatch->text;
+    while (offset < mismatch->line->end) {
+        size_t length = text_word_length(text + offset, ".");
+        size_t end = offset + MAX(length, 1);
+        if (isalpha((unsigned char)text[offset]) && text[end] == '(')
+            return offset;
+        if (text[offset] == '#')
+            match_expression(mismatch->line, offset + 1, true, &end);
+        offset = end;
+    }
+    return mismatch->line->end;
+}
+
+// It is the first word, except in an assignment. There it is the operation on the right, or else the one on the left,
+// and a plain transfer has none.
+static void find_mnemonic(Mismatch *mismatch) {
+    const Line *line = mismatch->line;
+    const char *start = mismatch->text + line->start.offset;
+    size_t assignment = line->start.offset + strcspn(start, "=\n");
+    mismatch->is_algebraic = mismatch->target->is_algebraic &&
+                             (assignment < line->end || find_call(mismatch, line->start.offset) < line->end);
+    size_t offset = line->start.offset;
+    size_t length = strcspn(start, " \t\n,:");
+    if (mismatch->is_algebraic) {
+        offset = find_call(mismatch, assignment);
+        if (offset == line->end)
+            offset = find_call(mismatch, line->start.offset);
+        length = text_word_length(mismatch->text + offset, ".");
+    }
+    char *mnemonic = arena_string(line->arena, mismatch->text + offset, MIN(length, line->end - offset));
     for (char *letter = mnemonic; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    Mismatch mismatch = {rule, line, rule->platform->target, constants, text, mnemonic};
-    const FormList *forms = map_get_string(&line->set->forms_by_key, mnemonic);
+    mismatch->mnemonic = mnemonic;
+    mismatch->mnemonic_offset = offset;
+}
+
+// If some form read the whole mnemonic, its last letters may be suffixes that the form has as holes.
+static const FormList *find_forms(const Mismatch *mismatch, Match match) {
+    const char *stem = stem_of(mismatch);
+    bool was_read = match.furthest > mismatch->mnemonic_offset + strlen(mismatch->mnemonic);
+    for (size_t length = strlen(stem); length > 0; length--) {
+        const FormList *forms = map_get_span(&mismatch->line->set->forms_by_key, stem, length);
+        if (forms || !was_read)
+            return forms;
+    }
+    return NULL;
+}
+
+void rule_explain_mismatch(Rule *rule, const Line *line, Match match, Constants *constants) {
+    Mismatch mismatch = {.rule = rule,
+                         .line = line,
+                         .target = rule->platform->target,
+                         .constants = constants,
+                         .text = line->start.source->text};
+    find_mnemonic(&mismatch);
+    const FormList *forms = find_forms(&mismatch, match);
     Opinion opinion = ask_llvm(&mismatch);
-    if (opinion == LLVM_REJECTS_MNEMONIC && !forms)
-        report(&mismatch, line->start.offset,
-               arena_format(line->arena, "unknown instruction '%s'%s", mnemonic, suggest_mnemonic(&mismatch)));
+    // With no mnemonic at the front, the assembler blames the operands for everything.
+    bool is_unknown = opinion == LLVM_REJECTS_MNEMONIC ||
+                      (mismatch.is_algebraic && opinion != LLVM_ACCEPTS && find_unknown_name(&mismatch) == line->end);
+    if (is_unknown && !forms && *mismatch.mnemonic)
+        report(&mismatch, mismatch.mnemonic_offset,
+               arena_format(line->arena, "unknown instruction '%s'%s", mismatch.mnemonic, suggest_mnemonic(&mismatch)));
     else if (!rule->is_incomplete) // Otherwise the names that the line uses may have been lost with a skipped line.
         explain_operands(&mismatch, match, opinion, forms);
 }

@@ -159,15 +159,6 @@ static void parse_clause(Parser *parser, size_t clause) {
     }
 }
 
-static void parse_emitted(Parser *parser) {
-    Scanner *scanner = &parser->scanner;
-    Emitted emitted = {.start = scanner_position(scanner)};
-    while (!scanner_at_line_end(scanner))
-        scanner_advance(scanner, 1);
-    emitted.end = scanner->token_end;
-    VECTOR_PUSH(parser->arena, &parser->rule->emitted, emitted);
-}
-
 static _Noreturn void unknown_clause(Parser *parser) {
     Scanner *scanner = &parser->scanner;
     Position position = scanner_position(scanner);
@@ -187,7 +178,7 @@ static void parse_line(void *context) {
     else if (parser->section == SECTION_MATCH)
         parser_instruction(parser);
     else if (parser->section == SECTION_EMIT)
-        parse_emitted(parser);
+        parser_emit_line(parser);
     else
         unknown_clause(parser);
 }
@@ -312,6 +303,8 @@ Rule *rule_parse(Arena *arena, const Platform *platform, const Source *body, Pos
         }
         parser.scanner.semicolon_comments = parser.section == SECTION_MATCH;
     }
+    if (parser.open_packet.source)
+        complain(&parser, parser.open_packet, "this packet has no '}'");
     check_expressions(&parser);
     if (!rule->is_incomplete)
         check_whole(&parser);

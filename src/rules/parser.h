@@ -28,6 +28,7 @@ typedef struct {
     Section section;
     bool has_section[SECTION_COUNT];
     bool is_line_unsupported;
+    Position open_packet; // Of a '{' that has not been closed. Otherwise it has no source.
 } Parser;
 
 // Gives up on the line, and makes the rule `unsupported`.
@@ -41,6 +42,7 @@ size_t parser_add_variable(Parser *parser, IrVariable variable);
 void parser_require_value_type(Parser *parser, const Type *type, Position position);
 void parser_suggest_clause(Suggestion *suggestion);
 
+void parser_emit_line(Parser *parser);
 void parser_instruction(Parser *parser);
 IrOperand parser_operand(Parser *parser, const Type *type);
 IrOperand parser_typed_operand(Parser *parser);

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     Position start;
     size_t end;
+    bool joins_previous; // It is in one packet with the instruction before it.
 } Emitted;
 
 typedef struct {

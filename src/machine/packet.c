@@ -1,0 +1,185 @@
+#include "machine/packet.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+
+enum {
+    WORD_COUNT_WIDTH = 32,
+};
+
+typedef struct {
+    MachineRun *run;
+    const BoundInstruction *instructions;
+    size_t count;
+    Constants *constants;
+    PacketState *effects; // What each instruction does when it is alone.
+    bool *is_started;
+} Schedule;
+
+// The definitions alone say what is written and forwarded, so the instruction is run on a machine of no consequence.
+static PacketState rehearse(const MachineRun *run, const BoundInstruction *bound, Constants *constants) {
+    const VirtualRegisterList *virtuals = bound->line.virtuals;
+    VirtualRegister *saved = ARENA_ARRAY(run->interpreter.arena, VirtualRegister, virtuals->count);
+    for (size_t i = 0; i < virtuals->count; i++)
+        saved[i] = *virtuals->items[i];
+    MachineRun *scratch = machine_create(run->registers.terms, run->set, run->features, run->interpreter.diagnostics);
+    machine_execute(scratch, &bound->line, bound->instruction, constants);
+    for (size_t i = 0; i < virtuals->count; i++)
+        *virtuals->items[i] = saved[i];
+    return scratch->packet;
+}
+
+static bool forwards(const PacketState *producer, const PacketState *consumer) {
+    VECTOR_EACH (wanted, &consumer->forwarded)
+        VECTOR_EACH (write, &producer->writes)
+            if (registers_overlap(*wanted, write->reference))
+                return true;
+    return false;
+}
+
+// In a cycle some instruction finds no producer, which forwarded() reports.
+static void execute_with_producers(const Schedule *schedule, size_t index) {
+    if (schedule->is_started[index])
+        return;
+    schedule->is_started[index] = true;
+    for (size_t i = 0; i < schedule->count; i++)
+        if (forwards(&schedule->effects[i], &schedule->effects[index]))
+            execute_with_producers(schedule, i);
+    const BoundInstruction *bound = &schedule->instructions[index];
+    machine_execute(schedule->run, &bound->line, bound->instruction, schedule->constants);
+}
+
+static void forbid(MachineRun *run, FailureList *failures, Term *condition, const char *message) {
+    if (!term_is_zero(condition))
+        VECTOR_PUSH(run->interpreter.arena, failures, (Failure){condition, message, run->host.trace.count - 1});
+}
+
+static void check_words(MachineRun *run, size_t count) {
+    Terms *terms = run->registers.terms;
+    unsigned most = run->set->target->packet_words;
+    Term *words = term_number(terms, WORD_COUNT_WIDTH, (int64_t)count);
+    VECTOR_EACH (is_needed, &run->packet.extra_words)
+        words = term_add(terms, words, term_zero_extend(terms, *is_needed, WORD_COUNT_WIDTH));
+    if (count + run->packet.extra_words.count > most)
+        forbid(run, &run->unencodable, term_less(terms, term_number(terms, WORD_COUNT_WIDTH, most), words),
+               arena_format(terms->arena, "the packet has more than %u words, counting constant extenders", most));
+}
+
+static void check_writes(MachineRun *run) {
+    Terms *terms = run->registers.terms;
+    VECTOR_EACH (write, &run->packet.writes) {
+        for (const PacketWrite *earlier = run->packet.writes.items; earlier < write; earlier++) {
+            if (earlier->step == write->step || write->reference.class->file->ands_writes ||
+                !registers_overlap(earlier->reference, write->reference))
+                continue;
+            forbid(run, &run->faults, term_and(terms, earlier->guard, write->guard),
+                   arena_format(terms->arena, "two instructions of the packet write %s",
+                                registers_name(&run->registers, write->reference)));
+        }
+    }
+}
+
+static void execute_together(MachineRun *run, const BoundInstruction *instructions, size_t count,
+                             Constants *constants) {
+    Arena *arena = run->interpreter.arena;
+    Schedule schedule = {
+        run, instructions, count, constants, ARENA_ARRAY(arena, PacketState, count), ARENA_ARRAY(arena, bool, count)};
+    for (size_t i = 0; i < count; i++)
+        schedule.effects[i] = rehearse(run, &instructions[i], constants);
+    for (int last = 0; last <= 1; last++)
+        for (size_t i = 0; i < count; i++)
+            if (schedule.effects[i].stores_last == last)
+                execute_with_producers(&schedule, i);
+    check_writes(run);
+}
+
+void packet_execute(MachineRun *run, const BoundInstruction *instructions, size_t count, Constants *constants) {
+    unsigned most = run->set->target->packet_words;
+    if (count > 1 && count <= most)
+        execute_together(run, instructions, count, constants);
+    else
+        for (size_t i = 0; i < count; i++)
+            machine_execute(run, &instructions[i].line, instructions[i].instruction, constants);
+    if (most)
+        check_words(run, count);
+    machine_commit(run);
+}
+
+typedef struct {
+    Text text;
+    Map numbers;     // From each virtual register to the number that stands in for it.
+    uint64_t *taken; // The cells of each file.
+} Spelling;
+
+static uint64_t cells_of(const RegisterClass *class, unsigned number) {
+    unsigned count = class->stride / class->file->cell_width;
+    return bits_low_mask(count) << number * count;
+}
+
+// The highest number that is free, which leaves the low ones for the operands that can encode no others.
+static void choose_number(Spelling *spelling, VirtualRegister *virtual) {
+    const RegisterClass *home = virtual->home;
+    unsigned *chosen = ARENA_NEW(spelling->text.arena, unsigned);
+    for (unsigned number = 0; number < MOST_REGISTERS_IN_CLASS; number++)
+        if (virtual->allowed >> number & 1 && !(spelling->taken[home->file->index] & cells_of(home, number)))
+            *chosen = number;
+    spelling->taken[home->file->index] |= cells_of(home, *chosen);
+    map_put(spelling->text.arena, &spelling->numbers, virtual, chosen);
+}
+
+static void spell(Spelling *spelling, const Operand *operand) {
+    RegisterRef reference = operand->reference;
+    if (operand->form) {
+        for (size_t i = 0; i < operand->form->pieces.count; i++) {
+            const char *literal = operand->form->pieces.items[i].literal;
+            if (literal)
+                text_append(&spelling->text, literal);
+            else
+                spell(spelling, operand->holes[i]);
+        }
+    } else if (operand->expression) {
+        text_format(&spelling->text, "%" PRId64, operand->kind->is == OPERAND_RANGE ? operand->kind->highest : 0);
+    } else {
+        if (reference.virtual) {
+            const unsigned *number = map_get(&spelling->numbers, reference.virtual);
+            reference.number += *number * (reference.virtual->home->stride / reference.class->stride);
+        }
+        const char *name = reference.class->registers[reference.number];
+        text_append(&spelling->text, name ? name : "?");
+    }
+}
+
+// A register whose value is dead may share with one that the packet writes, so those that are written choose first.
+static void choose_numbers(Spelling *spelling, const OperandList *leaves) {
+    VECTOR_EACH (leaf, leaves) {
+        RegisterRef reference = (*leaf)->reference;
+        if (reference.class && !reference.virtual)
+            spelling->taken[reference.class->file->index] |= cells_of(reference.class, reference.number);
+    }
+    for (int written = 1; written >= 0; written--) {
+        VECTOR_EACH (leaf, leaves) {
+            VirtualRegister *virtual = (*leaf)->reference.virtual;
+            if (virtual && virtual->cell.is_written == written && !map_get(&spelling->numbers, virtual))
+                choose_number(spelling, virtual);
+        }
+    }
+}
+
+const char *packet_stand_in(Arena *arena, const BoundInstruction *instructions, size_t count) {
+    const Target *target = instructions->line.set->target;
+    Spelling spelling = {.text = {.arena = arena}, .taken = ARENA_ARRAY(arena, uint64_t, target->files.count)};
+    OperandList leaves = {0};
+    for (size_t i = 0; i < count; i++) {
+        OperandList own = operand_leaves(arena, instructions[i].instruction);
+        VECTOR_EACH (leaf, &own)
+            VECTOR_PUSH(arena, &leaves, *leaf);
+    }
+    choose_numbers(&spelling, &leaves);
+    for (size_t i = 0; i < count; i++) {
+        text_append(&spelling.text, i ? "; " : "{ ");
+        spell(&spelling, instructions[i].instruction);
+    }
+    text_append(&spelling.text, " }");
+    return text_string(&spelling.text);
+}
