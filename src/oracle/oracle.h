@@ -2,7 +2,8 @@
 // means.
 //
 // A snippet is run once for each trial. A trial sets the snippet's cells and a window of memory, runs the code, and
-// reads them back. Every other register holds a fixed pattern, and is checked to be unchanged.
+// reads them back. Every other register holds a fixed pattern, and is checked to be unchanged. So is the rest of the
+// page. The stack pointer is a multiple of 64, with room below it. Sticky exception and saturation flags are ignored.
 #pragma once
 
 #include "machine/target.h"
@@ -23,11 +24,11 @@ typedef enum {
     TRIAL_COMPLETED,
     TRIAL_FAULTED,      // A page, alignment or arithmetic fault. The outputs mean nothing.
     TRIAL_ILLEGAL,      // The oracle does not know the instruction.
-    TRIAL_STRAY_CHANGE, // A register or a byte that the snippet does not list was changed.
+    TRIAL_STRAY_CHANGE, // A register or a byte that the snippet does not list was changed. The outputs are good.
 } TrialStatus;
 
 typedef struct {
-    const char *assembly; // One or more lines, which fall through at the end.
+    const char *assembly; // One or more lines, which fall through at the end, and leave nothing for a linker to do.
     VECTOR(OracleCell) cells;
     unsigned window_offset; // Within the page. The size may be 0.
     unsigned window_size;
@@ -45,9 +46,12 @@ typedef struct Oracle Oracle;
 
 // The best oracle that has the features, leaving out those named in `avoid`. Otherwise NULL, and `reason` says why: for
 // an emulator that is missing, with the name of its package.
+//
+// A name in `avoid`, which may be NULL, stands for all that start with it. One oracle always has one address, and works
+// with the target that it was last chosen for.
 const Oracle *oracle_choose(Arena *arena, const Target *target, FeatureSet features, const StringList *avoid,
                             const char **reason);
-// "host", "bochs", "qemu-arm" and so on.
+// "host", "bochs-tigerlake", "bochs-trinity", "qemu-arm" or "qemu-hexagon".
 const char *oracle_name(const Oracle *oracle);
 // How many of a cell's low bits the oracle has: 256 of a zmm register on a host with only AVX, and 0 for one that it
 // lacks. The others come back as zeros.

@@ -1,0 +1,63 @@
+// What differs between targets, and between ways of running their code. Each has a small file that fills these in.
+#pragma once
+
+#include "oracle/child.h"
+#include "oracle/harness.h"
+
+// Where a harness keeps a cell in its state. With a stride, the later cells of the file follow it.
+typedef struct {
+    const char *cell;
+    unsigned byte;
+    unsigned bit;
+    unsigned stride;  // In bits.
+    unsigned spacing; // From each of a cell's bits to the next.
+} Slot;
+
+typedef struct {
+    const char *target;
+    const char *epilogue; // The lines after each snippet, which jump to `snippet_end`.
+    const Slot *slots;    // Ends with a zeroed one.
+    unsigned stack_pointer_byte;
+    unsigned state_size;
+} Architecture;
+
+typedef struct {
+    const char *bytes; // Runs at any address.
+    size_t size;
+    size_t start; // The offset of the label `start`.
+} Code;
+
+typedef struct {
+    const char *name;
+    const Architecture *architecture;
+    const char *sources;  // The harness, as names in specs/oracles/.
+    const char *emulator; // The program, and Debian's packages for it. NULL for the host.
+    const char *packages;
+    const char *illegal_message; // What an emulator prints if it stops at an instruction that it does not know.
+
+    // Whether it has the feature, by LLVM's name. With NULL, whether it can run the target's code at all.
+    bool (*has)(const char *feature);
+    // For a target whose registers grow with its features. The harness sees the first as VECTOR_BYTES.
+    unsigned (*vector_bytes)(void);
+    unsigned (*cell_width)(unsigned vector_bytes, OracleCell cell);
+    // How to run the code on a job, which will be the command's first file.
+    void (*prepare)(Arena *arena, Code code, Command *command);
+} Backend;
+
+struct Oracle {
+    const Backend *backend;
+    const Target *target;
+    unsigned vector_bytes;
+};
+
+// Whether the word is in the list, where each has a space on both sides.
+bool backend_lists(const char *list, const char *word);
+
+extern const Architecture X86_ARCHITECTURE;
+unsigned x86_cell_width(unsigned vector_bytes, OracleCell cell);
+
+extern const Backend HOST_BACKEND;
+extern const Backend BOCHS_TIGERLAKE_BACKEND;
+extern const Backend BOCHS_TRINITY_BACKEND;
+extern const Backend QEMU_ARM_BACKEND;
+extern const Backend QEMU_HEXAGON_BACKEND;
