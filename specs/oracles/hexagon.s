@@ -47,8 +47,8 @@
 
 .macro resize size
     r0 = r16
-    r1 = ##\size
-    r3:2 = #0
+    r2 = ##\size
+    r3 = #0
     system_call SYS_FTRUNCATE
 .endm
 

@@ -33,7 +33,8 @@ typedef struct {
     const char *sources;  // The harness, as names in specs/oracles/.
     const char *emulator; // The program, and Debian's packages for it. NULL for the host.
     const char *packages;
-    const char *illegal_message; // What an emulator prints if it stops at an instruction that it does not know.
+    // What versions of the emulator print as they stop at an instruction that they do not know.
+    const char *illegal_messages[2];
 
     // Whether it has the feature, by LLVM's name. With NULL, whether it can run the target's code at all.
     bool (*has)(const char *feature);

@@ -49,7 +49,7 @@ const Backend QEMU_HEXAGON_BACKEND = {
     .sources = "hexagon.s",
     .emulator = "qemu-hexagon",
     .packages = "qemu-user",
-    .illegal_message = "unhandled CPU exception 0x15",
+    .illegal_messages = {"assertion failed: (new_insns > 0)", "unhandled CPU exception 0x15"},
     .has = has,
     .prepare = prepare,
 };

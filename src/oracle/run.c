@@ -87,6 +87,13 @@ static const char *complaint(Arena *arena, const char *output) {
     return "";
 }
 
+static bool reports_illegal(const Backend *backend, const char *output) {
+    for (size_t i = 0; i < COUNT_OF(backend->illegal_messages); i++)
+        if (backend->illegal_messages[i] && strstr(output, backend->illegal_messages[i]))
+            return true;
+    return false;
+}
+
 // Gives up on the snippet that stopped the oracle, or on all if it never started.
 static void handle_stop(Batch *batch, ChildResult result) {
     const Backend *backend = batch->oracle->backend;
@@ -100,7 +107,7 @@ static void handle_stop(Batch *batch, ChildResult result) {
         return;
     }
     Snippet *snippet = batch->entries.items[batch->next++].record.snippet;
-    if (backend->illegal_message && strstr(result.output, backend->illegal_message))
+    if (reports_illegal(backend, result.output))
         memset(snippet->statuses, TRIAL_ILLEGAL, snippet->trials);
     else
         snippet->failure = arena_format(batch->arena, "%s %s%s", backend->name, result.ending, cause);
