@@ -8,9 +8,12 @@
 
 enum {
     DEFAULT_TIMEOUT = 10,
+    DEFAULT_INPUTS = 1000,
+    MOST_INPUTS = 100000, // All trials of a definition are in memory at once. Other seeds give more.
     LARGEST_COUNT = 1000000000,
     EVERY_COMMAND = (1 << COMMAND_COUNT) - 1,
     VERIFY = 1 << COMMAND_VERIFY,
+    CONFORM = 1 << COMMAND_CONFORM,
 };
 
 static const struct {
@@ -21,11 +24,14 @@ static const struct {
 } COMMANDS[COMMAND_COUNT] = {
     [COMMAND_VERIFY] = {"verify", "PATH...", "prove the rules in .isel files and folders (the default command)",
                         "isel-verify patterns/x86 --filter 'bextr*' --report out.json"},
+    [COMMAND_CONFORM] = {"conform", "[TARGET...]", "test the semantics against processors and emulators",
+                         "isel-verify conform x86 --filter 'vpadd*' --inputs 100"},
 };
 
 typedef enum {
     TAKES_NOTHING, // Sets a bool.
     TAKES_COUNT,   // An unsigned above zero.
+    TAKES_NUMBER,  // An unsigned.
     TAKES_SECONDS, // A double above zero.
     TAKES_STRINGS, // May be repeated.
 } Takes;
@@ -44,7 +50,7 @@ typedef struct {
 
 static const Option OPTIONS[] = {
     {"jobs", 'j', TAKES_COUNT, "N", FIELD(workers), EVERY_COMMAND, "use N workers (default: all cores)"},
-    {"timeout", 0, TAKES_SECONDS, "SECONDS", FIELD(timeout), EVERY_COMMAND, "limit each claim (default: 10)"},
+    {"timeout", 0, TAKES_SECONDS, "SECONDS", FIELD(timeout), VERIFY, "limit each claim (default: 10)"},
     {"filter", 0, TAKES_STRINGS, "PATTERN", FIELD(filters), EVERY_COMMAND,
      "check only the names that match; * and ? are wild"},
     {"report", 0, TAKES_STRINGS, "FILE", FIELD(reports), EVERY_COMMAND, "also write the results to FILE (.json)"},
@@ -53,7 +59,9 @@ static const Option OPTIONS[] = {
      "give Z3 each claim as it is, with no help from our own stages"},
     {"constraints", 0, TAKES_NOTHING, "", FIELD(constraints), VERIFY,
      "print what a register allocator must respect in each proved rule"},
-    {"verbose", 'v', TAKES_NOTHING, "", FIELD(verbose), EVERY_COMMAND, "print the good results too"},
+    {"inputs", 0, TAKES_COUNT, "N", FIELD(inputs), CONFORM, "test each definition on N inputs (default: 1000)"},
+    {"seed", 0, TAKES_NUMBER, "N", FIELD(seed), CONFORM, "draw other instances and inputs (default: 0)"},
+    {"verbose", 'v', TAKES_NOTHING, "", FIELD(verbose), EVERY_COMMAND, "print the good and the untested results too"},
     {"help", 'h', TAKES_NOTHING, "", FIELD(help), EVERY_COMMAND, "print this help"},
     {"version", 0, TAKES_NOTHING, "", FIELD(version), EVERY_COMMAND, "print the version"},
 };
@@ -100,11 +108,16 @@ static const char *set_option(Arena *arena, Options *options, const Option *opti
     }
     char *rest = NULL;
     double number = strtod(value, &rest);
-    if (*rest || !(number > 0 && number <= LARGEST_COUNT) ||
-        (option->takes == TAKES_COUNT && number != (unsigned)number))
-        return arena_format(arena, "--%s needs a %snumber above 0, not '%s'", option->name,
-                            option->takes == TAKES_COUNT ? "whole " : "", value);
-    if (option->takes == TAKES_COUNT)
+    bool is_whole = option->takes != TAKES_SECONDS;
+    bool may_be_zero = option->takes == TAKES_NUMBER;
+    if (*rest || rest == value || !(number > 0 || (number == 0 && may_be_zero)) ||
+        (is_whole && number <= LARGEST_COUNT && number != (unsigned)number))
+        return arena_format(arena, "--%s needs a %snumber%s, not '%s'", option->name, is_whole ? "whole " : "",
+                            may_be_zero ? "" : " above 0", value);
+    int largest = field == &options->inputs ? MOST_INPUTS : LARGEST_COUNT;
+    if (number > largest)
+        return arena_format(arena, "--%s can be at most %d, not '%s'", option->name, largest, value);
+    if (is_whole)
         *(unsigned *)field = (unsigned)number;
     else
         *(double *)field = number;
@@ -123,7 +136,7 @@ static void add_argument(Arena *arena, Options *options, const char *argument) {
 }
 
 const char *options_parse(Arena *arena, int argc, char **argv, Options *options) {
-    *options = (Options){.workers = available_cores(), .timeout = DEFAULT_TIMEOUT};
+    *options = (Options){.workers = available_cores(), .timeout = DEFAULT_TIMEOUT, .inputs = DEFAULT_INPUTS};
     VECTOR(const Option *) given = {0};
     bool only_arguments = false;
     for (int i = 1; i < argc; i++) {
@@ -166,9 +179,9 @@ void options_print_help(FILE *stream, const Options *options) {
         fprintf(stream, "%*s%s\n", MAX(28 - width, 1), "", option->purpose);
     }
     fputs("\nExit status:\n"
-          "  0  everything was proved\n"
+          "  0  everything was proved, or all that could be tested agrees\n"
           "  1  something is wrong or vacuous\n"
           "  2  bad usage or bad input, or nothing to check\n"
-          "  3  nothing is wrong, but something is unknown or unsupported\n",
+          "  3  nothing is wrong, but something is unknown or unsupported, or nothing could be tested\n",
           stream);
 }

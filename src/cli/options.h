@@ -8,6 +8,7 @@
 
 typedef enum {
     COMMAND_VERIFY,
+    COMMAND_CONFORM,
     COMMAND_COUNT,
 } Command;
 
@@ -21,6 +22,8 @@ typedef struct {
     StringList filters;
     StringList reports;
     StringList semantics;
+    unsigned inputs;
+    unsigned seed;
     bool plain;
     bool constraints;
     bool verbose;

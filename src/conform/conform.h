@@ -10,7 +10,10 @@ typedef struct {
     unsigned workers;
     unsigned inputs; // For each definition.
     uint64_t seed;
-    const char *repeat; // The command line that repeats this run, without its filters.
+    const char *repeat; // The command line that repeats this run, without its targets and filters.
 } ConformOptions;
+
+// The word as a shell must be given it.
+const char *conform_quote(Arena *arena, const char *word);
 
 void conform_targets(Arena *arena, const ConformOptions *options, Platforms *platforms, Report *report);

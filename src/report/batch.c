@@ -12,20 +12,11 @@ typedef struct {
     Solver *solver; // Of a worker.
 } Running;
 
-static json_t *result_json(const Subject *subject, Result result, double seconds) {
+json_t *batch_result_json(const Subject *subject, Result result, double seconds) {
     return json_pack("{s:o, s:o, s:i, s:i, s:s, s:s, s:o, s:f, s:o?}", "name", result_string(subject->name), "file",
                      result_string(subject->file), "line", (int)subject->line, "column", (int)subject->column, "target",
                      subject->target, "verdict", verdict_name(result.verdict), "reason", result_string(result.reason),
                      "seconds", seconds, "counterexample", result.counterexample);
-}
-
-static json_t *errors_json(const Diagnostics *diagnostics) {
-    json_t *errors = json_array();
-    VECTOR_EACH (error, &diagnostics->errors)
-        json_array_append_new(errors, json_pack("[o, i, i, o, o]", result_string(error->file), (int)error->line,
-                                                (int)error->column, result_string(error->message),
-                                                result_string(error->excerpt)));
-    return errors;
 }
 
 static json_t *work(void *context, size_t index) {
@@ -39,10 +30,10 @@ static json_t *work(void *context, size_t index) {
                running->solver, start + batch->timeout, .fields = json_object()};
     json_t *result = NULL;
     if (batch->decide(batch->context, &job)) {
-        result = result_json(&batch->subjects[index], job.result, clock_seconds() - start);
+        result = batch_result_json(&batch->subjects[index], job.result, clock_seconds() - start);
         json_object_update(result, job.fields);
     }
-    json_t *answer = json_pack("{s:o*, s:o}", "result", result, "errors", errors_json(&diagnostics));
+    json_t *answer = json_pack("{s:o*, s:o}", "result", result, "errors", report_pack_errors(&diagnostics));
     json_decref(job.fields);
     arena_destroy(diagnostics.arena);
     return answer;
@@ -59,18 +50,11 @@ static void deliver(void *context, size_t index, json_t *answer, const char *fai
     Report *report = running->report;
     if (failure) {
         double seconds = failure == OUT_OF_TIME ? running->batch->timeout : 0;
-        report_add(report,
-                   result_json(&running->batch->subjects[index], (Result){VERDICT_UNKNOWN, failure, NULL}, seconds));
+        report_add(report, batch_result_json(&running->batch->subjects[index], (Result){VERDICT_UNKNOWN, failure, NULL},
+                                             seconds));
         return;
     }
-    const json_t *errors = json_object_get(answer, "errors");
-    for (size_t i = 0; i < json_array_size(errors); i++) {
-        Diagnostic error = {0};
-        json_unpack(json_array_get(errors, i), "[s, i, i, s, s]", &error.file, &error.line, &error.column,
-                    &error.message, &error.excerpt);
-        diagnostics_add(report->diagnostics, error);
-    }
-    report_print_errors(report);
+    report_add_errors(report, json_object_get(answer, "errors"));
     json_t *result = json_object_get(answer, "result");
     if (result)
         report_add(report, json_incref(result));

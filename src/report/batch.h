@@ -36,3 +36,6 @@ typedef struct {
 } Batch;
 
 void batch_run(const Batch *batch, Report *report);
+
+// The fields that every result has. It takes the counterexample.
+json_t *batch_result_json(const Subject *subject, Result result, double seconds);

@@ -15,7 +15,9 @@ enum {
 typedef struct {
     FILE *stream;
     Arena *arena;
-    const char *label; // Shown on the next line only.
+    const char *label;    // Shown on the next line only.
+    const char *expected; // The headings of the two sides of a difference.
+    const char *actual;
 } Printer;
 
 static const char *string_at(const json_t *object, const char *key) {
@@ -128,6 +130,8 @@ static int widest_text(const json_t *steps, int width) {
 }
 
 static void print_trace(Printer *printer, const char *label, const json_t *steps, int width, const char *reason) {
+    if (!steps)
+        return;
     printer->label = label;
     if (!json_array_size(steps))
         print_line(printer, "(no instructions)");
@@ -156,9 +160,9 @@ static bool lane_differs(const json_t *difference, size_t lane) {
 static void print_scalar_difference(Printer *printer, const json_t *difference) {
     const char *actual = string_item(json_object_get(difference, "actual"), 0);
     int bit = number_at(difference, "bit");
-    print_line(printer,
-               arena_format(printer->arena, "expected  %s", string_item(json_object_get(difference, "expected"), 0)));
-    print_line(printer, arena_format(printer->arena, "got       %s", actual));
+    print_line(printer, arena_format(printer->arena, "%-10s%s", printer->expected,
+                                     string_item(json_object_get(difference, "expected"), 0)));
+    print_line(printer, arena_format(printer->arena, "%-10s%s", printer->actual, actual));
     if (strlen(actual) > 1)
         print_line(printer,
                    arena_format(printer->arena, "          %*s bit %d", (int)strlen(actual) - bit / 4, "^", bit));
@@ -187,9 +191,9 @@ static void print_vector_difference(Printer *printer, const json_t *difference) 
                 text_append(&rows[3], differs && column < (int)strlen(string_item(actual, i)) ? "^" : " ");
             is_shown |= differs;
         }
-        static const char *const HEADINGS[] = {"lane", "expected", "got", ""};
+        const char *const headings[] = {"lane", printer->expected, printer->actual, ""};
         for (size_t row = 0; is_shown && row < COUNT_OF(rows); row++)
-            print_line(printer, arena_format(printer->arena, "%-9s%s", HEADINGS[row], text_string(&rows[row])));
+            print_line(printer, arena_format(printer->arena, "%-9s%s", headings[row], text_string(&rows[row])));
     }
 }
 
@@ -225,17 +229,22 @@ static void print_counterexample(Printer *printer, const json_t *result, const j
 }
 
 void console_print_result(FILE *stream, const json_t *result, const char *severity) {
-    Printer printer = {stream, arena_create(), ""};
+    bool is_test = json_object_get(result, "oracle") != NULL;
+    Printer printer = {stream, arena_create(), "", is_test ? "actual" : "expected", is_test ? "defined" : "got"};
     const char *reason = string_at(result, "reason");
     const char *expectation = !json_object_get(result, "expect") ? ""
                               : text_equal(severity, "note")     ? ", as expected"
                                                                  : ", but was expected to be wrong";
-    fprintf(stream, "%s:%d:%d: %s: %s is %s%s%s%s\n", string_at(result, "file"), number_at(result, "line"),
-            number_at(result, "column"), severity, string_at(result, "name"), string_at(result, "verdict"), expectation,
-            *reason ? ": " : "", reason);
+    const char *verb = text_equal(string_at(result, "verdict"), "agrees") ? "" : "is ";
+    fprintf(stream, "%s:%d:%d: %s: %s %s%s%s%s%s\n", string_at(result, "file"), number_at(result, "line"),
+            number_at(result, "column"), severity, string_at(result, "name"), verb, string_at(result, "verdict"),
+            expectation, *reason ? ": " : "", reason);
     const json_t *counterexample = json_object_get(result, "counterexample");
     if (json_is_object(counterexample) && !text_equal(severity, "note")) {
         print_counterexample(&printer, result, counterexample);
+        printer.label = "repeat";
+        if (string_at(result, "repeat"))
+            print_line(&printer, string_at(result, "repeat"));
         fputc('\n', stream);
     }
     const json_t *constraints = json_object_get(result, "constraints");

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "report/console.h"
+#include "report/coverage.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -35,17 +36,40 @@ static Verdict verdict_of(const json_t *result) {
     return verdict;
 }
 
+static Verdict good_verdict(const Report *report) {
+    return report->is_testing ? VERDICT_AGREES : VERDICT_PROVED;
+}
+
 void report_add(Report *report, json_t *result) {
     Verdict verdict = verdict_of(result);
     bool expects_wrong = json_object_get(result, "expect") != NULL;
-    bool is_good = verdict == (expects_wrong ? VERDICT_WRONG : VERDICT_PROVED);
-    bool is_undecided = verdict == VERDICT_UNKNOWN || verdict == VERDICT_UNSUPPORTED;
+    bool is_good = verdict == (expects_wrong ? VERDICT_WRONG : good_verdict(report));
+    bool is_undecided = verdict == VERDICT_UNKNOWN || verdict == VERDICT_UNSUPPORTED || verdict == VERDICT_UNTESTED;
     report->counts[verdict]++;
     report->expected_wrong += expects_wrong && is_good;
     report->failures += !is_good && !is_undecided;
-    if (!is_good || report->is_verbose || json_object_get(result, "constraints"))
+    if ((!is_good && verdict != VERDICT_UNTESTED) || report->is_verbose || json_object_get(result, "constraints"))
         console_print_result(stdout, result, is_good ? "note" : is_undecided ? "warning" : "error");
     json_array_append_new(report->results, result);
+}
+
+json_t *report_pack_errors(const Diagnostics *diagnostics) {
+    json_t *errors = json_array();
+    VECTOR_EACH (error, &diagnostics->errors)
+        json_array_append_new(errors, json_pack("[o, i, i, o, o]", result_string(error->file), (int)error->line,
+                                                (int)error->column, result_string(error->message),
+                                                result_string(error->excerpt)));
+    return errors;
+}
+
+void report_add_errors(Report *report, const json_t *errors) {
+    for (size_t i = 0; i < json_array_size(errors); i++) {
+        Diagnostic error = {0};
+        json_unpack(json_array_get(errors, i), "[s, i, i, s, s]", &error.file, &error.line, &error.column,
+                    &error.message, &error.excerpt);
+        diagnostics_add(report->diagnostics, error);
+    }
+    report_print_errors(report);
 }
 
 void report_print_errors(Report *report) {
@@ -62,7 +86,7 @@ static void write_json(const Report *report) {
                                                 (int)error->line, "column", (int)error->column, "message",
                                                 result_string(error->message)));
     json_t *summary = json_object();
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    for (Verdict verdict = 0; verdict < (report->is_testing ? VERDICT_COUNT : VERDICT_AGREES); verdict++)
         json_object_set_new(summary, verdict_name(verdict), json_integer((json_int_t)report->counts[verdict]));
     json_t *whole = json_pack("{s:i, s:O, s:o, s:o}", "version", REPORT_VERSION, "results", report->results, "errors",
                               errors, "summary", summary);
@@ -76,7 +100,7 @@ static void write_json(const Report *report) {
 static void print_summary(const Report *report) {
     Text counts = {.arena = report->diagnostics->arena};
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        if (verdict != VERDICT_PROVED && !report->counts[verdict])
+        if (verdict != good_verdict(report) && !report->counts[verdict])
             continue;
         text_separate(&counts, ", ");
         text_format(&counts, "%zu %s", report->counts[verdict], verdict_name(verdict));
@@ -93,11 +117,15 @@ ExitStatus report_finish(Report *report) {
     if (report->paths.count)
         write_json(report);
     report_print_errors(report);
+    if (report->is_testing)
+        coverage_print(stdout, report->diagnostics->arena, report->results);
     print_summary(report);
     json_decref(report->results);
     if (report->diagnostics->errors.count)
         return EXIT_BAD_INPUT;
     if (report->failures)
         return EXIT_WRONG;
+    if (report->is_testing && !report->counts[VERDICT_AGREES])
+        return EXIT_UNDECIDED;
     return report->counts[VERDICT_UNKNOWN] + report->counts[VERDICT_UNSUPPORTED] ? EXIT_UNDECIDED : EXIT_ALL_GOOD;
 }

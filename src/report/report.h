@@ -15,6 +15,7 @@ typedef struct {
     Diagnostics *diagnostics;
     StringList paths; // Of the files to write.
     bool is_verbose;
+    bool is_testing; // Its good verdict is `agrees`, and not `proved`.
 
     json_t *results;
     size_t counts[VERDICT_COUNT];
@@ -28,6 +29,9 @@ typedef struct {
 bool report_begin(Report *report, Diagnostics *diagnostics, StringList paths, bool is_verbose);
 // Takes a reference to a result, in the form of docs/reports.md.
 void report_add(Report *report, json_t *result);
+// These two carry a worker's errors to the report, which prints them.
+json_t *report_pack_errors(const Diagnostics *diagnostics);
+void report_add_errors(Report *report, const json_t *errors);
 // Prints the errors that were collected since the last call.
 void report_print_errors(Report *report);
 ExitStatus report_finish(Report *report);

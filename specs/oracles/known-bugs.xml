@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Where an oracle is wrong. Keep each entry as narrow as its evidence. See docs/conform.md. -->
+<known-bugs>
+  <bug oracle="bochs" summary="vpconflict gives wrong results">
+    <instances like="vpconflict*"/>
+    <evidence>Bochs 2.7 disagrees with SIMDe's portable code for the conflict intrinsics.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="vpshufbitqmb gives wrong results">
+    <instances like="vpshufbitqmb *"/>
+    <evidence>Bochs 2.7 disagrees with SIMDe's portable code for the bitshuffle intrinsics.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="masked vpmultishiftqb gives wrong results">
+    <instances like="vpmultishiftqb *{%k*"/>
+    <evidence>Bochs 2.7 disagrees with SIMDe's portable code for the masked intrinsics, and agrees on the others.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="masked vpbroadcastb from memory gives wrong results">
+    <instances like="vpbroadcastb *), *{%k*"/>
+    <instances like="vpbroadcastb 0x*{%k*"/>
+    <evidence>Bochs 2.7 disagrees with SIMDe's portable code when the source is in memory and there is a mask.</evidence>
+  </bug>
+
+  <bug oracle="qemu-hexagon" summary="a misaligned scalar access does not fault">
+    <instances like="*mem*"/>
+    <misses-fault like="*aligned*"/>
+    <evidence>
+      The architecture raises an exception for a load or a store that is not aligned to its size. QEMU 7.2 makes the access.
+    </evidence>
+  </bug>
+</known-bugs>

@@ -1,0 +1,101 @@
+#include "conform/encoding.h"
+
+#include "base/text.h"
+#include "conform/comparison.h"
+#include "conform/prediction.h"
+
+#include <stdlib.h>
+
+static const char LABEL[] = "instance_";
+
+static Assembly assemble_all(Arena *arena, const Target *target, RoundTrip *const *trips, size_t count) {
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < count; i++)
+        text_format(&text, "%s%zu:\n%s\n.size %s%zu, . - %s%zu\n", LABEL, i, trips[i]->text, LABEL, i, LABEL, i);
+    return assembler_assemble(arena, target, text_string(&text));
+}
+
+// An error may come with no line, or spill onto the next one, so only an instance that fails alone gets the blame.
+void encoding_assemble(Arena *arena, const Target *target, RoundTrip *const *trips, size_t count) {
+    if (!count)
+        return;
+    Assembly assembly = assemble_all(arena, target, trips, count);
+    if (assembly.object) {
+        DisassemblyList list = disassembler_symbols(arena, target, &assembly);
+        VECTOR_EACH (disassembly, &list)
+            if (text_starts_with(disassembly->symbol, LABEL))
+                trips[strtoul(disassembly->symbol + strlen(LABEL), NULL, 10)]->disassembly = *disassembly;
+    } else if (count == 1) {
+        trips[0]->error = assembly.errors.items[0].message;
+    } else {
+        encoding_assemble(arena, target, trips, count / 2);
+        encoding_assemble(arena, target, trips + count / 2, count - count / 2);
+    }
+}
+
+static bool equal_but_for_spaces(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+// A prefix may be printed as an instruction of its own: as a part of the spelling, or as what only extends an operand.
+static Instance *read_back(const Instance *instance, const StringList *instructions, const char **printed) {
+    const Line *line = &instance->line;
+    Text whole = {.arena = instance->arena};
+    VECTOR_EACH (instruction, instructions) {
+        text_separate(&whole, " ");
+        text_append(&whole, *instruction);
+    }
+    *printed = text_string(&whole);
+    if (equal_but_for_spaces(*printed, instance->text))
+        return (Instance *)instance;
+    Instance *twin = instance_match(instance->arena, line->set, line->features, *printed, line->diagnostics);
+    if (!twin->instruction && instructions->count > 1)
+        twin = instance_match(instance->arena, line->set, line->features, VECTOR_LAST(instructions), line->diagnostics);
+    return twin;
+}
+
+// Runs the twin's definition as if it were an oracle.
+static void simulate(Instance *twin) {
+    Snippet *snippet = &twin->snippet;
+    size_t size = snippet_trial_size(snippet);
+    Predictor *predictor = predictor_create(twin);
+    snippet->outputs = arena_allocate(twin->arena, snippet->trials * size);
+    snippet->statuses = arena_allocate(twin->arena, snippet->trials);
+    for (size_t i = 0; i < snippet->trials; i++) {
+        const char *fault = predictor_run(predictor, snippet->inputs + i * size, snippet->outputs + i * size, 0);
+        snippet->statuses[i] = fault ? TRIAL_FAULTED : TRIAL_COMPLETED;
+    }
+}
+
+static Result wrong(const Instance *instance, const char *reason) {
+    return (Result){VERDICT_WRONG, reason, json_pack("{s:[{s:s}]}", "machine", "text", instance->text)};
+}
+
+Result encoding_judge(Arena *arena, const Instance *instance, const RoundTrip *trip) {
+    if (trip->error)
+        return wrong(instance, arena_format(arena, "the assembler rejects it: %s", trip->error));
+    if (!trip->disassembly.is_valid)
+        return wrong(instance, "the assembler takes it, but what it encodes is not an instruction");
+    const char *printed = NULL;
+    Instance *twin = read_back(instance, &trip->disassembly.instructions, &printed);
+    if (!twin->instruction)
+        return (Result){VERDICT_UNTESTED,
+                        arena_format(arena, "LLVM prints `%s` as `%s`, which no form reads", instance->text, printed),
+                        NULL};
+    if (twin == instance)
+        return (Result){VERDICT_AGREES, "", NULL};
+    const char *reason =
+        arena_format(arena, "the assembler encodes it as `%s`, which means something else", twin->text);
+    instance_execute(twin);
+    if (!instance_share_layout(twin, instance))
+        return wrong(instance, reason);
+    simulate(twin);
+    Observation observation = {"what is encoded", &twin->snippet, {0}};
+    json_t *counterexample = comparison_make(arena, instance, &observation).disagreement.counterexample;
+    return counterexample ? (Result){VERDICT_WRONG, reason, counterexample} : (Result){VERDICT_AGREES, "", NULL};
+}

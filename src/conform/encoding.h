@@ -1,0 +1,21 @@
+// Checks that an instance is what LLVM really encodes. Being accepted is not enough: an assembler may cut an immediate
+// that is too wide, so the code is disassembled, read again, and must mean the same.
+#pragma once
+
+#include "conform/instance.h"
+#include "prove/result.h"
+#include "llvm/disassembler.h"
+
+typedef struct {
+    const char *text;
+
+    // Set by encoding_assemble.
+    const char *error; // The assembler's, or NULL.
+    Disassembly disassembly;
+} RoundTrip;
+
+void encoding_assemble(Arena *arena, const Target *target, RoundTrip *const *trips, size_t count);
+
+// The verdict is `wrong` or `agrees`, or `untested` if no form reads the disassembly. The instance must have its
+// trials. An error in a definition abandons the current attempt.
+Result encoding_judge(Arena *arena, const Instance *instance, const RoundTrip *trip);

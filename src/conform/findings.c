@@ -1,0 +1,133 @@
+#include "conform/findings.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "prove/pool.h"
+
+// Only a hang should meet this limit, however slow the emulator and the machine.
+static const double SECONDS_PER_BATCH = 600;
+static const double SECONDS_PER_TRIAL = 0.01;
+
+typedef struct {
+    const TestPlan *plan;
+    const ConformOptions *options;
+    Report *report;
+    size_t first; // The subjects from here up to `end` are tested.
+    size_t end;
+    size_t batch_size;
+} Running;
+
+bool findings_selects(const ConformOptions *options, const char *name) {
+    VECTOR_EACH (filter, &options->filters)
+        if (text_matches_wildcards(name, *filter))
+            return true;
+    return !options->filters.count;
+}
+
+Random findings_random(const ConformOptions *options, const char *name) {
+    return (Random){hash_mix(hash_bytes(name, strlen(name)), options->seed)};
+}
+
+static Bits lane_of(Arena *arena, Bits bits, unsigned width, unsigned lane) {
+    uint64_t *words = ARENA_ARRAY(arena, uint64_t, bits_word_count(width));
+    bits_copy(words, 0, bits.words, lane * width, width);
+    return (Bits){words, width};
+}
+
+static json_t *lanes_json(Arena *arena, Bits bits, unsigned lane_width) {
+    json_t *lanes = json_array();
+    for (unsigned i = 0; i < bits.width / lane_width; i++) {
+        Bits lane = lane_of(arena, bits, lane_width, i);
+        const char *text = lane_width > 1 ? bits_format_hex(arena, lane) : lane.words[0] ? "1" : "0";
+        json_array_append_new(lanes, json_string(text));
+    }
+    return lanes;
+}
+
+json_t *findings_shown(Arena *arena, const char *name, Bits bits, unsigned lane_width) {
+    return json_pack("{s:o, s:o}", "name", result_string(name), "lanes", lanes_json(arena, bits, lane_width));
+}
+
+json_t *findings_difference(Arena *arena, const char *name, Bits oracle, Bits defined, unsigned lane_width) {
+    json_t *lanes = json_array();
+    for (unsigned i = 0; i < oracle.width / lane_width; i++)
+        if (!bits_equal(lane_of(arena, oracle, lane_width, i), lane_of(arena, defined, lane_width, i)))
+            json_array_append_new(lanes, json_integer(i));
+    unsigned bit = 0;
+    while (bit + 1 < oracle.width && bits_get(oracle, bit) == bits_get(defined, bit))
+        bit++;
+    return json_pack("{s:o, s:o, s:o, s:o, s:i}", "name", result_string(name), "expected",
+                     lanes_json(arena, oracle, lane_width), "actual", lanes_json(arena, defined, lane_width), "lanes",
+                     lanes, "bit", (int)(bit % lane_width));
+}
+
+static json_t *finding_json(const Running *running, size_t index, const Finding *finding, double seconds) {
+    const Subject *subject = &running->plan->subjects[index];
+    json_t *result = batch_result_json(subject, finding->result, seconds);
+    json_object_update_new(result,
+                           json_pack("{s:s, s:s?, s:s*, s:I}", "kind", running->plan->kind, "oracle", finding->oracle,
+                                     "gap", finding->gap, "trials", (json_int_t)finding->trials));
+    if (finding->result.verdict == VERDICT_WRONG) {
+        Text command = {.arena = arena_create()};
+        text_format(&command, "%s %s --filter %s", running->options->repeat, subject->target,
+                    conform_quote(command.arena, subject->name));
+        json_object_set_new(result, "repeat", result_string(text_string(&command)));
+        arena_destroy(command.arena);
+    }
+    return result;
+}
+
+static TestBatch batch_of(const Running *running, size_t job) {
+    size_t first = running->first + job * running->batch_size;
+    return (TestBatch){.first = first, .count = MIN(running->batch_size, running->end - first)};
+}
+
+static json_t *work(void *context, size_t job) {
+    const Running *running = context;
+    double start = clock_seconds();
+    Diagnostics diagnostics = {.arena = arena_create()};
+    TestBatch batch = batch_of(running, job);
+    batch.arena = diagnostics.arena;
+    batch.diagnostics = &diagnostics;
+    batch.findings = ARENA_ARRAY(batch.arena, Finding, batch.count);
+    running->plan->test(running->plan->context, &batch);
+
+    double seconds = (clock_seconds() - start) / (double)batch.count;
+    json_t *results = json_array();
+    for (size_t i = 0; i < batch.count; i++)
+        if (!batch.findings[i].is_error)
+            json_array_append_new(results, finding_json(running, batch.first + i, &batch.findings[i], seconds));
+    json_t *answer = json_pack("{s:o, s:o}", "results", results, "errors", report_pack_errors(&diagnostics));
+    arena_destroy(batch.arena);
+    return answer;
+}
+
+static void run(Running running, unsigned workers);
+
+static void deliver(void *context, size_t job, json_t *answer, const char *failure) {
+    const Running *running = context;
+    TestBatch batch = batch_of(running, job);
+    if (failure && batch.count > 1) {
+        run((Running){running->plan, running->options, running->report, batch.first, batch.first + batch.count, 1}, 1);
+    } else if (failure) {
+        Finding lost = {.result = {VERDICT_UNKNOWN, failure, NULL}};
+        report_add(running->report, finding_json(running, batch.first, &lost, 0));
+    } else {
+        report_add_errors(running->report, json_object_get(answer, "errors"));
+        const json_t *results = json_object_get(answer, "results");
+        for (size_t i = 0; i < json_array_size(results); i++)
+            report_add(running->report, json_incref(json_array_get(results, i)));
+    }
+}
+
+static void run(Running running, unsigned workers) {
+    size_t jobs = (running.end - running.first + running.batch_size - 1) / running.batch_size;
+    double seconds = SECONDS_PER_BATCH + SECONDS_PER_TRIAL * running.options->inputs * (double)running.batch_size;
+    pool_run(&(Pool){jobs, workers, seconds, &running, work, NULL, deliver});
+}
+
+void findings_run(const TestPlan *plan, const ConformOptions *options, Report *report) {
+    size_t share = (plan->count + options->workers - 1) / options->workers;
+    report_print_errors(report);
+    run((Running){plan, options, report, 0, plan->count, MAX(MIN(plan->batch_size, share), 1)}, options->workers);
+}

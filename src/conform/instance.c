@@ -1,0 +1,86 @@
+#include "conform/instance.h"
+
+Instance *instance_match(Arena *arena, const InstructionSet *set, FeatureSet features, const char *text,
+                         Diagnostics *diagnostics) {
+    static const VirtualRegisterList NO_VIRTUALS = {0};
+    Instance *instance = ARENA_NEW(arena, Instance);
+    const Source *source = source_create(arena, text, text, strlen(text));
+    instance->arena = arena;
+    instance->text = source->text;
+    instance->line = (Line){arena, diagnostics, set, features, &NO_VIRTUALS, {source, 0}, source->length};
+    instance->instruction = match_line(&instance->line).instruction;
+    return instance;
+}
+
+bool instance_execute(Instance *instance) {
+    const Line *line = &instance->line;
+    Terms *terms = terms_create(instance->arena, false);
+    MachineRun *run = machine_create(terms, line->set, line->features, line->diagnostics);
+    instance->run = run;
+    machine_execute(run, line, instance->instruction, constants_create(instance->arena, terms, line->diagnostics));
+    machine_commit(run);
+    return !run->unencodable.count && !run->unallocatable.count;
+}
+
+// A definition that forgets an operand or a flag must still see it vary.
+static void touch_operands_and_flags(Instance *instance) {
+    Registers *registers = &instance->run->registers;
+    OperandList leaves = operand_leaves(instance->arena, instance->instruction);
+    VECTOR_EACH (leaf, &leaves)
+        if ((*leaf)->reference.class)
+            registers_latest(registers, (*leaf)->reference, true);
+    VECTOR_EACH (class, &registers->target->classes)
+        for (unsigned i = 0; (*class)->file->role == FILE_FLAGS && i < MOST_REGISTERS_IN_CLASS; i++)
+            if ((*class)->registers[i])
+                registers_latest(registers, (RegisterRef){*class, NULL, i}, true);
+}
+
+static const Cell *cell_at(const Instance *instance, OracleCell place) {
+    return &instance->run->registers.files[place.file->index][place.cell];
+}
+
+// A control cell is zero on entry, here and in the oracle, so it matters only if it is written.
+static bool needs_slot(const Instance *instance, OracleCell place) {
+    const Cell *cell = cell_at(instance, place);
+    return place.file->role == FILE_CONTROL ? cell->is_written : cell->initial != NULL;
+}
+
+bool instance_lay_out(Instance *instance, const Oracle *oracle) {
+    touch_operands_and_flags(instance);
+    instance->snippet.assembly = instance->text;
+    VECTOR_EACH (file, &instance->line.set->target->files) {
+        for (OracleCell place = {*file, 0}; place.cell < (*file)->cell_count; place.cell++) {
+            if (!needs_slot(instance, place))
+                continue;
+            if ((*file)->reserved >> place.cell & 1)
+                return false;
+            Slot slot = {cell_at(instance, place), place, instance->window_start, ((*file)->cell_width + 7) / 8,
+                         oracle ? oracle_cell_width(oracle, place) : (*file)->cell_width};
+            instance->window_start += slot.size;
+            VECTOR_PUSH(instance->arena, &instance->slots, slot);
+            VECTOR_PUSH(instance->arena, &instance->snippet.cells, place);
+        }
+    }
+    return true;
+}
+
+bool instance_share_layout(Instance *instance, const Instance *other) {
+    VECTOR_EACH (file, &instance->line.set->target->files)
+        for (OracleCell place = {*file, 0}; place.cell < (*file)->cell_count; place.cell++)
+            if (needs_slot(instance, place) && !instance_slot(other, *file, place.cell))
+                return false;
+    VECTOR_EACH (slot, &other->slots) {
+        VECTOR_PUSH(instance->arena, &instance->slots, *slot);
+        VECTOR_LAST(&instance->slots).cell = cell_at(instance, slot->place);
+    }
+    instance->window_start = other->window_start;
+    instance->snippet = other->snippet;
+    return true;
+}
+
+const Slot *instance_slot(const Instance *instance, const RegisterFile *file, unsigned cell) {
+    VECTOR_EACH (slot, &instance->slots)
+        if (slot->place.file == file && slot->place.cell == cell)
+            return slot;
+    return NULL;
+}

@@ -1,0 +1,42 @@
+// One line of assembly with physical registers, read as a user's line would be and run into terms.
+#pragma once
+
+#include "machine/run.h"
+#include "oracle/oracle.h"
+
+// Where a cell is in the data of a trial.
+typedef struct {
+    const Cell *cell;
+    OracleCell place;
+    size_t offset;
+    size_t size;
+    unsigned width; // How many of its low bits the oracle has.
+} Slot;
+
+typedef struct {
+    Arena *arena;
+    Line line;
+    const char *text;
+    const Operand *instruction; // NULL if no form fits.
+    MachineRun *run;
+
+    // Set by instance_lay_out, apart from the snippet's window and trials.
+    VECTOR(Slot) slots;
+    size_t window_start; // The offset of the window in the data of a trial.
+    Snippet snippet;
+} Instance;
+
+// With these two, an error in a definition abandons the current attempt.
+Instance *instance_match(Arena *arena, const InstructionSet *set, FeatureSet features, const char *text,
+                         Diagnostics *diagnostics);
+// Returns whether it is encodable.
+bool instance_execute(Instance *instance);
+
+// Gives a slot to each cell that the instance names or uses, and to every flag. The oracle may be NULL. Returns false
+// if one of those cells is reserved.
+bool instance_lay_out(Instance *instance, const Oracle *oracle);
+// Gives it the slots, the window and the trials of another. Returns false if it uses a cell that has no slot there.
+bool instance_share_layout(Instance *instance, const Instance *other);
+
+// The slot of a cell, or NULL.
+const Slot *instance_slot(const Instance *instance, const RegisterFile *file, unsigned cell);

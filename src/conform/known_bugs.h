@@ -1,0 +1,22 @@
+// The known bugs of oracles, from specs/oracles/known-bugs.xml. What one covers is not compared with that oracle.
+#pragma once
+
+#include "base/diagnostics.h"
+
+// It makes the instances useless on that oracle, unless it is only about their faults.
+typedef struct {
+    const char *oracle;
+    const char *reason;       // "a known bug of ORACLE: ..."
+    StringList instances;     // Patterns for lines of assembly.
+    StringList missed_faults; // Patterns for the messages of the faults that the oracle does not raise.
+    bool adds_faults;
+} KnownBug;
+
+typedef VECTOR(const KnownBug *) BugList;
+
+BugList known_bugs_load(Arena *arena, Diagnostics *diagnostics);
+// Those of the oracle, or of any if it is NULL, that cover the line of assembly.
+BugList known_bugs_covering(Arena *arena, const BugList *bugs, const char *oracle, const char *line);
+
+bool known_bug_spoils_results(const KnownBug *bug);
+bool known_bug_misses_fault(const KnownBug *bug, const char *message);

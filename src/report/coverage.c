@@ -1,0 +1,59 @@
+#include "report/coverage.h"
+
+#include "base/text.h"
+
+// The results that have one reason.
+typedef struct {
+    const char *heading;
+    const char *example;
+    size_t count;
+} Group;
+
+typedef VECTOR(Group) GroupList;
+
+static const char *string_at(const json_t *result, const char *key) {
+    return json_string_value(json_object_get(result, key));
+}
+
+static bool has(const json_t *result, const char *key, const char *value) {
+    return text_equal(string_at(result, key), value);
+}
+
+static void add_to_group(Arena *arena, GroupList *groups, const char *heading, const json_t *result) {
+    VECTOR_EACH (group, groups) {
+        if (text_equal(group->heading, heading)) {
+            group->count++;
+            return;
+        }
+    }
+    VECTOR_PUSH(arena, groups, (Group){heading, string_at(result, "name"), 1});
+}
+
+// Prints the results from `first` on that have its target and kind, and returns the index after them.
+static size_t print_part(FILE *stream, Arena *arena, const json_t *results, size_t first) {
+    const char *target = string_at(json_array_get(results, first), "target");
+    const char *kind = string_at(json_array_get(results, first), "kind");
+    GroupList groups = {0};
+    size_t run = 0;
+    size_t end = first;
+    for (const json_t *result;
+         (result = json_array_get(results, end)) && has(result, "target", target) && has(result, "kind", kind); end++) {
+        run += has(result, "verdict", "agrees") || (has(result, "verdict", "wrong") && string_at(result, "oracle"));
+        if (has(result, "verdict", "untested"))
+            add_to_group(arena, &groups, arena_format(arena, "untested: %s", string_at(result, "reason")), result);
+        else if (string_at(result, "gap"))
+            add_to_group(arena, &groups, arena_format(arena, "run in part: %s", string_at(result, "gap")), result);
+    }
+    size_t per_mille = run * 1000 / (end - first); // Rounded down, so that 100% means all.
+    fprintf(stream, "%s: %zu of %zu %s were run (%zu.%zu%%)\n", target, run, end - first,
+            text_equal(kind, "ir") ? "IR definitions" : "instruction forms", per_mille / 10, per_mille % 10);
+    VECTOR_EACH (group, &groups)
+        fprintf(stream, "%6zu %s (%s%s)\n", group->count, group->heading, group->count > 1 ? "such as " : "",
+                group->example);
+    return end;
+}
+
+void coverage_print(FILE *stream, Arena *arena, const json_t *results) {
+    for (size_t first = 0; first < json_array_size(results);)
+        first = print_part(stream, arena, results, first);
+}
