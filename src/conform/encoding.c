@@ -42,18 +42,25 @@ static bool equal_but_for_spaces(const char *a, const char *b) {
     }
 }
 
-// A prefix may be printed as an instruction of its own: as a part of the spelling, or as what only extends an operand.
-static Instance *read_back(const Instance *instance, const StringList *instructions, const char **printed) {
-    const Line *line = &instance->line;
-    Text whole = {.arena = instance->arena};
-    VECTOR_EACH (instruction, instructions) {
+static const char *printed_text(Arena *arena, const RoundTrip *trip) {
+    Text whole = {.arena = arena};
+    VECTOR_EACH (instruction, &trip->disassembly.instructions) {
         text_separate(&whole, " ");
         text_append(&whole, *instruction);
     }
-    *printed = text_string(&whole);
-    if (equal_but_for_spaces(*printed, instance->text))
-        return (Instance *)instance;
-    Instance *twin = instance_match(instance->arena, line->set, line->features, *printed, line->diagnostics);
+    return text_string(&whole);
+}
+
+bool encoding_is_verbatim(Arena *arena, const RoundTrip *trip) {
+    return trip->disassembly.is_valid && equal_but_for_spaces(printed_text(arena, trip), trip->text);
+}
+
+// A prefix may be printed as an instruction of its own: as a part of the spelling, or as what only extends an operand.
+static Instance *read_back(const Instance *instance, const RoundTrip *trip) {
+    const Line *line = &instance->line;
+    const StringList *instructions = &trip->disassembly.instructions;
+    Instance *twin = instance_match(instance->arena, line->set, line->features, printed_text(instance->arena, trip),
+                                    line->diagnostics);
     if (!twin->instruction && instructions->count > 1)
         twin = instance_match(instance->arena, line->set, line->features, VECTOR_LAST(instructions), line->diagnostics);
     return twin;
@@ -81,14 +88,13 @@ Result encoding_judge(Arena *arena, const Instance *instance, const RoundTrip *t
         return wrong(instance, arena_format(arena, "the assembler rejects it: %s", trip->error));
     if (!trip->disassembly.is_valid)
         return wrong(instance, "the assembler takes it, but what it encodes is not an instruction");
-    const char *printed = NULL;
-    Instance *twin = read_back(instance, &trip->disassembly.instructions, &printed);
-    if (!twin->instruction)
-        return (Result){VERDICT_UNTESTED,
-                        arena_format(arena, "LLVM prints `%s` as `%s`, which no form reads", instance->text, printed),
-                        NULL};
-    if (twin == instance)
+    if (encoding_is_verbatim(arena, trip))
         return (Result){VERDICT_AGREES, "", NULL};
+    Instance *twin = read_back(instance, trip);
+    if (!twin->instruction)
+        return (Result){
+            VERDICT_UNTESTED,
+            arena_format(arena, "LLVM prints `%s` as `%s`, which no form reads", instance->text, twin->text), NULL};
     const char *reason =
         arena_format(arena, "the assembler encodes it as `%s`, which means something else", twin->text);
     instance_execute(twin);

@@ -16,6 +16,9 @@ typedef struct {
 
 void encoding_assemble(Arena *arena, const Target *target, RoundTrip *const *trips, size_t count);
 
+// Whether the disassembly is spelt like the text.
+bool encoding_is_verbatim(Arena *arena, const RoundTrip *trip);
+
 // The verdict is `wrong` or `agrees`, or `untested` if no form reads the disassembly. The instance must have its
 // trials. An error in a definition abandons the current attempt.
 Result encoding_judge(Arena *arena, const Instance *instance, const RoundTrip *trip);

@@ -12,6 +12,9 @@ enum {
     MOST_FORMS_PER_BATCH = 128,
 };
 
+// Its known bugs cover only the instances that do not come back from the disassembler as they were written.
+static const char ASSEMBLER[] = "llvm";
+
 typedef struct {
     const ConformOptions *options;
     const InstructionSet *set;
@@ -93,7 +96,13 @@ static void judge_run(Tally *tally, const Case *each) {
 static void judge_cases(void *context) {
     Tally *tally = context;
     VECTOR_EACH (each, &tally->cases->cases) {
-        Result encoding = encoding_judge(tally->cases->arena, each->instance, &each->trip);
+        Arena *arena = tally->cases->arena;
+        BugList bugs = known_bugs_covering(arena, tally->cases->bugs, ASSEMBLER, each->trip.text);
+        if (bugs.count && !encoding_is_verbatim(arena, &each->trip)) {
+            tally->gap = bugs.items[0]->reason;
+            continue;
+        }
+        Result encoding = encoding_judge(arena, each->instance, &each->trip);
         if (encoding.verdict == VERDICT_UNTESTED)
             tally->remark = encoding.reason;
         if (encoding.verdict == VERDICT_WRONG)
