@@ -49,20 +49,39 @@ static void choose_oracle(const FormCases *cases, Case *made) {
         made->obstacle = made->oracle ? NULL : reason;
 }
 
+// Returns whether the packet is encodable.
+static bool add_producers(FormCases *cases, Instance *instance) {
+    VECTOR_EACH (wanted, &instance->alone.forwarded) {
+        VECTOR_EACH (write, &instance->alone.writes)
+            if (registers_overlap(write->reference, *wanted))
+                return false;
+        const char *text = producers_find(cases->producers, *wanted, &cases->random);
+        if (!text)
+            return false;
+        Instance *producer =
+            instance_match(instance->arena, cases->set, instance->line.features, text, cases->diagnostics);
+        if (!producer->instruction)
+            return false;
+        instance_join(instance, producer);
+    }
+    return instance->packet.count > 1 && instance_execute(instance);
+}
+
 // Returns why the draft is of no use, or NULL after adding its case.
 static const char *add_case(Builder *builder, const Draft *draft) {
     FormCases *cases = builder->cases;
     const Target *target = cases->set->target;
     FeatureSet features = features_union(target->base_features, operand_features(draft->instruction));
     const char *text = draft_text(cases->arena, target, draft);
-    Case made = {instance_match(builder->pending, cases->set, features, text, cases->diagnostics), .trip = {text}};
+    Case made = {instance_match(builder->pending, cases->set, features, text, cases->diagnostics), .oracle = NULL};
     if (!made.instance->instruction)
         diagnostics_fail(cases->diagnostics, cases->form->definition.statement->position,
                          "this template cannot read its own instance `%s`", text);
     if (made.instance->instruction->form != cases->form)
         return SHADOWED;
-    if (!instance_execute(made.instance))
+    if (!instance_execute(made.instance) && !add_producers(cases, made.instance))
         return UNENCODABLE;
+    made.trip.text = made.instance->text;
     choose_oracle(cases, &made);
     if (!instance_lay_out(made.instance, made.oracle))
         return RESERVED;

@@ -3,6 +3,7 @@
 
 #include "conform/encoding.h"
 #include "conform/known_bugs.h"
+#include "conform/producers.h"
 
 typedef struct {
     Instance *instance;   // In an arena of its own.
@@ -16,6 +17,7 @@ typedef struct {
     Diagnostics *diagnostics;
     const InstructionSet *set;
     const BugList *bugs;
+    Producers *producers;
     Form *form;
     Random random;
     unsigned inputs; // In all, to be shared among the cases.

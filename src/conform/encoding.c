@@ -56,14 +56,22 @@ bool encoding_is_verbatim(Arena *arena, const RoundTrip *trip) {
 }
 
 // A prefix may be printed as an instruction of its own: as a part of the spelling, or as what only extends an operand.
+// Returns NULL unless there are forms for as many instructions as the instance has.
 static Instance *read_back(const Instance *instance, const RoundTrip *trip) {
     const Line *line = &instance->line;
-    const StringList *instructions = &trip->disassembly.instructions;
-    Instance *twin = instance_match(instance->arena, line->set, line->features, printed_text(instance->arena, trip),
-                                    line->diagnostics);
-    if (!twin->instruction && instructions->count > 1)
-        twin = instance_match(instance->arena, line->set, line->features, VECTOR_LAST(instructions), line->diagnostics);
-    return twin;
+    Arena *arena = instance->arena;
+    Instance *twin = instance_match(arena, line->set, line->features, printed_text(arena, trip), line->diagnostics);
+    if (twin->instruction)
+        return twin;
+    twin = NULL;
+    VECTOR_EACH (text, &trip->disassembly.instructions) {
+        Instance *part = instance_match(arena, line->set, line->features, *text, line->diagnostics);
+        if (part->instruction && twin)
+            instance_join(twin, part);
+        else if (part->instruction)
+            twin = part;
+    }
+    return twin && twin->packet.count == instance->packet.count ? twin : NULL;
 }
 
 // Runs the twin's definition as if it were an oracle.
@@ -91,10 +99,11 @@ Result encoding_judge(Arena *arena, const Instance *instance, const RoundTrip *t
     if (encoding_is_verbatim(arena, trip))
         return (Result){VERDICT_AGREES, "", NULL};
     Instance *twin = read_back(instance, trip);
-    if (!twin->instruction)
-        return (Result){
-            VERDICT_UNTESTED,
-            arena_format(arena, "LLVM prints `%s` as `%s`, which no form reads", instance->text, twin->text), NULL};
+    if (!twin)
+        return (Result){VERDICT_UNTESTED,
+                        arena_format(arena, "LLVM prints `%s` as `%s`, which no form reads", instance->text,
+                                     printed_text(arena, trip)),
+                        NULL};
     const char *reason =
         arena_format(arena, "the assembler encodes it as `%s`, which means something else", twin->text);
     instance_execute(twin);

@@ -1,5 +1,7 @@
 #include "conform/instance.h"
 
+#include "base/text.h"
+
 Instance *instance_match(Arena *arena, const InstructionSet *set, FeatureSet features, const char *text,
                          Diagnostics *diagnostics) {
     static const VirtualRegisterList NO_VIRTUALS = {0};
@@ -9,7 +11,27 @@ Instance *instance_match(Arena *arena, const InstructionSet *set, FeatureSet fea
     instance->text = source->text;
     instance->line = (Line){arena, diagnostics, set, features, &NO_VIRTUALS, {source, 0}, source->length};
     instance->instruction = match_line(&instance->line).instruction;
+    VECTOR_PUSH(arena, &instance->packet, (BoundInstruction){instance->line, instance->instruction});
     return instance;
+}
+
+void instance_join(Instance *instance, const Instance *other) {
+    VECTOR_PUSH(instance->arena, &instance->packet, other->packet.items[0]);
+    Text text = {.arena = instance->arena};
+    for (size_t i = instance->packet.count; i-- > 0;)
+        text_format(&text, "%s%s", text.length ? "; " : "{ ", instance->packet.items[i].line.start.source->text);
+    text_append(&text, " }");
+    instance->text = text_string(&text);
+}
+
+OperandList instance_leaves(const Instance *instance) {
+    OperandList leaves = {0};
+    VECTOR_EACH (bound, &instance->packet) {
+        OperandList own = operand_leaves(instance->arena, bound->instruction);
+        VECTOR_EACH (leaf, &own)
+            VECTOR_PUSH(instance->arena, &leaves, *leaf);
+    }
+    return leaves;
 }
 
 bool instance_execute(Instance *instance) {
@@ -17,15 +39,21 @@ bool instance_execute(Instance *instance) {
     Terms *terms = terms_create(instance->arena, false);
     MachineRun *run = machine_create(terms, line->set, line->features, line->diagnostics);
     instance->run = run;
-    machine_execute(run, line, instance->instruction, constants_create(instance->arena, terms, line->diagnostics));
-    machine_commit(run);
+    Constants *constants = constants_create(instance->arena, terms, line->diagnostics);
+    if (instance->packet.count > 1) {
+        packet_execute(run, instance->packet.items, instance->packet.count, constants);
+    } else {
+        machine_execute(run, line, instance->instruction, constants);
+        instance->alone = run->packet;
+        machine_commit(run);
+    }
     return !run->unencodable.count && !run->unallocatable.count;
 }
 
 // A definition that forgets an operand or a flag must still see it vary.
 static void touch_operands_and_flags(Instance *instance) {
     Registers *registers = &instance->run->registers;
-    OperandList leaves = operand_leaves(instance->arena, instance->instruction);
+    OperandList leaves = instance_leaves(instance);
     VECTOR_EACH (leaf, &leaves)
         if ((*leaf)->reference.class)
             registers_latest(registers, (*leaf)->reference, true);

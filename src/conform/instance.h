@@ -1,7 +1,7 @@
-// One line of assembly with physical registers, read as a user's line would be and run into terms.
+// One instruction or packet with physical registers, read as a user's line would be and run into terms.
 #pragma once
 
-#include "machine/run.h"
+#include "machine/packet.h"
 #include "oracle/oracle.h"
 
 // Where a cell is in the data of a trial.
@@ -17,8 +17,10 @@ typedef struct {
     Arena *arena;
     Line line;
     const char *text;
-    const Operand *instruction; // NULL if no form fits.
+    const Operand *instruction;      // NULL if no form fits.
+    VECTOR(BoundInstruction) packet; // That instruction, and those that were joined to it.
     MachineRun *run;
+    PacketState alone; // What it did when it ran with nothing joined.
 
     // Set by instance_lay_out, apart from the snippet's window and trials.
     VECTOR(Slot) slots;
@@ -31,6 +33,10 @@ Instance *instance_match(Arena *arena, const InstructionSet *set, FeatureSet fea
                          Diagnostics *diagnostics);
 // Returns whether it is encodable.
 bool instance_execute(Instance *instance);
+// Adds another instruction to the packet, which must then be executed again.
+void instance_join(Instance *instance, const Instance *other);
+// The registers and immediates of the whole packet.
+OperandList instance_leaves(const Instance *instance);
 
 // Gives a slot to each cell that the instance names or uses, and to every flag. The oracle may be NULL. Returns false
 // if one of those cells is reserved.

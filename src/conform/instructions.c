@@ -19,6 +19,7 @@ typedef struct {
     const ConformOptions *options;
     const InstructionSet *set;
     BugList bugs;
+    Producers producers;
     FormList forms;
     VECTOR(Subject) subjects;
 } Session;
@@ -143,7 +144,7 @@ static void judge_form(const FormCases *cases, Finding *finding) {
 }
 
 static void test_batch(void *context, TestBatch *batch) {
-    const Session *session = context;
+    Session *session = context;
     FormCases *forms = ARENA_ARRAY(batch->arena, FormCases, batch->count);
     CaseList cases = {0};
     for (size_t i = 0; i < batch->count; i++) {
@@ -152,6 +153,7 @@ static void test_batch(void *context, TestBatch *batch) {
                         .diagnostics = batch->diagnostics,
                         .set = session->set,
                         .bugs = &session->bugs,
+                        .producers = &session->producers,
                         .form = session->forms.items[batch->first + i],
                         .random = findings_random(session->options, session->subjects.items[batch->first + i].name),
                         .inputs = session->options->inputs};
@@ -196,6 +198,7 @@ static bool is_selected(Arena *arena, const ConformOptions *options, const char 
 void conform_instructions(Arena *arena, const ConformOptions *options, const Platform *platform, Report *report) {
     Diagnostics *diagnostics = report->diagnostics;
     Session session = {options, platform->instructions, .bugs = known_bugs_load(arena, diagnostics)};
+    session.producers = (Producers){.arena = arena, .set = session.set};
     Map taken = {0};
     VECTOR_EACH (form, &session.set->forms) {
         Naming naming = {{.arena = arena, .diagnostics = diagnostics, .set = session.set}, *form, NULL};

@@ -65,7 +65,8 @@ static void find_conjuncts(void *context) {
     const FailureList *const lists[] = {&run->unencodable, &run->unallocatable};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         VECTOR_EACH (failure, lists[i])
-            term_push_conjuncts(terms, &repair->conjuncts, term_not(terms, failure->condition));
+            if (!term_is_constant(failure->condition)) // Such as a missing producer, which no value can mend.
+                term_push_conjuncts(terms, &repair->conjuncts, term_not(terms, failure->condition));
 }
 
 static void add_condition(Repair *repair, Term *holds) {

@@ -31,7 +31,7 @@ static bool is_in_operand(const Maker *maker, const Slot *slot) {
 // A register may be a part of a cell or several cells, and values must be sampled at its own width.
 static void find_operands(Maker *maker) {
     const Instance *instance = maker->instance;
-    OperandList leaves = operand_leaves(instance->arena, instance->instruction);
+    OperandList leaves = instance_leaves(instance);
     VECTOR_EACH (leaf, &leaves) {
         const RegisterClass *class = (*leaf)->reference.class;
         if (!class || class->file->role == FILE_CONTROL || class->width % 8 || class->file->cell_width % 8)

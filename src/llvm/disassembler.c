@@ -29,7 +29,9 @@ static Disassembly disassemble(Arena *arena, LLVMDisasmContextRef context, const
             LLVMDisasmInstruction(context, (uint8_t *)bytes + offset, size - offset, offset, line, sizeof line);
         if (!length)
             return disassembly;
-        VECTOR_PUSH(arena, &disassembly.instructions, with_single_spaces(arena, line));
+        StringList halves = text_split(arena, line, "\v"); // One word may hold two instructions.
+        VECTOR_EACH (half, &halves)
+            VECTOR_PUSH(arena, &disassembly.instructions, with_single_spaces(arena, *half));
         offset += length;
     }
     disassembly.is_valid = true;
