@@ -9,6 +9,25 @@
     </evidence>
   </bug>
 
+  <bug oracle="llvm" summary="the folder lets the index of get.active.lane.mask wrap at 64 bits">
+    <instances like="*@llvm.get.active.lane.mask(i64 *"/>
+    <instances like="*@llvm.get.active.lane.mask(i65 *"/>
+    <instances like="*@llvm.get.active.lane.mask(i128 *"/>
+    <evidence>LLVM 22 folds lane 1 of (i64 -1, i64 2) to true. Its reference says that the sum does not wrap.</evidence>
+  </bug>
+
+  <bug oracle="bochs-trinity" summary="TBM's instructions on the lowest bits are taken as illegal">
+    <instances like="blc*"/>
+    <instances like="blsfill*"/>
+    <instances like="blsic*"/>
+    <instances like="t1mskc*"/>
+    <instances like="tzmsk*"/>
+    <evidence>
+      In Bochs 2.7, 8f e9 78 01 d0 (blsfill %eax, %eax, in XOP map 9) raises #UD, while the same bytes with map 8, which
+      are no instruction, run.
+    </evidence>
+  </bug>
+
   <bug oracle="bochs" summary="vpconflict gives wrong results">
     <instances like="vpconflict*"/>
     <evidence>Bochs 2.7 disagrees with SIMDe's portable code for the conflict intrinsics.</evidence>

@@ -41,7 +41,7 @@ static bool matches_any(const char *text, const StringList *patterns) {
 BugList known_bugs_covering(Arena *arena, const BugList *bugs, const char *oracle, const char *line) {
     BugList covering = {0};
     VECTOR_EACH (bug, bugs)
-        if ((!oracle || text_equal((*bug)->oracle, oracle)) && matches_any(line, &(*bug)->instances))
+        if ((!oracle || text_starts_with(oracle, (*bug)->oracle)) && matches_any(line, &(*bug)->instances))
             VECTOR_PUSH(arena, &covering, *bug);
     return covering;
 }

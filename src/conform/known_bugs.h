@@ -15,7 +15,8 @@ typedef struct {
 typedef VECTOR(const KnownBug *) BugList;
 
 BugList known_bugs_load(Arena *arena, Diagnostics *diagnostics);
-// Those of the oracle, or of any if it is NULL, that cover the line of assembly.
+// Those of the oracle, or of any if it is NULL, that cover the line. The bugs of "bochs" are those of "bochs-trinity"
+// too.
 BugList known_bugs_covering(Arena *arena, const BugList *bugs, const char *oracle, const char *line);
 
 bool known_bug_spoils_results(const KnownBug *bug);
