@@ -132,6 +132,17 @@ static Value call_has(Interpreter *interpreter, const Value *arguments, size_t c
     return value_boolean(features_include(run->features, feature->implied));
 }
 
+// Whether the condition is plainly one under which nothing is claimed, so that a body may ignore that case.
+static Value call_ruled_out(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    const FailureList *ruled_out = run_of(interpreter)->ruled_out;
+    Term *condition = value_to_truth(interpreter, arguments[0]);
+    for (size_t i = 0; ruled_out && i < ruled_out->count; i++)
+        if (ruled_out->items[i].condition == condition)
+            return value_boolean(true);
+    return value_boolean(false);
+}
+
 static Value call_fault(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     MachineRun *run = run_of(interpreter);
@@ -190,6 +201,7 @@ const Builtin MACHINE_BUILTINS[] = {
     {"number", 1, 1, call_number},
     {"undefined", 1, 1, call_undefined},
     {"has", 1, 1, call_has},
+    {"ruled_out", 1, 1, call_ruled_out},
     {"fault", 2, 2, call_fault},
     {"encodable", 2, 2, call_encodable},
     {"needs", 1, 2, call_needs},

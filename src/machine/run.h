@@ -34,6 +34,8 @@ typedef struct {
     FeatureSet features;
     Registers registers;
 
+    const FailureList *ruled_out; // Conditions under which nothing is claimed of the run, or NULL.
+
     FailureList faults;
     FailureList unencodable;   // Conditions on the immediates.
     FailureList unallocatable; // Conditions on the numbers of the registers.

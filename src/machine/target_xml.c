@@ -50,9 +50,9 @@ static FeatureSet features(const Reader *reader, const xmlNode *node, const char
 }
 
 static const RegisterClass *class_named(const Reader *reader, const xmlNode *node, const char *name) {
-    const char *value = xml_attribute(reader->arena, node, name, NULL);
-    const RegisterClass *class = value ? target_class(reader->target, value) : NULL;
-    if (value && !class)
+    const char *value = text(reader, node, name);
+    const RegisterClass *class = target_class(reader->target, value);
+    if (!class)
         diagnostics_fail(reader->diagnostics, xml_position(reader->source, node), "undefined class '%s'", value);
     return class;
 }
@@ -130,7 +130,8 @@ static void read_file(const Reader *reader, const xmlNode *node) {
 }
 
 static void read_view(const Reader *reader, const xmlNode *node) {
-    View view = {text(reader, node, "name"), class_named(reader, node, "from"), class_named(reader, node, "class"),
+    const RegisterClass *from = *text(reader, node, "from") ? class_named(reader, node, "from") : NULL;
+    View view = {text(reader, node, "name"), from, class_named(reader, node, "class"),
                  number(reader, node, "slot", 0)};
     VECTOR_PUSH(reader->arena, &reader->target->views, view);
 }

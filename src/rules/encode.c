@@ -92,6 +92,7 @@ static void run_both_sides(Encoder *encoder) {
     }
     VECTOR_EACH (instruction, &code->instructions)
         ir_execute(encoder->ir, instruction);
+    machine->ruled_out = &encoder->ir->undefined;
     memory_expect(&machine->host.memory, &encoder->ir->host.memory);
     for (size_t first = 0, size = 0; first < encoder->binding.instructions.count; first += size) {
         size = packet_size(encoder->rule, first);

@@ -197,6 +197,8 @@ static const char *suggest_mnemonic(const Mismatch *mismatch) {
     VECTOR_EACH (key, &mismatch->line->set->keys)
         suggestion_consider(&suggestion, *key);
     parser_suggest_clause(&suggestion);
+    if (suggestion.best)
+        suggestion.best = arena_format(mismatch->line->arena, "%s%s", suggestion.best, mismatch->mnemonic + strlen(suggestion.word));
     return suggestion_text(mismatch->line->arena, &suggestion);
 }
 
