@@ -34,7 +34,8 @@ static inline void *vector_reserve(Arena *arena, void *items, size_t count, size
 
 #define VECTOR_LAST(vector) ((vector)->items[(vector)->count - 1])
 
-// Declares `item` as a pointer to each item in turn. The loop must not push.
+// Declares `item` as a pointer to each item in turn. The vector is evaluated once, and the loop must not push to it.
 #define VECTOR_EACH(item, vector)                                                                                      \
-    for (__typeof__((vector)->items[0]) *item = (vector)->items; item && item < (vector)->items + (vector)->count;     \
-         item++)
+    for (const __typeof__(*(vector)) *item##_owner = (vector); item##_owner; item##_owner = NULL)                      \
+        for (__typeof__(item##_owner->items[0]) *item = item##_owner->items;                                           \
+             item && item < item##_owner->items + item##_owner->count; item++)

@@ -3,6 +3,8 @@
 #include "prove/explain.h"
 #include "prove/shrink.h"
 
+static const double SECONDS_BEFORE_CASES = 0.1;
+
 typedef struct {
     const Claim *claim;
     Terms *terms;
@@ -131,7 +133,9 @@ static const char *vacuity(Prover *prover) {
 
 bool claim_prove(const Claim *claim, Solver *solver, double deadline, Diagnostics *diagnostics, Result *result) {
     Prover prover = {.claim = claim, .terms = claim->terms, .search = {solver, claim->terms, deadline, {0}}};
-    prover.splitter.search = &prover.search;
+    prover.splitter = (Splitter){.search = &prover.search, .patience = SECONDS_BEFORE_CASES};
+    VECTOR_EACH (constant, &claim->constants)
+        VECTOR_PUSH(claim->terms->arena, &prover.splitter.constants, constant->bits);
     if (!check_hazards(&prover, diagnostics))
         return false;
     if (claim->defect) {

@@ -14,6 +14,7 @@ enum {
 static const double SECONDS_PER_OPERATION = 1e-8;
 static const double SECONDS_PER_FLOAT_OPERATION = 3e-7;
 static const double SECONDS_FOR_ANY_QUERY = 2e-3;
+static const double SECONDS_BEFORE_A_HARD_QUERY = 2e-2; // Spent on more tests.
 
 static const Answer UNDECIDED = {.kind = ANSWER_UNKNOWN, .reason = OUT_OF_TIME};
 
@@ -44,8 +45,8 @@ static void sample(Search *search, Evaluator *evaluator) {
     }
 }
 
-static Answer test(Search *search, Evaluator *evaluator, Term *formula) {
-    for (unsigned round = 0; round < SAMPLES; round++) {
+static Answer test(Search *search, Evaluator *evaluator, Term *formula, unsigned samples) {
+    for (unsigned round = 0; round < samples; round++) {
         if (satisfies(evaluator, formula))
             return found(evaluator);
         sample(search, evaluator);
@@ -54,7 +55,7 @@ static Answer test(Search *search, Evaluator *evaluator, Term *formula) {
 }
 
 Answer search_by_testing(Search *search, Term *formula) {
-    return test(search, evaluator_create(search->terms, &formula, 1), formula);
+    return test(search, evaluator_create(search->terms, &formula, 1), formula, SAMPLES);
 }
 
 static size_t input_width(const Evaluator *evaluator) {
@@ -64,12 +65,16 @@ static size_t input_width(const Evaluator *evaluator) {
     return width;
 }
 
-static double enumeration_seconds(const Evaluator *evaluator) {
+static double seconds_per_run(const Evaluator *evaluator) {
     double once = 0;
     VECTOR_EACH (term, evaluator_terms(evaluator))
         once += operation_is_floating((*term)->op) ? SECONDS_PER_FLOAT_OPERATION : SECONDS_PER_OPERATION;
+    return once;
+}
+
+static double enumeration_seconds(const Evaluator *evaluator) {
     size_t width = input_width(evaluator);
-    return width > WIDEST_ENUMERATION ? 1e30 : once * (double)(UINT64_C(1) << width);
+    return width > WIDEST_ENUMERATION ? 1e30 : seconds_per_run(evaluator) * (double)(UINT64_C(1) << width);
 }
 
 static Answer enumerate(Search *search, Evaluator *evaluator, Term *formula) {
@@ -153,11 +158,13 @@ Answer search_model(Search *search, Term *formula) {
     double to_enumerate = enumeration_seconds(evaluator);
     if (to_enumerate <= SECONDS_FOR_ANY_QUERY)
         return enumerate(search, evaluator, formula);
-    Answer answer = test(search, evaluator, formula);
+    Answer answer = test(search, evaluator, formula, SAMPLES);
     bool can_enumerate = to_enumerate < time_left(search) / 2;
     Term *abstraction = answer.kind == ANSWER_UNKNOWN ? abstract(search->terms, evaluator, formula) : formula;
     if (abstraction != formula)
         answer = solve(search, evaluator, formula, abstraction, can_enumerate ? to_enumerate : time_left(search) / 2);
+    if (answer.kind == ANSWER_UNKNOWN && abstraction != formula)
+        answer = test(search, evaluator, formula, (unsigned)(SECONDS_BEFORE_A_HARD_QUERY / seconds_per_run(evaluator)));
     if (answer.kind == ANSWER_UNKNOWN)
         answer = solve(search, evaluator, formula, formula, can_enumerate ? to_enumerate : time_left(search));
     if (answer.kind == ANSWER_UNKNOWN && can_enumerate)

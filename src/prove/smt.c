@@ -36,13 +36,43 @@ static Z3_ast constant(Z3_context z3, Bits bits) {
     return result;
 }
 
+static bool is_same_function(const Term *a, const Term *b) {
+    bool is_same = a->op == TERM_APPLY && a->width == b->width && a->count == b->count && strcmp(a->name, b->name) == 0;
+    for (unsigned i = 0; is_same && i < a->count; i++)
+        is_same = a->operands[i]->width == b->operands[i]->width;
+    return is_same;
+}
+
+// An application is a variable of its own, unless an earlier one has equal arguments. The simplifier rules out most
+// pairs, and what is left is plain bit-vector logic.
+static Z3_ast like_earlier_applications(Translation *translation, const Term *term, Z3_ast value) {
+    Terms *terms = translation->terms;
+    for (size_t i = translation->leaves.count - 1; i-- > 0;) {
+        const Term *earlier = translation->leaves.items[i];
+        if (!is_same_function(earlier, term))
+            continue;
+        Term *equal = term_truth(terms, true);
+        for (unsigned j = 0; j < term->count; j++)
+            equal = term_and(terms, equal, term_equal(terms, term->operands[j], earlier->operands[j]));
+        if (term_is_zero(equal))
+            continue;
+        if (!map_get(&translation->expressions, equal))
+            smt_translate_all(translation, equal);
+        value = Z3_mk_ite(translation->context, truth(translation, equal), smt_bits(translation, earlier), value);
+    }
+    return value;
+}
+
 static Z3_ast leaf(Translation *translation, Term *term) {
     Z3_context z3 = translation->context;
     Arena *arena = translation->terms->arena;
     Z3_sort sort = Z3_mk_bv_sort(z3, term->width);
     VECTOR_PUSH(arena, &translation->leaves, term);
+    Z3_ast variable = Z3_mk_const(z3, Z3_mk_int_symbol(z3, (int)translation->leaves.count), sort);
     if (term->op == TERM_VARIABLE)
-        return Z3_mk_const(z3, Z3_mk_int_symbol(z3, (int)translation->leaves.count), sort);
+        return variable;
+    if (!translation->terms->plain)
+        return like_earlier_applications(translation, term, variable);
     translation->has_functions = true;
     Z3_sort *domain = ARENA_ARRAY(arena, Z3_sort, term->count);
     Z3_ast *arguments = ARENA_ARRAY(arena, Z3_ast, term->count);

@@ -70,8 +70,6 @@ static Z3_solver engine_for(const Translation *translation) {
     Z3_context z3 = translation->context;
     if (!translation->has_floats && translation->terms->plain)
         return Z3_mk_solver(z3);
-    if (!translation->has_floats && translation->has_functions)
-        return Z3_mk_simple_solver(z3);
     Z3_tactic tactic = chain(z3, translation->has_functions ? FLOATS_AND_FUNCTIONS
                                  : translation->has_floats  ? FLOATS
                                                             : BITS);

@@ -1,6 +1,22 @@
 #include "prove/split.h"
 
+#include "base/clock.h"
+#include "prove/generalise.h"
+#include "term/integer.h"
 #include "term/walk.h"
+
+enum {
+    CASE_WIDTH = 8, // A constant is taken case by case only if it fits in this many bits.
+};
+
+// Once one lane has needed cases, the next will probably need them too.
+static const double PATIENCE_AFTER_CASES = 0.02;
+
+// A constant whose values are among the 2^CASE_WIDTH from `first` on.
+typedef struct {
+    Term *constant;
+    int64_t first;
+} Cases;
 
 static TermList *leaves_of(Terms *terms, Term *term) {
     TermList all = term_collect(terms, &term, 1);
@@ -65,86 +81,94 @@ static Term *relevant_part(Splitter *splitter, Term *premise, Term *term) {
     return term_all(terms, &relevant);
 }
 
-// The bits of a leaf that a formula uses, and the places where those uses start and end.
-typedef struct {
-    bool *is_used;
-    bool *is_cut;
-} Usage;
-
-static void note_use(Arena *arena, Map *usages, const Term *leaf, unsigned low, unsigned width) {
-    Usage *usage = map_get(usages, leaf);
-    if (!usage) {
-        usage = ARENA_NEW(arena, Usage);
-        *usage = (Usage){ARENA_ARRAY(arena, bool, leaf->width), ARENA_ARRAY(arena, bool, leaf->width + 1)};
-        map_put(arena, usages, leaf, usage);
-    }
-    memset(usage->is_used + low, true, width);
-    usage->is_cut[low] = true;
-    usage->is_cut[low + width] = true;
+// The general formula's counterexample may not be one of the exact formula, which is then searched itself.
+static Answer search_both(Splitter *splitter, Term *general, Term *exact, double deadline) {
+    Search *search = splitter->search;
+    double outer = search->deadline;
+    search->deadline = MIN(deadline, outer);
+    Answer answer = search_model(search, general);
+    if (answer.kind == ANSWER_UNSATISFIABLE)
+        map_put(search->terms->arena, &splitter->refuted, general, general);
+    else
+        answer = search_model(search, exact);
+    search->deadline = outer;
+    return answer;
 }
 
-static Term *canonical_variable(Splitter *splitter, unsigned index, unsigned width) {
+static bool mentions(Terms *terms, Term *term, const Term *variable) {
+    VECTOR_EACH (leaf, leaves_of(terms, term))
+        if (*leaf == variable)
+            return true;
+    return false;
+}
+
+// What the premise says of the constants alone.
+static Term *guard_of(Splitter *splitter, Term *premise) {
     Terms *terms = splitter->search->terms;
-    const char *name = arena_format(terms->arena, "v%u.%u", index, width);
-    Term *variable = map_get_string(&splitter->canonical_variables, name);
-    if (!variable) {
-        variable = term_variable(terms, VARIABLE_INPUT, width, name);
-        map_put_string(terms->arena, &splitter->canonical_variables, name, variable);
+    TermList conjuncts = {0};
+    TermList guards = {0};
+    Map constants = {0};
+    term_push_conjuncts(terms, &conjuncts, premise);
+    mark(terms->arena, &constants, &splitter->constants);
+    VECTOR_EACH (conjunct, &conjuncts) {
+        bool is_guard = true;
+        VECTOR_EACH (leaf, leaves_of_premise(splitter, *conjunct))
+            is_guard &= map_get(&constants, *leaf) != NULL;
+        if (is_guard)
+            VECTOR_PUSH(terms->arena, &guards, *conjunct);
     }
-    return variable;
+    return term_all(terms, &guards);
 }
 
-// A leaf that is only used in slices becomes a variable for each slice.
-static Term *canonical_leaf(Splitter *splitter, const Term *leaf, const Usage *usage, bool is_whole, unsigned *count) {
+// A constant of the term that the guard keeps small, signed or unsigned. Otherwise the result has no constant.
+static Cases find_cases(Splitter *splitter, Term *guard, Term *term) {
     Terms *terms = splitter->search->terms;
-    TermList parts = {0};
-    for (unsigned low = 0, high = 1; high <= leaf->width; high++) {
-        if (high < leaf->width && (is_whole || !usage->is_cut[high]))
-            continue;
-        VECTOR_PUSH(terms->arena, &parts,
-                    usage->is_used[low] ? canonical_variable(splitter, (*count)++, high - low)
-                                        : term_number(terms, high - low, 0));
-        low = high;
-    }
-    return term_concat_list(terms, &parts);
-}
-
-// Only a byte at a fixed offset from a variable is made a variable. Any other may well meet another load.
-static bool is_renamed(const Term *term) {
-    if (term->op != TERM_APPLY)
-        return term->op == TERM_VARIABLE;
-    const Term *address = term->operands[0];
-    if (address->op == TERM_ADD && address->count == 2 && term_is_constant(address->operands[0]))
-        address = address->operands[1];
-    return term->count == 1 && address->op == TERM_VARIABLE;
-}
-
-static Term *generalise(Splitter *splitter, Term *formula) {
-    Terms *terms = splitter->search->terms;
-    TermList order = term_collect(terms, &formula, 1);
-    Map usages = {0};
-    Map wholes = {0};
-    VECTOR_EACH (each, &order) {
-        const Term *user = *each;
-        for (unsigned i = 0; i < user->count; i++) {
-            Term *leaf = user->operands[i];
-            bool is_slice = user->op == TERM_EXTRACT;
-            if (!is_renamed(leaf))
-                continue;
-            note_use(terms->arena, &usages, leaf, is_slice ? user->parameter : 0, is_slice ? user->width : leaf->width);
-            if (!is_slice)
-                map_put(terms->arena, &wholes, leaf, leaf);
+    VECTOR_EACH (constant, &splitter->constants) {
+        for (int is_signed = 0; is_signed <= 1 && mentions(terms, term, *constant); is_signed++) {
+            Term *is_large =
+                term_not(terms, integer_fits(terms, (Integer){*constant, is_signed}, CASE_WIDTH, is_signed));
+            if (search_model(splitter->search, term_and(terms, guard, is_large)).kind == ANSWER_UNSATISFIABLE)
+                return (Cases){*constant, is_signed ? -(INT64_C(1) << (CASE_WIDTH - 1)) : 0};
         }
     }
-    Map replacements = {0};
-    unsigned count = 0;
-    VECTOR_EACH (leaf, &order) {
-        const Usage *usage = map_get(&usages, *leaf);
-        if (usage)
-            map_put(terms->arena, &replacements, *leaf,
-                    canonical_leaf(splitter, *leaf, usage, map_get(&wholes, *leaf) != NULL, &count));
+    return (Cases){0};
+}
+
+// From a model of `fixed`, which is the formula with the constant replaced by the value, to one of the formula.
+static Model lift_model(Terms *terms, Term *formula, Term *fixed, Term *constant, Term *value, const Model *model) {
+    const TermList *leaves = leaves_of(terms, formula);
+    TermList roots = {0};
+    VECTOR_PUSH(terms->arena, &roots, fixed);
+    VECTOR_EACH (leaf, leaves)
+        VECTOR_PUSH(terms->arena, &roots, term_replace(terms, *leaf, constant, value));
+    Evaluator *evaluator = evaluator_create(terms, roots.items, roots.count);
+    evaluator_load(evaluator, model);
+    evaluator_run(evaluator);
+    Model lifted = {0};
+    for (size_t i = 0; i < leaves->count; i++)
+        map_put(terms->arena, &lifted, leaves->items[i],
+                term_constant(terms, evaluator_value(evaluator, roots.items[i + 1])));
+    return lifted;
+}
+
+// With a constant fixed, shifts, lanes and offsets become known, and the simplifier does the rest.
+static Answer refute_by_cases(Splitter *splitter, Term *premise, Term *holds, Cases cases) {
+    Terms *terms = splitter->search->terms;
+    for (int64_t i = 0; i < INT64_C(1) << MIN(cases.constant->width, (unsigned)CASE_WIDTH); i++) {
+        Term *value = term_number(terms, cases.constant->width, cases.first + i);
+        Term *own_premise = term_replace(terms, premise, cases.constant, value);
+        if (term_is_zero(own_premise))
+            continue;
+        Term *own_holds = term_replace(terms, holds, cases.constant, value);
+        Answer answer = split_refute(splitter, own_premise, own_holds);
+        if (answer.kind == ANSWER_SATISFIABLE)
+            answer.model = lift_model(terms, term_and(terms, premise, term_not(terms, holds)),
+                                      term_and(terms, own_premise, term_not(terms, own_holds)), cases.constant, value,
+                                      &answer.model);
+        if (answer.kind != ANSWER_UNSATISFIABLE)
+            return answer;
     }
-    return term_substitute(terms, formula, &replacements);
+    return (Answer){.kind = ANSWER_UNSATISFIABLE};
 }
 
 Answer split_refute(Splitter *splitter, Term *premise, Term *holds) {
@@ -153,13 +177,23 @@ Answer split_refute(Splitter *splitter, Term *premise, Term *holds) {
     Term *exact = term_and(terms, premise, fails);
     if (terms->plain || term_is_constant(exact))
         return search_model(splitter->search, exact);
-    Term *general = generalise(splitter, term_and(terms, relevant_part(splitter, premise, holds), fails));
+    Term *general = term_and(terms, relevant_part(splitter, premise, holds), fails);
+    general = generalise_formula(terms, &splitter->canonical_variables, general);
     if (map_get(&splitter->refuted, general))
         return (Answer){.kind = ANSWER_UNSATISFIABLE};
-    Answer answer = search_model(splitter->search, general);
-    if (answer.kind == ANSWER_UNSATISFIABLE) {
-        map_put(terms->arena, &splitter->refuted, general, general);
-        return answer;
+
+    bool has_constants = false;
+    VECTOR_EACH (constant, &splitter->constants)
+        has_constants |= mentions(terms, holds, *constant);
+    if (has_constants) {
+        Answer answer = search_both(splitter, general, exact, clock_seconds() + splitter->patience);
+        if (answer.kind != ANSWER_UNKNOWN)
+            return answer;
+        Cases cases = find_cases(splitter, guard_of(splitter, premise), holds);
+        if (cases.constant) {
+            splitter->patience = MIN(splitter->patience, PATIENCE_AFTER_CASES);
+            return refute_by_cases(splitter, premise, holds, cases);
+        }
     }
-    return search_model(splitter->search, exact);
+    return search_both(splitter, general, exact, splitter->search->deadline);
 }

@@ -1,8 +1,8 @@
 // Decides the obligations of one claim, so that lanes which differ only in their variables are proved once.
 //
-// An obligation is first made more general: it loses the premises that share no variable with it, and its variables,
-// bit ranges and bytes of memory get canonical names. A proof of that is a proof of it. A counterexample to that is
-// not trusted, and sends the obligation to the search as it was.
+// An obligation first loses the premises that share no variable with it, and is generalised. A proof of that is a proof
+// of it. A counterexample to that is not trusted, and sends the obligation to the search as it was. One that stays hard
+// is taken case by case, if it has a constant with few values.
 #pragma once
 
 #include "prove/search.h"
@@ -10,6 +10,8 @@
 // Start one as `Splitter splitter = {.search = search}`.
 typedef struct {
     Search *search;
+    TermList constants;     // The variables that may be taken case by case.
+    double patience;        // How many seconds an obligation with constants is tried whole.
     Map leaves_of_premises; // To TermList.
     Map canonical_variables;
     Map refuted; // The general formulas that are unsatisfiable.

@@ -96,7 +96,7 @@ static uint64_t sample_word(unsigned width, Random *random) {
         bits_low_mask(position),
         ~bits_low_mask(position),
         uniform & bits_low_mask(position),
-        width >= 16 && floating_precision(width) ? sample_float(width, random) : uniform,
+        floating_precision(width) ? sample_float(width, random) : uniform,
         width >= 32 && floating_precision(width) ? sample_float(width, random) : uniform,
         uniform,
         uniform,

@@ -40,6 +40,45 @@ static Term *float_ignores_nan_choice(Terms *terms, Term *term) {
     return term_remake(terms, term, operands);
 }
 
+static Term *negated(Terms *terms, Term *term) {
+    return term_xor(terms, term, term_power_of_two(terms, term->width, term->width - 1));
+}
+
+static bool is_negation(const Term *term) {
+    if (term_is_constant(term))
+        return bits_get(term_bits(term), term->width - 1);
+    const Term *sign = term->op == TERM_CONCAT ? term->operands[term->count - 1] : NULL;
+    return sign && sign->op == TERM_NOT && sign->width == 1;
+}
+
+// -a * -b ==> a * b;  a * -b ==> -a * b, where a is the older. And so for a quotient, and for the product in an fma.
+static Term *product_signs(Terms *terms, Term *term) {
+    Term *operands[] = {term->operands[0], term->operands[1], term->count == 3 ? term->operands[2] : NULL};
+    bool is_negative = false;
+    for (unsigned i = 0; i < 2; i++) {
+        if (is_negation(operands[i])) {
+            operands[i] = negated(terms, operands[i]);
+            is_negative = !is_negative;
+        }
+    }
+    unsigned older = operands[1]->id < operands[0]->id;
+    if (is_negative)
+        operands[older] = negated(terms, operands[older]);
+    return term_remake(terms, term, operands);
+}
+
+// -0 + x ==> x and 1 * x ==> x, but for which NaN comes back
+static Term *float_identity(Terms *terms, Term *term) {
+    unsigned width = term->width;
+    unsigned precision = floating_precision(width);
+    Term *one = term_number(terms, width, (int64_t)(bits_low_mask(width - precision - 1) << (precision - 1)));
+    Term *identity = term->op == TERM_FMUL ? one : term_power_of_two(terms, width, width - 1);
+    if (term->operands[0] != identity || term->parameter != ROUND_NEAREST)
+        return NULL;
+    return term_binary(terms, TERM_FNAN, term->operands[1],
+                       term_number(terms, width, (int64_t)floating_default_nan(width)));
+}
+
 // x == x ==> ~isnan(x)
 static Term *feq_with_itself(Terms *terms, Term *term) {
     if (term->operands[0] != term->operands[1])
@@ -76,11 +115,16 @@ static Term *nan_redundant(Terms *terms, Term *term) {
 const Rewrite FLOAT_REWRITES[] = {
     REWRITE(TERM_FADD, float_ignores_nan_choice),
     REWRITE(TERM_FADD, rewrite_commute),
+    REWRITE(TERM_FADD, float_identity),
     REWRITE(TERM_FMUL, float_ignores_nan_choice),
     REWRITE(TERM_FMUL, rewrite_commute),
+    REWRITE(TERM_FMUL, product_signs),
+    REWRITE(TERM_FMUL, float_identity),
     REWRITE(TERM_FMA, float_ignores_nan_choice),
     REWRITE(TERM_FMA, rewrite_commute),
+    REWRITE(TERM_FMA, product_signs),
     REWRITE(TERM_FDIV, float_ignores_nan_choice),
+    REWRITE(TERM_FDIV, product_signs),
     REWRITE(TERM_FSQRT, float_ignores_nan_choice),
     REWRITE(TERM_FROUND, float_ignores_nan_choice),
     REWRITE(TERM_FCONVERT, float_ignores_nan_choice),

@@ -110,6 +110,24 @@ static Term *and_absorb(Terms *terms, Term *term) {
     return NULL;
 }
 
+// ~(a < b) & ~(a == b) ==> b < a
+static Term *and_of_orders(Terms *terms, Term *term) {
+    for (unsigned i = 0; i < term->count && term->width == 1; i++) {
+        const Term *less = term->operands[i]->op == TERM_NOT ? term->operands[i]->operands[0] : NULL;
+        if (!less || (less->op != TERM_ULT && less->op != TERM_SLT) || term_is_constant(less->operands[1]))
+            continue;
+        Term *unequal = term_not(terms, term_equal(terms, less->operands[0], less->operands[1]));
+        if (!is_among(term->operands, term->count, unequal))
+            continue;
+        Term *greater = term_binary(terms, less->op, less->operands[1], less->operands[0]);
+        Term **operands = arena_copy(terms->arena, term->operands, term->count * sizeof(Term *));
+        for (unsigned j = 0; j < term->count; j++)
+            operands[j] = j == i || operands[j] == unequal ? greater : operands[j];
+        return term_remake(terms, term, operands);
+    }
+    return NULL;
+}
+
 // a ^ ~b ==> ~(a ^ b)
 static Term *xor_of_not(Terms *terms, Term *term) {
     for (unsigned i = 0; i < term->count; i++) {
@@ -229,14 +247,25 @@ static Term *ite_shared_end(Terms *terms, Term *term) {
 }
 
 const Rewrite LOGIC_REWRITES[] = {
-    REWRITE(TERM_NOT, not_of_not),        REWRITE(TERM_NOT, bitwise_of_concat),
-    REWRITE(TERM_NOT, bitwise_of_fills),  REWRITE(TERM_AND, and_flatten),
-    REWRITE(TERM_AND, bitwise_of_concat), REWRITE(TERM_AND, bitwise_with_constant),
-    REWRITE(TERM_AND, bitwise_of_fills),  REWRITE(TERM_AND, and_absorb),
-    REWRITE(TERM_XOR, xor_of_not),        REWRITE(TERM_XOR, xor_flatten),
-    REWRITE(TERM_XOR, bitwise_of_concat), REWRITE(TERM_XOR, bitwise_with_constant),
-    REWRITE(TERM_XOR, bitwise_of_fills),  REWRITE(TERM_ITE, ite_decided),
-    REWRITE(TERM_ITE, ite_of_not),        REWRITE(TERM_ITE, ite_nested),
-    REWRITE(TERM_ITE, ite_of_truths),     REWRITE(TERM_ITE, ite_of_constants),
-    REWRITE(TERM_ITE, ite_shared_end),    {0},
+    REWRITE(TERM_NOT, not_of_not),
+    REWRITE(TERM_NOT, bitwise_of_concat),
+    REWRITE(TERM_NOT, bitwise_of_fills),
+    REWRITE(TERM_AND, and_flatten),
+    REWRITE(TERM_AND, bitwise_of_concat),
+    REWRITE(TERM_AND, bitwise_with_constant),
+    REWRITE(TERM_AND, bitwise_of_fills),
+    REWRITE(TERM_AND, and_absorb),
+    REWRITE(TERM_AND, and_of_orders),
+    REWRITE(TERM_XOR, xor_of_not),
+    REWRITE(TERM_XOR, xor_flatten),
+    REWRITE(TERM_XOR, bitwise_of_concat),
+    REWRITE(TERM_XOR, bitwise_with_constant),
+    REWRITE(TERM_XOR, bitwise_of_fills),
+    REWRITE(TERM_ITE, ite_decided),
+    REWRITE(TERM_ITE, ite_of_not),
+    REWRITE(TERM_ITE, ite_nested),
+    REWRITE(TERM_ITE, ite_of_truths),
+    REWRITE(TERM_ITE, ite_of_constants),
+    REWRITE(TERM_ITE, ite_shared_end),
+    {0},
 };

@@ -15,11 +15,26 @@ static Search search_in(Solver *solver, Terms *terms) {
     return (Search){solver, terms, clock_seconds() + SECONDS, {0}};
 }
 
+static Term *bitwise_term(TermGenerator *generator, unsigned depth) {
+    Terms *terms = generator->terms;
+    if (depth == 0)
+        return random_below(&generator->random, 4) ? random_term(generator, 8, 0)
+                                                   : term_fill(terms, random_term(generator, 1, 1), 8);
+    Term *a = bitwise_term(generator, depth - 1);
+    Term *b = bitwise_term(generator, depth - 1);
+    unsigned which = random_below(&generator->random, 3);
+    return which == 0 ? term_and(terms, a, b) : which == 1 ? term_or(terms, a, b) : term_xor(terms, a, b);
+}
+
 // An equation between random terms is nearly always false, so a random premise is often all that makes it hold.
 static void make_obligation(TermGenerator *generator, Term **premise, Term **holds) {
     Term *first = random_term(generator, 1, 3);
     *premise = term_and(generator->terms, first, random_term(generator, 1, 2));
     *holds = random_term(generator, 1, 4);
+    if (random_below(&generator->random, 3) == 0) {
+        Term *left = bitwise_term(generator, 2);
+        *holds = term_equal(generator->terms, left, bitwise_term(generator, 2));
+    }
 }
 
 static void splitting_agrees_with_plain_z3(void **state) {
@@ -35,7 +50,10 @@ static void splitting_agrees_with_plain_z3(void **state) {
             Term *premise = NULL;
             Term *holds = NULL;
             make_obligation(&generator, &premise, &holds);
-            Answer answer = split_refute(&(Splitter){.search = &search}, premise, holds);
+            // With no patience, an obligation that testing does not settle is taken case by case.
+            Splitter splitter = {.search = &search, .constants = generator.variables};
+            splitter.constants.count = seed % 2 && generator.variables.count;
+            Answer answer = split_refute(&splitter, premise, holds);
             kinds[plain] = answer.kind;
             if (answer.kind != ANSWER_SATISFIABLE)
                 continue;

@@ -115,20 +115,27 @@ static Term *structural(TermGenerator *generator, unsigned width, unsigned depth
     return term_binary(terms, shift, first, random_term(generator, random_width(generator), depth));
 }
 
+static Term *comparison(TermGenerator *generator, unsigned depth) {
+    static const TermOp COMPARISONS[] = {TERM_EQ, TERM_EQ, TERM_EQ, TERM_ULT, TERM_SLT};
+    Terms *terms = generator->terms;
+    unsigned width = random_width(generator);
+    Term *a = random_term(generator, width, depth);
+    Term *b = random_term(generator, width, depth);
+    Term *result = term_binary(terms, COMPARISONS[below(generator, COUNT_OF(COMPARISONS))], a, b);
+    return below(generator, 8) ? result : term_or(terms, result, term_equal(terms, a, b));
+}
+
 static Term *inner(TermGenerator *generator, unsigned width, unsigned depth) {
     static const TermOp BINARY[] = {TERM_AND, TERM_AND, TERM_AND,  TERM_XOR,  TERM_XOR,  TERM_ADD, TERM_ADD,
                                     TERM_MUL, TERM_MUL, TERM_UDIV, TERM_UREM, TERM_SDIV, TERM_SREM};
-    static const TermOp COMPARISONS[] = {TERM_EQ, TERM_EQ, TERM_EQ, TERM_ULT, TERM_SLT};
     if (generator->has_floats && below(generator, 2))
         return floating(generator, width, depth);
     if (generator->has_functions && below(generator, 6) == 0) {
         Term *argument = random_term(generator, 2, depth);
         return term_zero_extend(generator->terms, term_apply(generator->terms, "f", 2, &argument, 1), width);
     }
-    if (width == 1 && below(generator, 2)) {
-        TermOp comparison = COMPARISONS[below(generator, COUNT_OF(COMPARISONS))];
-        return operation(generator, comparison, 1, random_width(generator), 2, depth);
-    }
+    if (width == 1 && below(generator, 2))
+        return comparison(generator, depth);
     unsigned kind = below(generator, 10);
     if (kind < 4)
         return operation(generator, BINARY[below(generator, COUNT_OF(BINARY))], width, width, 2, depth);

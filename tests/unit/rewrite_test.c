@@ -9,8 +9,9 @@
 #include "term/walk.h"
 
 enum {
-    SEEDS = 20000,
-    PROOFS_OF_A_REWRITE = 6,
+    SEEDS = 40000,
+    PROOFS_OF_A_REWRITE = 12,
+    PROOFS_OF_A_FLOAT_REWRITE = 2,
     WIDEST = 8,
     DEPTH = 3,
     SECONDS = 120,
@@ -47,11 +48,18 @@ static AnswerKind can_differ(Solver *solver, Terms *terms, Term *a, Term *b) {
     return solver_check(solver, terms, differ, SECONDS).kind;
 }
 
+// Floating point is slow in Z3, so other rewrites are proved on terms without it.
+static unsigned proofs_wanted(const TermGenerator *generator, const Firing *firing) {
+    if (operation_is_floating(firing->before->op))
+        return PROOFS_OF_A_FLOAT_REWRITE;
+    return generator->has_floats ? 0 : PROOFS_OF_A_REWRITE;
+}
+
 static void check_firing(Solver *solver, const TermGenerator *generator, const Firing *firing, unsigned *proofs) {
     Terms *terms = generator->terms;
     Model model = random_model(generator, firing->before->id);
     bool is_right = value_under(terms, firing->before, &model) == value_under(terms, firing->after, &model);
-    if (is_right && *proofs < PROOFS_OF_A_REWRITE) {
+    if (is_right && *proofs < proofs_wanted(generator, firing)) {
         is_right = can_differ(solver, terms, firing->before, firing->after) == ANSWER_UNSATISFIABLE;
         ++*proofs;
     }
@@ -65,7 +73,7 @@ static void every_rewrite_is_proved(void **state) {
     Map proofs = {0};
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         Firings seen = {.arena = arena_create()};
-        TermGenerator generator = {terms_create(seen.arena, false), {seed}, WIDEST, .has_floats = seed % 4 == 0};
+        TermGenerator generator = {terms_create(seen.arena, false), {seed}, WIDEST, .has_floats = seed % 2};
         generator.terms->observer = observe;
         generator.terms->observer_context = &seen;
         random_term(&generator, random_width(&generator), DEPTH);

@@ -1,0 +1,10 @@
+// Makes a formula more general, and as like others as can be. If the result is unsatisfiable, so is the formula.
+//
+// Variables, the bit ranges of them that are used, and bytes of memory get canonical names, so lanes that differ only
+// in their variables become one term. A difference between two bitwise expressions shrinks to a difference in one bit.
+#pragma once
+
+#include "term/term.h"
+
+// `names` holds the canonical variables. It starts empty, and is kept from one call to the next.
+Term *generalise_formula(Terms *terms, Map *names, Term *formula);
