@@ -70,6 +70,12 @@ static Term *floating(TermGenerator *generator, unsigned width, unsigned depth) 
         return operation(generator, PREDICATES[which].op, 1, float_width(generator), PREDICATES[which].count, depth);
     if (!floating_precision(width))
         return operation(generator, TERM_FTO_SIGNED, width, float_width(generator), 1, depth);
+    if (which < 2 && below(generator, 4) == 0) {
+        Term *small = term_number(generator->terms, 2, below(generator, 2));
+        Term *unit = term_make(generator->terms, TERM_FFROM_SIGNED, width, ROUND_NEAREST, &small, 1);
+        unit = term_insert(generator->terms, unit, width - 1, term_truth(generator->terms, below(generator, 2)));
+        return term_binary(generator->terms, UNIFORM[which].op, unit, random_term(generator, width, depth));
+    }
     if (which < COUNT_OF(UNIFORM))
         return operation(generator, UNIFORM[which].op, width, width, UNIFORM[which].count, depth);
     if (which == COUNT_OF(UNIFORM))
