@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "conform/instructions.h"
+#include "conform/ir_conform.h"
 
 const char *conform_quote(Arena *arena, const char *word) {
     if (*word && !word[text_word_length(word, "-./")])
@@ -37,8 +38,10 @@ void conform_targets(Arena *arena, const ConformOptions *options, Platforms *pla
     VECTOR_EACH (name, &known) {
         bool is_wanted = !options->targets.count || text_list_contains(&options->targets, *name);
         const Platform *platform = is_wanted ? platforms_get(platforms, *name) : NULL;
-        if (platform)
-            conform_instructions(arena, options, platform, report);
+        if (!platform)
+            continue;
+        conform_instructions(arena, options, platform, report);
+        conform_ir(arena, options, platform, report);
     }
     if (!json_array_size(report->results) && !diagnostics->errors.count)
         diagnostics_file_error(diagnostics, "isel-verify", "nothing to check: no definition matches the filter");

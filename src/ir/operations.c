@@ -9,6 +9,7 @@ enum {
     FLOATS = 1 << LANE_FLOAT,
     POINTERS = 1 << LANE_POINTER,
     MOST_VARIABLES = 16,
+    DRAWS_FOR_A_SHAPE = 4,
 };
 
 // A variable stands for one type throughout a signature. A digit after its name makes another of the same sort.
@@ -214,4 +215,62 @@ const IrOperation *ir_operations_choose(const IrOperations *operations, const Ir
             return *operation;
     }
     return NULL;
+}
+
+typedef struct {
+    Arena *arena;
+    const ShapeList *menu;
+    Random *random;
+    Bindings bindings;
+} Draw;
+
+static const Type *draw_variable(Draw *draw, const TypePattern *pattern) {
+    Bindings *bindings = &draw->bindings;
+    for (size_t i = 0; i < bindings->count; i++)
+        if (text_equal(bindings->names[i], pattern->variable))
+            return bindings->types[i];
+    for (size_t attempt = 0; attempt < DRAWS_FOR_A_SHAPE * draw->menu->count; attempt++) {
+        Shape shape = draw->menu->items[random_below(draw->random, (unsigned)draw->menu->count)];
+        const Type *type = type_of_shape(draw->arena, shape);
+        if (bind_variable(bindings, pattern, type))
+            return type;
+    }
+    return NULL;
+}
+
+static const Type *draw_type(Draw *draw, const TypePattern *pattern) {
+    if (pattern->exact)
+        return pattern->exact;
+    if (pattern->sort)
+        return draw_variable(draw, pattern);
+    if (pattern->is_element)
+        return draw->bindings.first_vector ? type_element(draw->arena, draw->bindings.first_vector) : NULL;
+    Type *whole = ARENA_NEW(draw->arena, Type);
+    whole->kind = TYPE_STRUCT;
+    VECTOR_EACH (field, &pattern->fields) {
+        VECTOR_PUSH(draw->arena, &whole->fields, draw_type(draw, *field));
+        if (!VECTOR_LAST(&whole->fields))
+            return NULL;
+    }
+    return whole;
+}
+
+TypeList ir_operation_draw_types(Arena *arena, const IrOperation *operation, const ShapeList *menu, Random *random) {
+    // Most operations that are not lanewise still want equally many lanes throughout.
+    bool is_lanewise = operation->definition.statement->definition == DEFINITION_IR_LANEWISE;
+    Draw draw = {arena, menu, random, {.same_lanes = is_lanewise || random_below(random, 2)}};
+    VECTOR_EACH (pattern, &operation->parameter_types) {
+        const Type *type = draw.bindings.first_vector ? NULL : draw_type(&draw, *pattern);
+        if (type && type->shape.is_vector)
+            draw.bindings.first_vector = type;
+    }
+    TypeList types = {0};
+    for (size_t i = 0; i <= operation->parameters.count; i++) {
+        bool is_result = i == operation->parameters.count;
+        VECTOR_PUSH(arena, &types,
+                    draw_type(&draw, is_result ? operation->result_type : operation->parameter_types.items[i]));
+        if (!VECTOR_LAST(&types))
+            return (TypeList){0};
+    }
+    return types;
 }

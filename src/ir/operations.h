@@ -4,6 +4,7 @@
 // type variables. A signature is compiled when something first needs it.
 #pragma once
 
+#include "base/random.h"
 #include "ir/code.h"
 #include "sem/library.h"
 
@@ -38,3 +39,9 @@ size_t ir_operations_stem_length(const char *name);
 const IrOperation *ir_operations_choose(const IrOperations *operations, const IrOperationList *overloads,
                                         const IrInstruction *instruction, Diagnostics *diagnostics);
 void ir_operation_compile(const IrOperations *operations, IrOperation *operation, Diagnostics *diagnostics);
+
+typedef VECTOR(Shape) ShapeList;
+
+// Draws types for a compiled signature's parameters and then for its result, taking those of its variables from the
+// menu. The list is empty if the draw found none.
+TypeList ir_operation_draw_types(Arena *arena, const IrOperation *operation, const ShapeList *menu, Random *random);

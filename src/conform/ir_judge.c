@@ -1,0 +1,257 @@
+// Judging the trials of ir_trial.h.
+#include "conform/ir_trial.h"
+
+#include "base/clock.h"
+#include "oracle/oracle.h"
+#include "prove/search.h"
+#include "term/walk.h"
+
+enum {
+    GUESSES = 16,
+    SECONDS_FOR_A_SEARCH = 60,
+};
+
+typedef struct {
+    IrTest *test;
+    Arena *arena;
+    Solver *solver;
+    const IrInstance *instance;
+    const IrTrial *trial;
+    const IrOutcome *outcome;
+
+    // What our semantics give when every choice is zero.
+    bool is_undefined;
+    DatumList ours;
+    uint8_t *memory;
+
+    bool has_compared;
+    json_t *difference;
+} Judge;
+
+static bool is_open(const Term *leaf) {
+    return leaf->op == TERM_APPLY ? !text_equal(leaf->name, MEMORY_FUNCTION) : term_has_choices(leaf);
+}
+
+// The usual explanation is that a wide choice, such as a NaN, is the observed value itself.
+static bool guess_explains(const Judge *judge, const IrValue *value, unsigned lane, Bits observed) {
+    Evaluator *evaluator = judge->instance->evaluator;
+    for (unsigned guess = 0; guess < GUESSES; guess++) {
+        VECTOR_EACH (leaf, evaluator_leaves(evaluator)) {
+            if (is_open(*leaf) && (*leaf)->width == observed.width)
+                bits_copy(evaluator_input(evaluator, *leaf), 0, observed.words, 0, observed.width);
+            else if (is_open(*leaf) && (*leaf)->width == 1)
+                *evaluator_input(evaluator, *leaf) = guess && random_below(&judge->test->random, 2);
+        }
+        evaluator_run(evaluator);
+        if (bits_equal(ir_lane(judge->arena, evaluator_value(evaluator, value->bits), observed.width, lane), observed))
+            return true;
+    }
+    return false;
+}
+
+static bool choice_explains(const Judge *judge, const IrValue *value, unsigned lane, Bits observed) {
+    if (guess_explains(judge, value, lane, observed))
+        return true;
+    Evaluator *evaluator = judge->instance->evaluator;
+    Terms *terms = judge->instance->run->terms;
+    Map inputs = {0};
+    VECTOR_EACH (leaf, evaluator_leaves(evaluator))
+        if (!is_open(*leaf))
+            map_put(judge->arena, &inputs, *leaf, term_constant(terms, evaluator_value(evaluator, *leaf)));
+    Term *equal =
+        term_equal(terms, term_lane(terms, value->bits, observed.width, lane), term_constant(terms, observed));
+    Term *allowed = term_or(terms, equal, term_bit(terms, value->poison, lane));
+    Search search = {judge->solver, terms, clock_seconds() + SECONDS_FOR_A_SEARCH, judge->test->random};
+    return search_model(&search, term_substitute(terms, allowed, &inputs)).kind == ANSWER_SATISFIABLE;
+}
+
+// Whether any of the values is poison, or else true, in that lane. One with other lanes than the result counts as a
+// whole.
+static bool any_in_lane(const DatumList *values, unsigned lanes, unsigned lane, bool asks_poison) {
+    VECTOR_EACH (datum, values)
+        for (unsigned i = 0; i < datum->shape.lanes; i++)
+            if ((i == lane || datum->shape.lanes != lanes) &&
+                (asks_poison ? datum_is_poison(datum, i) : bits_get(datum_bits(datum), i)))
+                return true;
+    return false;
+}
+
+static bool is_known_to_be_refined(const Judge *judge) {
+    const DatumList *inputs = &judge->trial->inputs;
+    IrCheckList refinements = ir_checks_for(judge->arena, judge->test->checks, CHECK_REFINED, judge->test->name);
+    VECTOR_EACH (refinement, &refinements) {
+        bool is_given = text_equal(refinement->given, "poison")  ? any_in_lane(inputs, 0, 0, true)
+                        : text_equal(refinement->given, "zeros") ? !bits_count_ones(datum_bits(&inputs->items[0]))
+                                                                 : true;
+        if (is_given && text_matches_wildcards(judge->instance->text, refinement->like))
+            return true;
+    }
+    return false;
+}
+
+// Compiled code has no poison, and the folder may replace that which an operand brings with any value.
+static bool may_hide_poison(const Judge *judge, unsigned lanes, unsigned lane) {
+    const IrOperation *operation = judge->test->operation;
+    bool is_lanewise = operation && operation->definition.statement->definition == DEFINITION_IR_LANEWISE;
+    return judge->outcome->assembly || any_in_lane(&judge->outcome->witnesses, lanes, lane, true) ||
+           (is_lanewise && any_in_lane(&judge->trial->inputs, lanes, lane, true)) || is_known_to_be_refined(judge);
+}
+
+static json_t *shown_json(Arena *arena, const char *name, const Datum *datum) {
+    json_t *shown = findings_shown(arena, name, datum_bits(datum), datum->shape.lane_width);
+    for (unsigned i = 0; i < datum->shape.lanes; i++)
+        if (datum_is_poison(datum, i))
+            json_array_set_new(json_object_get(shown, "lanes"), i, json_string("poison"));
+    return shown;
+}
+
+// Returns what is wrong with one lane of a result, or NULL.
+static const char *judge_lane(Judge *judge, size_t index, unsigned lane) {
+    const IrPort *port = &judge->instance->results.items[index];
+    const Datum *ours = &judge->ours.items[index];
+    const Datum *theirs = &judge->outcome->results.items[index];
+    Shape shape = ours->shape;
+    bool breaks_flag = any_in_lane(&judge->outcome->witnesses, shape.lanes, lane, false);
+    bool is_poison = datum_is_poison(theirs, lane) || breaks_flag;
+    if (datum_is_poison(ours, lane)) {
+        judge->has_compared |= is_poison;
+        return is_poison || may_hide_poison(judge, shape.lanes, lane) ? NULL : "is poison, but not for LLVM";
+    }
+    judge->has_compared = true;
+    if (is_poison)
+        return breaks_flag ? "is not poison, although a flag's promise is broken" : "is not poison, but it is for LLVM";
+    Bits observed = ir_lane(judge->arena, datum_bits(theirs), shape.lane_width, lane);
+    if (bits_equal(observed, ir_lane(judge->arena, datum_bits(ours), shape.lane_width, lane)) ||
+        choice_explains(judge, &port->value, lane, observed))
+        return NULL;
+    judge->difference =
+        findings_difference(judge->arena, port->name, datum_bits(theirs), datum_bits(ours), shape.lane_width);
+    return "differs";
+}
+
+// A byte that we make poison takes the value that was observed.
+static uint8_t *final_memory(const Judge *judge) {
+    const Evaluator *evaluator = judge->instance->evaluator;
+    uint8_t *memory = arena_copy(judge->arena, judge->trial->memory, IR_MEMORY_SIZE);
+    VECTOR_EACH (access, &judge->instance->run->host.memory.accesses) {
+        if (!access->is_store || !evaluator_holds(evaluator, access->guard))
+            continue;
+        uint64_t offset = evaluator_value(evaluator, access->address).words[0] - ORACLE_PAGE_ADDRESS;
+        for (unsigned i = 0; i < access->size; i++)
+            memory[offset + i] =
+                bits_get(evaluator_value(evaluator, access->contents.poison), i)
+                    ? judge->outcome->memory[offset + i]
+                    : (uint8_t)ir_lane(judge->arena, evaluator_value(evaluator, access->contents.bytes), 8, i).words[0];
+    }
+    return memory;
+}
+
+static const char *judge_memory(Judge *judge) {
+    judge->has_compared |= !judge->instance->results.count;
+    for (size_t i = 0; i < IR_MEMORY_SIZE; i++) {
+        uint64_t theirs = judge->outcome->memory[i];
+        uint64_t ours = judge->memory[i];
+        if (theirs == ours)
+            continue;
+        const char *name = arena_format(judge->arena, "memory at %#zx", ORACLE_PAGE_ADDRESS + i);
+        judge->difference = findings_difference(judge->arena, name, (Bits){&theirs, 8}, (Bits){&ours, 8}, 8);
+        return "memory differs";
+    }
+    return NULL;
+}
+
+// LLVM folds undefined behaviour to poison.
+static const char *judge_undefined(Judge *judge) {
+    judge->has_compared = any_in_lane(&judge->outcome->results, 0, 0, true);
+    return judge->has_compared || is_known_to_be_refined(judge) ? NULL : "it is undefined behaviour, but not for LLVM";
+}
+
+static const char *find_fault(Judge *judge) {
+    if (judge->outcome->has_faulted)
+        return "it is defined, but LLVM's code faults";
+    if (judge->is_undefined)
+        return judge_undefined(judge);
+    for (size_t i = 0; i < judge->ours.count; i++) {
+        for (unsigned lane = 0; lane < judge->ours.items[i].shape.lanes; lane++) {
+            const char *fault = judge_lane(judge, i, lane);
+            if (fault)
+                return arena_format(judge->arena, "%s %s", judge->instance->results.items[i].name, fault);
+        }
+    }
+    return judge->memory ? judge_memory(judge) : NULL;
+}
+
+static json_t *ports_json(Arena *arena, const IrPortList *ports, const DatumList *values) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < values->count; i++)
+        json_array_append_new(list, shown_json(arena, ports->items[i].name, &values->items[i]));
+    return list;
+}
+
+// The results stand beside the last instruction. The data that follows compiled code is left out.
+static json_t *steps_json(const Judge *judge, const char *text, const DatumList *results) {
+    StringList lines = text_split(judge->arena, ir_checks_fill(judge->arena, text, "\t", " "), "\n");
+    while (VECTOR_LAST(&lines)[0] == '.')
+        lines.count--;
+    json_t *steps = json_array();
+    VECTOR_EACH (line, &lines) {
+        const DatumList *shown = line == &VECTOR_LAST(&lines) ? results : &(DatumList){0};
+        json_array_append_new(steps, json_pack("{s:o, s:o}", "text", result_string(*line), "results",
+                                               ports_json(judge->arena, &judge->instance->results, shown)));
+    }
+    return steps;
+}
+
+// Only the bytes that are loaded.
+static json_t *memory_json(const Judge *judge) {
+    const Evaluator *evaluator = judge->instance->evaluator;
+    json_t *runs = json_array();
+    VECTOR_EACH (access, &judge->instance->run->host.memory.accesses) {
+        if (access->is_store || !evaluator_holds(evaluator, access->guard))
+            continue;
+        size_t address = evaluator_value(evaluator, access->address).words[0];
+        json_t *bytes = json_array();
+        for (size_t i = 0; i < access->size; i++)
+            json_array_append_new(bytes, json_sprintf("%02x", judge->trial->memory[address - ORACLE_PAGE_ADDRESS + i]));
+        json_array_append_new(runs, json_pack("{s:o, s:o}", "address", json_sprintf("%#zx", address), "bytes", bytes));
+    }
+    return runs;
+}
+
+static json_t *counterexample_json(const Judge *judge) {
+    const IrOutcome *outcome = judge->outcome;
+    ir_trial_evaluate(judge->instance, judge->trial);
+    return json_pack(
+        "{s:o, s:o, s:o, s:o, s:o*}", "inputs",
+        ports_json(judge->arena, &judge->instance->inputs, &judge->trial->inputs), "memory", memory_json(judge), "ir",
+        steps_json(judge, judge->instance->text, judge->is_undefined ? &(DatumList){0} : &judge->ours), "machine",
+        steps_json(judge, outcome->assembly ? outcome->assembly : "LLVM folds it to", &outcome->results), "difference",
+        judge->difference);
+}
+
+void ir_trial_judge(IrTest *test, Solver *solver, const IrInstance *instance, const IrTrial *trial,
+                    const IrOutcome *outcome) {
+    if (test->finding->result.verdict == VERDICT_WRONG)
+        return;
+    Judge judge = {test, test->arena, solver, instance, trial, .outcome = outcome};
+    ir_trial_evaluate(instance, trial);
+    judge.is_undefined = evaluator_holds(instance->evaluator, instance->undefined);
+    VECTOR_EACH (result, &instance->results) {
+        Datum datum = datum_create(test->arena, result->value.type->shape);
+        bits_copy(datum.bits, 0, evaluator_value(instance->evaluator, result->value.bits).words, 0,
+                  shape_width(datum.shape));
+        bits_copy(datum.poison, 0, evaluator_value(instance->evaluator, result->value.poison).words, 0,
+                  datum.shape.lanes);
+        VECTOR_PUSH(test->arena, &judge.ours, datum);
+    }
+    if (trial->memory && !outcome->has_faulted)
+        judge.memory = final_memory(&judge);
+
+    const char *fault = find_fault(&judge);
+    if (fault || judge.has_compared) {
+        test->finding->trials++;
+        test->finding->oracle = outcome->source;
+    }
+    if (fault)
+        ir_test_refute(test, fault, counterexample_json(&judge));
+}
