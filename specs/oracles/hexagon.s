@@ -7,7 +7,8 @@
 // The state, as in src/oracle/hexagon.c.
 .set PREDICATES, STATE + 128
 .set USER_STATUS, STATE + 132
-.set VECTORS, STATE + 256       // The vector predicates follow, with a byte for each bit.
+.set VECTORS, STATE + 256
+.set VECTOR_PREDICATES, VECTORS + 32 * 128  // With a byte for each bit.
 
 .set STICKY_STATUS, 0x3f        // Overflow and exceptions.
 .set EACH_BYTE, 0x01010101
@@ -33,6 +34,13 @@
     trap0(#1)
     p0 = cmp.gt(r0, #-1)
     if (!p0) jump exit
+.endm
+
+// QEMU stores a vector slowly, a byte at a time, so only the bytes that differ are stored. This uses v0 and q0.
+.macro store_changes pointer, vector
+    v0 = vmem(\pointer + #0)
+    q0 = vcmp.eq(v0.b, \vector\().b)
+    if (!q0) vmem(\pointer++#1) = \vector
 .endm
 
 // These two work on the file in r16.
@@ -137,7 +145,7 @@ fill_span:
 enter_snippet:
     memd(##VARIABLES) = r17:16
     memd(##VARIABLES + 8) = r19:18
-    r0 = ##VECTORS + 32 * 128
+    r0 = ##VECTOR_PREDICATES
     r1 = ##EACH_BYTE
     .irp predicate, q0, q1, q2, q3
         v0 = vmem(r0++#1)
@@ -174,13 +182,17 @@ snippet_end:
     r0 = and(r0, #~STICKY_STATUS)
     memw(##USER_STATUS) = r0
     r0 = ##VECTORS
-    .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
-        vmem(r0++#1) = v\n
-    .endr
     r1 = ##EACH_BYTE
-    .irp predicate, q0, q1, q2, q3
-        v0 = vand(\predicate, r1)
-        vmem(r0++#1) = v0
+    r2 = ##VECTOR_PREDICATES
+    vmem(r0++#1) = v0
+    v0 = vand(q0, r1)
+    vmem(r2++#1) = v0
+    .irp n, 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+        store_changes r0, v\n
+    .endr
+    .irp predicate, q1, q2, q3
+        v1 = vand(\predicate, r1)
+        store_changes r2, v1
     .endr
     r0 = #0
     jump end_trial

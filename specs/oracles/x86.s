@@ -53,14 +53,22 @@
 .endm
 
 # Adds the bits in which memory differs from its pattern to vector register 0. It is unrolled for Bochs, whose time goes
-# by the number of instructions.
+# by the number of instructions. Its vpternlog is far slower than the two that it would replace.
 .macro find_differences address, pattern, size
     .set offset, 0
     .if VECTOR_BYTES == 64
         .rept \size / 64
             vmovaps \address + offset, %zmm1
-            vpternlogq $0xf6, \pattern + offset, %zmm1, %zmm0       # a | (b ^ c)
+            vpxorq \pattern + offset, %zmm1, %zmm1
+            vporq %zmm1, %zmm0, %zmm0
             .set offset, offset + 64
+        .endr
+    .elseif VECTOR_BYTES == 32
+        .rept \size / 32
+            vmovaps \address + offset, %ymm1
+            vxorps \pattern + offset, %ymm1, %ymm1
+            vorps %ymm1, %ymm0, %ymm0
+            .set offset, offset + 32
         .endr
     .else
         .rept \size / 16
@@ -177,14 +185,17 @@ end_trial:
     jnz 1b
 
     .if VECTOR_BYTES > 16
-        vzeroupper
+        vxorps %xmm0, %xmm0, %xmm0
+    .else
+        xorps %xmm0, %xmm0
     .endif
-    xorps %xmm0, %xmm0
     find_differences STATE, JOB+JOB_STATE_PATTERN, STATE_BYTES
     find_differences PAGE, JOB+JOB_PAGE_PATTERN, PAGE_BYTES
     .if VECTOR_BYTES == 64
         vptestmd %zmm0, %zmm0, %k0
         kortestw %k0, %k0
+    .elseif VECTOR_BYTES == 32
+        vptest %ymm0, %ymm0
     .else
         xorps %xmm1, %xmm1
         pcmpeqb %xmm1, %xmm0
