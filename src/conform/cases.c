@@ -81,7 +81,7 @@ static const char *add_case(Builder *builder, const Draft *draft) {
         return SHADOWED;
     if (!instance_execute(made.instance) && !add_producers(cases, made.instance))
         return UNENCODABLE;
-    made.trip.text = made.instance->text;
+    made.trip = (RoundTrip){made.instance->text, .features = features};
     choose_oracle(cases, &made);
     if (!instance_lay_out(made.instance, made.oracle))
         return RESERVED;

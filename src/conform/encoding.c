@@ -16,10 +16,9 @@ static Assembly assemble_all(Arena *arena, const Target *target, RoundTrip *cons
 }
 
 // An error may come with no line, or spill onto the next one, so only an instance that fails alone gets the blame.
-void encoding_assemble(Arena *arena, const Target *target, RoundTrip *const *trips, size_t count) {
-    if (!count)
-        return;
-    Assembly assembly = assemble_all(arena, target, trips, count);
+static void assemble_group(Arena *arena, const Target *target, const Target *limited, RoundTrip *const *trips,
+                           size_t count) {
+    Assembly assembly = assemble_all(arena, limited, trips, count);
     if (assembly.object) {
         DisassemblyList list = disassembler_symbols(arena, target, &assembly);
         VECTOR_EACH (disassembly, &list)
@@ -28,8 +27,38 @@ void encoding_assemble(Arena *arena, const Target *target, RoundTrip *const *tri
     } else if (count == 1) {
         trips[0]->error = assembly.errors.items[0].message;
     } else {
-        encoding_assemble(arena, target, trips, count / 2);
-        encoding_assemble(arena, target, trips + count / 2, count - count / 2);
+        assemble_group(arena, target, limited, trips, count / 2);
+        assemble_group(arena, target, limited, trips + count / 2, count - count / 2);
+    }
+}
+
+static Target limit_features(Arena *arena, const Target *target, FeatureSet features) {
+    Text names = {.arena = arena};
+    for (int is_on = 0; is_on <= 1; is_on++) {
+        VECTOR_EACH (feature, &target->features) {
+            if (features_include(features, feature->implied) != is_on)
+                continue;
+            text_separate(&names, ",");
+            text_format(&names, "%c%s", is_on ? '+' : '-', feature->name);
+        }
+    }
+    Target limited = *target;
+    limited.assembler_cpu = target_cpu(target, features);
+    limited.assembler_features = text_string(&names);
+    return limited;
+}
+
+static int compare_features(const void *a, const void *b) {
+    return memcmp(&(*(RoundTrip *const *)a)->features, &(*(RoundTrip *const *)b)->features, sizeof(FeatureSet));
+}
+
+void encoding_assemble(Arena *arena, const Target *target, RoundTrip **trips, size_t count) {
+    qsort(trips, count, sizeof *trips, compare_features);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && compare_features(&trips[first], &trips[end]) == 0)
+            end++;
+        Target limited = limit_features(arena, target, trips[first]->features);
+        assemble_group(arena, target, &limited, trips + first, end - first);
     }
 }
 
@@ -74,7 +103,7 @@ static Instance *read_back(const Instance *instance, const RoundTrip *trip) {
     return twin && twin->packet.count == instance->packet.count ? twin : NULL;
 }
 
-// Runs the twin's definition as if it were an oracle.
+// Runs the twin's definition as if it were an oracle. A register that only the twin reads is left open, and so sampled.
 static void simulate(Instance *twin) {
     Snippet *snippet = &twin->snippet;
     size_t size = snippet_trial_size(snippet);
@@ -82,7 +111,8 @@ static void simulate(Instance *twin) {
     snippet->outputs = arena_allocate(twin->arena, snippet->trials * size);
     snippet->statuses = arena_allocate(twin->arena, snippet->trials);
     for (size_t i = 0; i < snippet->trials; i++) {
-        const char *fault = predictor_run(predictor, snippet->inputs + i * size, snippet->outputs + i * size, 0);
+        const char *fault =
+            predictor_run(predictor, snippet->inputs + i * size, snippet->outputs + i * size, SAMPLED_VARIANT);
         snippet->statuses[i] = fault ? TRIAL_FAULTED : TRIAL_COMPLETED;
     }
 }

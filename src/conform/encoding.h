@@ -8,13 +8,15 @@
 
 typedef struct {
     const char *text;
+    FeatureSet features; // The assembler has no others, so it checks `requires` where it checks features at all.
 
     // Set by encoding_assemble.
     const char *error; // The assembler's, or NULL.
     Disassembly disassembly;
 } RoundTrip;
 
-void encoding_assemble(Arena *arena, const Target *target, RoundTrip *const *trips, size_t count);
+// It reorders the list.
+void encoding_assemble(Arena *arena, const Target *target, RoundTrip **trips, size_t count);
 
 // Whether the disassembly is spelt like the text.
 bool encoding_is_verbatim(Arena *arena, const RoundTrip *trip);

@@ -95,7 +95,7 @@ bool instance_lay_out(Instance *instance, const Oracle *oracle) {
 bool instance_share_layout(Instance *instance, const Instance *other) {
     VECTOR_EACH (file, &instance->line.set->target->files)
         for (OracleCell place = {*file, 0}; place.cell < (*file)->cell_count; place.cell++)
-            if (needs_slot(instance, place) && !instance_slot(other, *file, place.cell))
+            if (cell_at(instance, place)->is_written && !instance_slot(other, *file, place.cell))
                 return false;
     VECTOR_EACH (slot, &other->slots) {
         VECTOR_PUSH(instance->arena, &instance->slots, *slot);

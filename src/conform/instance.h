@@ -41,7 +41,7 @@ OperandList instance_leaves(const Instance *instance);
 // Gives a slot to each cell that the instance names or uses, and to every flag. The oracle may be NULL. Returns false
 // if one of those cells is reserved.
 bool instance_lay_out(Instance *instance, const Oracle *oracle);
-// Gives it the slots, the window and the trials of another. Returns false if it uses a cell that has no slot there.
+// Gives it the slots, the window and the trials of another. Returns false if it writes a cell that has no slot there.
 bool instance_share_layout(Instance *instance, const Instance *other);
 
 // The slot of a cell, or NULL.

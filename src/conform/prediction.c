@@ -144,7 +144,7 @@ Predictor *predictor_create(const Instance *instance) {
 static void choose_variant(Predictor *predictor, unsigned variant) {
     Random random = {variant};
     VECTOR_EACH (open, &predictor->open) {
-        if (variant > 1)
+        if (variant >= SAMPLED_VARIANT)
             bits_sample(open->input, open->width, &random);
         else
             memset(open->input, variant ? UINT8_MAX : 0, bits_word_count(open->width) * sizeof(uint64_t));

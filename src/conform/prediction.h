@@ -25,6 +25,10 @@ void addresses_evaluate(const Addresses *addresses, const uint8_t *trial);
 
 typedef struct Predictor Predictor;
 
+enum {
+    SAMPLED_VARIANT = 2,
+};
+
 // The fault of an access that leaves the oracle's page.
 extern const char PAGE_FAULT[];
 
