@@ -128,6 +128,11 @@ static void choose_number(Spelling *spelling, VirtualRegister *virtual) {
     map_put(spelling->text.arena, &spelling->numbers, virtual, chosen);
 }
 
+// Zero can turn a shift into a transfer, and a large number would need an extender.
+static int64_t stand_in_immediate(const OperandKind *kind) {
+    return kind->is == OPERAND_RANGE && kind->highest <= INT16_MAX ? kind->highest : 0;
+}
+
 static void spell(Spelling *spelling, const Operand *operand) {
     RegisterRef reference = operand->reference;
     if (operand->form) {
@@ -139,7 +144,7 @@ static void spell(Spelling *spelling, const Operand *operand) {
                 spell(spelling, operand->holes[i]);
         }
     } else if (operand->expression) {
-        text_format(&spelling->text, "%" PRId64, operand->kind->is == OPERAND_RANGE ? operand->kind->highest : 0);
+        text_format(&spelling->text, "%" PRId64, stand_in_immediate(operand->kind));
     } else {
         if (reference.virtual) {
             const unsigned *number = map_get(&spelling->numbers, reference.virtual);
