@@ -124,7 +124,7 @@ void record_read(Arena *arena, const Oracle *oracle, const Record *record, const
                  const uint8_t *bytes) {
     Snippet *snippet = record->snippet;
     size_t output_size = snippet_trial_size(snippet);
-    uint8_t expected[IMAGE_SIZE];
+    uint8_t expected[IMAGE_SIZE] = {0};
     gather_pattern(record, pattern, expected);
     for (size_t i = 0; i < snippet->trials; i++) {
         const uint8_t *trial = bytes + trials_offset(record) + i * (TRIAL_DATA + record->data_size);
