@@ -58,45 +58,64 @@ static const char *window_address(const Comparer *comparer) {
     return arena_format(comparer->arena, "%#x", ORACLE_PAGE_ADDRESS + comparer->instance->snippet.window_offset);
 }
 
-static json_t *memory_json(const Comparer *comparer) {
-    json_t *bytes = json_array();
-    for (size_t i = comparer->instance->window_start; i < comparer->size; i++)
-        json_array_append_new(bytes, json_sprintf("%02x", comparer->inputs[i]));
-    return json_pack("[{s:s, s:o}]", "address", window_address(comparer), "bytes", bytes);
+// The bytes that the definition may load.
+static json_t *memory_json(const Comparer *comparer, const Addresses *addresses) {
+    const Instance *instance = comparer->instance;
+    const Memory *memory = &instance->run->host.memory;
+    json_t *runs = json_array();
+    json_t *bytes = NULL;
+    for (size_t offset = 0; offset < instance->snippet.window_size; offset++) {
+        uint64_t address = ORACLE_PAGE_ADDRESS + instance->snippet.window_offset + offset;
+        bool is_loaded = false;
+        for (size_t i = 0; i < memory->accesses.count; i++)
+            is_loaded |=
+                !memory->accesses.items[i].is_store && address - *addresses->starts[i] < memory->accesses.items[i].size;
+        if (is_loaded && !bytes) {
+            bytes = json_array();
+            json_array_append_new(
+                runs, json_pack("{s:o, s:o}", "address", json_sprintf("%#" PRIx64, address), "bytes", bytes));
+        }
+        if (is_loaded)
+            json_array_append_new(bytes, json_sprintf("%02x", comparer->inputs[instance->window_start + offset]));
+        else
+            bytes = NULL;
+    }
+    return runs;
 }
 
-static json_t *accesses_json(const Comparer *comparer) {
+static json_t *accesses_json(const Comparer *comparer, const Addresses *addresses) {
     const Memory *memory = &comparer->instance->run->host.memory;
-    Addresses addresses = addresses_create(comparer->instance, &(TermList){0});
-    addresses_evaluate(&addresses, comparer->inputs);
     json_t *accesses = json_array();
     for (size_t i = 0, next = 0; i < memory->accesses.count; i = next) {
         const Access *first = &memory->accesses.items[i];
         uint64_t size = 0;
         while (next < memory->accesses.count && memory->accesses.items[next].is_store == first->is_store &&
-               *addresses.starts[next] == *addresses.starts[i] + size)
+               *addresses->starts[next] == *addresses->starts[i] + size)
             size += memory->accesses.items[next++].size;
         json_array_append_new(accesses,
                               json_pack("{s:s, s:i, s:o}", "kind", first->is_store ? "store" : "load", "size",
-                                        (int)size, "address", json_sprintf("%#" PRIx64, *addresses.starts[i])));
+                                        (int)size, "address", json_sprintf("%#" PRIx64, *addresses->starts[i])));
     }
     return accesses;
 }
 
-static json_t *outcome_json(const Comparer *comparer, const char *who, bool completes, const uint8_t *outputs) {
-    return json_pack("{s:o, s:o}", "text", json_sprintf("  %s%s", who, completes ? ":" : " does not complete"),
-                     "results", completes ? cells_json(comparer, outputs, true) : json_array());
+static json_t *outcome_json(const Comparer *comparer, const char *who, TrialStatus status, const uint8_t *outputs) {
+    const char *ending = status == TRIAL_FAULTED ? " faults" : status == TRIAL_ILLEGAL ? " refuses it" : NULL;
+    return json_pack("{s:o, s:o}", "text", json_sprintf("  %s%s", who, ending ? ending : " completes"), "results",
+                     ending ? json_array() : cells_json(comparer, outputs, true));
 }
 
 static Result explain(const Comparer *comparer, const char *reason, json_t *difference) {
-    json_t *steps =
-        json_pack("[{s:s, s:o}, o, o]", "text", comparer->instance->text, "accesses", accesses_json(comparer),
-                  outcome_json(comparer, "the definition", !comparer->fault, comparer->predicted),
-                  outcome_json(comparer, comparer->observation->observer, comparer->status == TRIAL_COMPLETED,
-                               comparer->observed));
+    Addresses addresses = addresses_create(comparer->instance, &(TermList){0});
+    addresses_evaluate(&addresses, comparer->inputs);
+    json_t *defined = outcome_json(comparer, "the definition", comparer->fault ? TRIAL_FAULTED : TRIAL_COMPLETED,
+                                   comparer->predicted);
+    json_t *observed = outcome_json(comparer, comparer->observation->observer, comparer->status, comparer->observed);
+    json_t *steps = json_pack("[{s:s, s:o}, o, o]", "text", comparer->instance->text, "accesses",
+                              accesses_json(comparer, &addresses), defined, observed);
     return (Result){VERDICT_WRONG, reason,
                     json_pack("{s:o, s:o, s:o, s:o*}", "inputs", cells_json(comparer, comparer->inputs, false),
-                              "memory", memory_json(comparer), "machine", steps, "difference", difference)};
+                              "memory", memory_json(comparer, &addresses), "machine", steps, "difference", difference)};
 }
 
 static Result explain_outputs(const Comparer *comparer) {

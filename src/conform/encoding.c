@@ -140,7 +140,7 @@ Result encoding_judge(Arena *arena, const Instance *instance, const RoundTrip *t
     if (!instance_share_layout(twin, instance))
         return wrong(instance, reason);
     simulate(twin);
-    Observation observation = {"what is encoded", &twin->snippet, {0}};
+    Observation observation = {"the encoded instruction", &twin->snippet, {0}};
     json_t *counterexample = comparison_make(arena, instance, &observation).disagreement.counterexample;
     return counterexample ? (Result){VERDICT_WRONG, reason, counterexample} : (Result){VERDICT_AGREES, "", NULL};
 }
