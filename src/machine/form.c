@@ -62,7 +62,8 @@ void instruction_set_prepare(Library *library, const Target *target) {
 
 // A hole is `<name:kind>`. Any other `<` is literal.
 static bool starts_hole(const char *text) {
-    return text[0] == '<' && text_is_word_character(text[1]) && text[1 + text_word_length(text + 1, "")] == ':';
+    return text[0] == '<' && text_is_word_character(text[1]) && !isdigit((unsigned char)text[1]) &&
+           text[1 + text_word_length(text + 1, "")] == ':';
 }
 
 static const char *hole_end(const char *text) {

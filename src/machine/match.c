@@ -29,7 +29,9 @@ typedef struct {
 } Matcher;
 
 static char character_at(const Matcher *matcher, size_t offset) {
-    return offset < matcher->line->end ? matcher->text[offset] : '\0';
+    if (offset >= matcher->line->end)
+        return '\0';
+    return matcher->text[offset];
 }
 
 static bool is_blank(char character) {
@@ -114,6 +116,21 @@ static void match_virtual_register(Matcher *matcher, const OperandKind *kind, Vi
                 class->width == meant->width ? 0 : PENALTY_OTHER_CLASS);
 }
 
+// Another class may have a second name for one of this class's registers, as ip is for r12.
+static void match_alias(Matcher *matcher, const OperandKind *kind, size_t offset, ReadingList *readings) {
+    const Target *target = matcher->line->set->target;
+    const RegisterClass *class = kind->class;
+    if (!text_starts_with(matcher->text + offset, target->register_prefix))
+        return;
+    size_t start = offset + strlen(target->register_prefix);
+    size_t length = text_word_length(matcher->text + start, "");
+    unsigned number = 0;
+    const RegisterClass *other = target_find_register(target, matcher->text + start, length, &number);
+    if (other && other->file == class->file && other->width == class->width && other->offset == class->offset &&
+        class->registers[number] && start + length <= matcher->line->end)
+        add_reading(matcher, readings, (Operand){.kind = kind, .reference = {class, NULL, number}}, start + length, 0);
+}
+
 static void match_register(Matcher *matcher, const OperandKind *kind, size_t offset, ReadingList *readings) {
     VirtualRegister *virtual = match_virtual(matcher->line->virtuals, matcher->text + offset);
     if (virtual) {
@@ -130,6 +147,8 @@ static void match_register(Matcher *matcher, const OperandKind *kind, size_t off
         if (fits)
             add_reading(matcher, readings, (Operand){.kind = kind, .reference = {kind->class, NULL, number}}, end, 0);
     }
+    if (!readings->count)
+        match_alias(matcher, kind, offset, readings);
 }
 
 typedef struct {
@@ -231,8 +250,10 @@ static void match_form(Matcher *matcher, const OperandKind *kind, Form *form, si
 }
 
 static void push_leaves(Arena *arena, const Operand *operand, OperandList *leaves) {
-    if (!operand->form)
+    if (!operand->form) {
         VECTOR_PUSH(arena, leaves, operand);
+        return;
+    }
     for (size_t i = 0; operand->holes && i < operand->form->pieces.count; i++)
         if (operand->holes[i])
             push_leaves(arena, operand->holes[i], leaves);
@@ -245,7 +266,9 @@ OperandList operand_leaves(Arena *arena, const Operand *operand) {
 }
 
 FeatureSet operand_features(const Operand *operand) {
-    FeatureSet features = operand->form ? operand->form->features : (FeatureSet){0};
+    if (!operand->form)
+        return (FeatureSet){0};
+    FeatureSet features = operand->form->features;
     for (size_t i = 0; operand->holes && i < operand->form->pieces.count; i++)
         if (operand->holes[i])
             features = features_union(features, operand_features(operand->holes[i]));
