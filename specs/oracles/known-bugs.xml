@@ -9,6 +9,11 @@
     </evidence>
   </bug>
 
+  <bug oracle="llvm" summary="the disassembler takes the low digit of an immediate of strd for the index pc">
+    <instances like="strd*, #*"/>
+    <evidence>LLVM 22 calls `strd r2, r3, [r0], #15` potentially undefined, and so #31 and #255, but not #14.</evidence>
+  </bug>
+
   <bug oracle="llvm" summary="the folder lets the index of get.active.lane.mask wrap at 64 bits">
     <instances like="*@llvm.get.active.lane.mask(i64 *"/>
     <instances like="*@llvm.get.active.lane.mask(i65 *"/>
@@ -47,6 +52,15 @@
     <instances like="vpbroadcastb *), *{%k*"/>
     <instances like="vpbroadcastb 0x*{%k*"/>
     <evidence>Bochs 2.7 disagrees with SIMDe's portable code when the source is in memory and there is a mask.</evidence>
+  </bug>
+
+  <bug oracle="qemu-arm" summary="a :256 qualifier is checked for only 16 bytes">
+    <instances like="v*:256]*"/>
+    <misses-fault like="*aligned to 32 bytes"/>
+    <evidence>
+      QEMU 7.2 runs `vld1.8 {d6, d7, d8, d9}, [lr:256]` at 0x20000010. Its function pow2_align gives 16 bytes for 32, with a
+      comment that says so, and later versions give 32.
+    </evidence>
   </bug>
 
   <bug oracle="qemu-hexagon" summary="a misaligned scalar access does not fault">
