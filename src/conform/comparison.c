@@ -181,10 +181,31 @@ static void yield_where_open(Comparer *comparer) {
     }
 }
 
+static bool has_covered_input(const Comparer *comparer, const KnownBug *bug) {
+    const Instance *instance = comparer->instance;
+    VECTOR_EACH (slot, &instance->slots)
+        if (slot->cell->is_read && known_bug_covers_input(bug, comparer->inputs + slot->offset, slot->width / 8))
+            return true;
+    const Memory *memory = &instance->run->host.memory;
+    for (size_t i = 0; i < memory->accesses.count; i++) {
+        const uint8_t *bytes = predictor_accessed(comparer->predictor, comparer->inputs, i);
+        if (bytes && known_bug_covers_input(bug, bytes, memory->accesses.items[i].size))
+            return true;
+    }
+    return false;
+}
+
+static bool excuses(const Comparer *comparer, const KnownBug *bug) {
+    if (comparer->fault)
+        return comparer->status != TRIAL_ILLEGAL && known_bug_misses_fault(bug, comparer->fault);
+    if (comparer->status == TRIAL_FAULTED)
+        return bug->adds_faults;
+    return comparer->status == TRIAL_COMPLETED && has_covered_input(comparer, bug);
+}
+
 static const KnownBug *find_excuse(const Comparer *comparer) {
     VECTOR_EACH (bug, &comparer->observation->bugs)
-        if (comparer->fault ? comparer->status != TRIAL_ILLEGAL && known_bug_misses_fault(*bug, comparer->fault)
-                            : comparer->status == TRIAL_FAULTED && (*bug)->adds_faults)
+        if (excuses(comparer, *bug))
             return *bug;
     return NULL;
 }

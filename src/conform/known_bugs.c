@@ -4,6 +4,14 @@
 #include "base/text.h"
 #include "base/xml.h"
 
+#include <stdlib.h>
+
+static LaneRange read_lanes(Arena *arena, const xmlNode *node) {
+    const char *from = xml_attribute(arena, node, "from", "");
+    return (LaneRange){(unsigned)strtoul(xml_attribute(arena, node, "lane-width", ""), NULL, 10) / 8,
+                       strtoull(from, NULL, 0), strtoull(xml_attribute(arena, node, "to", from), NULL, 0)};
+}
+
 static const KnownBug *read_bug(Arena *arena, const xmlNode *node) {
     KnownBug *bug = ARENA_NEW(arena, KnownBug);
     bug->oracle = xml_attribute(arena, node, "oracle", "");
@@ -13,6 +21,8 @@ static const KnownBug *read_bug(Arena *arena, const xmlNode *node) {
             VECTOR_PUSH(arena, &bug->instances, xml_attribute(arena, child, "like", ""));
         if (xml_is(child, "misses-fault"))
             VECTOR_PUSH(arena, &bug->missed_faults, xml_attribute(arena, child, "like", ""));
+        if (xml_is(child, "inputs"))
+            VECTOR_PUSH(arena, &bug->inputs, read_lanes(arena, child));
         bug->adds_faults |= xml_is(child, "adds-faults");
     }
     return bug;
@@ -47,9 +57,21 @@ BugList known_bugs_covering(Arena *arena, const BugList *bugs, const char *oracl
 }
 
 bool known_bug_spoils_results(const KnownBug *bug) {
-    return !bug->missed_faults.count && !bug->adds_faults;
+    return !bug->missed_faults.count && !bug->adds_faults && !bug->inputs.count;
 }
 
 bool known_bug_misses_fault(const KnownBug *bug, const char *message) {
     return matches_any(message, &bug->missed_faults);
+}
+
+bool known_bug_covers_input(const KnownBug *bug, const uint8_t *bytes, size_t size) {
+    VECTOR_EACH (range, &bug->inputs) {
+        for (size_t offset = 0; offset + range->size <= size; offset += range->size) {
+            uint64_t lane = 0;
+            memcpy(&lane, bytes + offset, range->size);
+            if (lane >= range->lowest && lane <= range->highest)
+                return true;
+        }
+    }
+    return false;
 }

@@ -3,13 +3,23 @@
 
 #include "base/diagnostics.h"
 
-// It makes the instances useless on that oracle, unless it is only about their faults.
+#include <stdint.h>
+
+// Lanes of a size in bytes, whose value is from `lowest` to `highest`.
+typedef struct {
+    unsigned size;
+    uint64_t lowest;
+    uint64_t highest;
+} LaneRange;
+
+// It makes the instances useless on that oracle, unless it is only about their faults or about some inputs.
 typedef struct {
     const char *oracle;
     const char *reason;       // "a known bug of ORACLE: ..."
     StringList instances;     // Patterns for lines of assembly.
     StringList missed_faults; // Patterns for the messages of the faults that the oracle does not raise.
     bool adds_faults;
+    VECTOR(LaneRange) inputs;
 } KnownBug;
 
 typedef VECTOR(const KnownBug *) BugList;
@@ -21,3 +31,5 @@ BugList known_bugs_covering(Arena *arena, const BugList *bugs, const char *oracl
 
 bool known_bug_spoils_results(const KnownBug *bug);
 bool known_bug_misses_fault(const KnownBug *bug, const char *message);
+// Whether the bytes of an operand hold one of the lanes on which the oracle goes wrong.
+bool known_bug_covers_input(const KnownBug *bug, const uint8_t *bytes, size_t size);

@@ -192,6 +192,12 @@ const char *predictor_run(Predictor *predictor, const uint8_t *inputs, uint8_t *
     return access_memory(predictor, outputs);
 }
 
+const uint8_t *predictor_accessed(const Predictor *predictor, const uint8_t *trial, size_t access) {
+    ptrdiff_t offset =
+        offset_of(predictor->instance, *predictor->addresses.starts[access], predictor->touches.items[access].size);
+    return offset < 0 ? NULL : trial + offset;
+}
+
 bool predictor_is_open(const Predictor *predictor) {
     return predictor->open.count;
 }

@@ -38,6 +38,9 @@ Predictor *predictor_create(const Instance *instance);
 // as zeros, variant 1 as ones, and the others as samples.
 const char *predictor_run(Predictor *predictor, const uint8_t *inputs, uint8_t *outputs, unsigned variant);
 
+// Where an access of the last run is in the data of a trial, or NULL if it leaves the page.
+const uint8_t *predictor_accessed(const Predictor *predictor, const uint8_t *trial, size_t access);
+
 // Whether anything is left open: an undefined value, or an uninterpreted function.
 bool predictor_is_open(const Predictor *predictor);
 bool predictor_is_uninterpreted(const Predictor *predictor);
