@@ -257,9 +257,11 @@ StringList allocation_describe(MachineRun *run) {
     VECTOR_PUSH(problem.arena, &lines, describe_clobbers(&problem));
     for (size_t i = 0; i < problem.registers.count; i++)
         VECTOR_PUSH(problem.arena, &lines, describe_domain(&problem, problem.registers.items[i], problem.domains[i]));
-    VECTOR_EACH (constraint, &problem.constraints)
-        if (constraint->variables > 1)
-            VECTOR_PUSH(problem.arena, &lines, describe_failure(&problem, constraint->failure));
+    VECTOR_EACH (constraint, &problem.constraints) {
+        const char *relation = describe_failure(&problem, constraint->failure);
+        if (constraint->variables > 1 && !text_list_contains(&lines, relation))
+            VECTOR_PUSH(problem.arena, &lines, relation);
+    }
     VECTOR_EACH (virtual, &problem.registers)
         if ((*virtual)->is_result)
             VECTOR_PUSH(problem.arena, &lines, describe_sharing(&problem, *virtual));
