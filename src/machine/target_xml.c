@@ -131,8 +131,7 @@ static void read_file(const Reader *reader, const xmlNode *node) {
 
 static void read_view(const Reader *reader, const xmlNode *node) {
     const RegisterClass *from = *text(reader, node, "from") ? class_named(reader, node, "from") : NULL;
-    View view = {text(reader, node, "name"), from, class_named(reader, node, "class"),
-                 number(reader, node, "slot", 0)};
+    View view = {text(reader, node, "name"), from, class_named(reader, node, "class"), number(reader, node, "slot", 0)};
     VECTOR_PUSH(reader->arena, &reader->target->views, view);
 }
 

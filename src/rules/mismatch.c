@@ -198,14 +198,26 @@ static const char *suggest_mnemonic(const Mismatch *mismatch) {
         suggestion_consider(&suggestion, *key);
     parser_suggest_clause(&suggestion);
     if (suggestion.best)
-        suggestion.best = arena_format(mismatch->line->arena, "%s%s", suggestion.best, mismatch->mnemonic + strlen(suggestion.word));
+        suggestion.best =
+            arena_format(mismatch->line->arena, "%s%s", suggestion.best, mismatch->mnemonic + strlen(suggestion.word));
     return suggestion_text(mismatch->line->arena, &suggestion);
 }
 
+typedef struct {
+    const Line *line;
+    Form *form;
+} Compilation;
+
+static void compile(void *context) {
+    const Compilation *compilation = context;
+    form_compile(compilation->line->set, compilation->form, compilation->line->diagnostics);
+}
+
 // An operand that is just a register with a suffix is spelt out.
-static void append_piece(Text *text, const Piece *piece) {
-    const Form *only = piece->kind && piece->kind->alternatives.count == 1 ? piece->kind->alternatives.items[0] : NULL;
-    const Piece *parts = only && only->is_compiled && only->pieces.count == 2 ? only->pieces.items : NULL;
+static void append_piece(Text *text, const Line *line, const Piece *piece) {
+    Form *only = piece->kind && piece->kind->alternatives.count == 1 ? piece->kind->alternatives.items[0] : NULL;
+    bool is_compiled = only && diagnostics_try(line->diagnostics, compile, &(Compilation){line, only});
+    const Piece *parts = is_compiled && only->pieces.count == 2 ? only->pieces.items : NULL;
     if (parts && parts[0].kind && parts[1].literal)
         text_format(text, "<%s>%s", parts[0].kind->name, parts[1].literal);
     else
@@ -223,7 +235,7 @@ static const char *list_forms(const Mismatch *mismatch, const FormList *forms) {
                 continue;
             text_append(&list, listed++ ? ", `" : "; its forms are `");
             VECTOR_EACH (piece, &(*form)->pieces)
-                append_piece(&list, piece);
+                append_piece(&list, line, piece);
             text_append(&list, "`");
         }
     }
@@ -276,8 +288,7 @@ static void find_mnemonic(Mismatch *mismatch) {
     const Line *line = mismatch->line;
     const char *start = mismatch->text + line->start.offset;
     size_t assignment = line->start.offset + strcspn(start, "=\n");
-    mismatch->is_algebraic = mismatch->target->is_algebraic &&
-                             (assignment < line->end || find_call(mismatch, line->start.offset) < line->end);
+    mismatch->is_algebraic = mismatch->target->is_algebraic && line->start.offset + strcspn(start, "=(\n") < line->end;
     size_t offset = line->start.offset;
     size_t length = strcspn(start, " \t\n,:");
     if (mismatch->is_algebraic) {
