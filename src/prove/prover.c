@@ -3,6 +3,10 @@
 #include "prove/explain.h"
 #include "prove/shrink.h"
 
+enum {
+    MANY_LANES = 16,
+};
+
 static const double SECONDS_BEFORE_CASES = 0.1;
 
 typedef struct {
@@ -87,11 +91,29 @@ static bool test_goals(Prover *prover, const GoalList *goals, Result *result) {
     return false;
 }
 
+static bool is_plain_lane(const Prover *prover, const Goal *goal) {
+    return goal->obligations.items[0]->comparison && goal->premise == prover->claim->defined &&
+           !term_has_choices(goal->holds);
+}
+
+// Where a constant steers a permutation, no two lanes are alike, but each case is one term on both sides.
+static bool are_lanes_evident(Prover *prover, const GoalList *goals) {
+    TermList lanes = {0};
+    VECTOR_EACH (goal, goals)
+        if (is_plain_lane(prover, goal))
+            VECTOR_PUSH(prover->terms->arena, &lanes, goal->holds);
+    return lanes.count >= MANY_LANES &&
+           split_is_evident_by_cases(&prover->splitter, prover->claim->defined, term_all(prover->terms, &lanes));
+}
+
 static bool refute(Prover *prover, Result *result) {
     GoalList goals = choices_group(prover->terms, &prover->claim->obligations);
     if (!prover->terms->plain && test_goals(prover, &goals, result))
         return true;
+    bool lanes_hold = are_lanes_evident(prover, &goals);
     VECTOR_EACH (goal, &goals) {
+        if (lanes_hold && is_plain_lane(prover, goal))
+            continue;
         if (prover->unknown && is_doubtful(prover, goal->obligations.items[0]))
             continue;
         Term *refutation = NULL;

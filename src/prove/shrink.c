@@ -1,5 +1,7 @@
 #include "prove/shrink.h"
 
+#include "term/walk.h"
+
 enum {
     PAGE_SIZE = 0x1000,
     PASSES = 3,
@@ -64,13 +66,6 @@ static void shrink_pointers(Shrinker *shrinker, uint64_t *const *pointers, size_
     }
 }
 
-static bool is_among(const TermList *terms, const Term *term) {
-    VECTOR_EACH (each, terms)
-        if (*each == term)
-            return true;
-    return false;
-}
-
 Model shrink_model(Terms *terms, Term *formula, const Model *model, const TermList *pointers) {
     // With the pointers as roots too, those that the formula does not mention still get round addresses.
     TermList roots = {0};
@@ -86,7 +81,7 @@ Model shrink_model(Terms *terms, Term *formula, const Model *model, const TermLi
     VECTOR_EACH (pointer, pointers)
         VECTOR_PUSH(terms->arena, &addresses, evaluator_input(evaluator, *pointer));
     VECTOR_EACH (leaf, evaluator_leaves(evaluator))
-        for (unsigned i = 0; i < bits_word_count((*leaf)->width) && !is_among(pointers, *leaf); i++)
+        for (unsigned i = 0; i < bits_word_count((*leaf)->width) && !term_list_contains(pointers, *leaf); i++)
             VECTOR_PUSH(terms->arena, &words, evaluator_input(evaluator, *leaf) + i);
 
     VECTOR_EACH (word, &words)

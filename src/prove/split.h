@@ -19,3 +19,5 @@ typedef struct {
 
 // Whether the premise can hold while `holds` does not. Neither has choices.
 Answer split_refute(Splitter *splitter, Term *premise, Term *holds);
+// Whether the simplifier alone shows that it holds for each value of one constant. It is a short cut for many lanes.
+bool split_is_evident_by_cases(Splitter *splitter, Term *premise, Term *holds);

@@ -39,6 +39,22 @@ TermList term_collect(Terms *terms, Term *const *roots, size_t count) {
     return collect(terms, roots, count, &(Map){0});
 }
 
+TermList term_leaves(Terms *terms, Term *term) {
+    TermList all = term_collect(terms, &term, 1);
+    TermList leaves = {0};
+    VECTOR_EACH (each, &all)
+        if (term_is_leaf(*each))
+            VECTOR_PUSH(terms->arena, &leaves, *each);
+    return leaves;
+}
+
+bool term_list_contains(const TermList *list, const Term *term) {
+    VECTOR_EACH (each, list)
+        if (*each == term)
+            return true;
+    return false;
+}
+
 TermList term_variables(Terms *terms, Term *term, unsigned kinds) {
     TermList variables = {0};
     if (!(term->contains & kinds))

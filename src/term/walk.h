@@ -6,6 +6,10 @@
 // Every term under the roots, once, operands first. All that is under one root comes before what only later ones reach.
 TermList term_collect(Terms *terms, Term *const *roots, size_t count);
 
+// The variables and applications under the term.
+TermList term_leaves(Terms *terms, Term *term);
+bool term_list_contains(const TermList *list, const Term *term);
+
 // The variables of the given kinds under the term.
 TermList term_variables(Terms *terms, Term *term, unsigned kinds);
 
