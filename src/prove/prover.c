@@ -7,7 +7,7 @@ enum {
     MANY_LANES = 16,
 };
 
-static const double SECONDS_BEFORE_CASES = 0.1;
+static const double SECONDS_BEFORE_CASES = 0.05;
 
 typedef struct {
     const Claim *claim;

@@ -31,25 +31,29 @@ static Answer found(const Evaluator *evaluator) {
     return (Answer){.kind = ANSWER_SATISFIABLE, .model = evaluator_model(evaluator)};
 }
 
-// Some inputs copy an earlier one, because equal values are an edge case too.
-static void sample(Search *search, Evaluator *evaluator) {
-    const TermList *leaves = evaluator_leaves(evaluator);
-    for (unsigned i = 0; i < leaves->count; i++) {
-        const Term *leaf = leaves->items[i];
-        const Term *other = leaves->items[random_below(&search->random, i + 1)];
-        uint64_t *input = evaluator_input(evaluator, leaf);
-        if (other != leaf && other->width == leaf->width && random_below(&search->random, 8) == 0)
-            memcpy(input, evaluator_input(evaluator, other), bits_word_count(leaf->width) * sizeof(uint64_t));
+// Some inputs copy another term's value, because the formula's own constants, and equal values, are edge cases too.
+static void sample(Search *search, Evaluator *evaluator, const TermList *models) {
+    VECTOR_EACH (leaf, evaluator_leaves(evaluator)) {
+        unsigned width = (*leaf)->width;
+        const Term *model = models->items[random_below(&search->random, (unsigned)models->count)];
+        uint64_t *input = evaluator_input(evaluator, *leaf);
+        if (model == *leaf || model->width != width || random_below(&search->random, 3))
+            bits_sample(input, width, &search->random);
         else
-            bits_sample(input, leaf->width, &search->random);
+            memcpy(input, term_is_constant(model) ? model->words : evaluator_input(evaluator, model),
+                   bits_word_count(width) * sizeof(uint64_t));
     }
 }
 
 static Answer test(Search *search, Evaluator *evaluator, Term *formula, unsigned samples) {
+    TermList models = {0};
+    VECTOR_EACH (term, evaluator_terms(evaluator))
+        if (term_is_constant(*term) || term_is_leaf(*term))
+            VECTOR_PUSH(search->terms->arena, &models, *term);
     for (unsigned round = 0; round < samples; round++) {
         if (satisfies(evaluator, formula))
             return found(evaluator);
-        sample(search, evaluator);
+        sample(search, evaluator, &models);
     }
     return UNDECIDED;
 }

@@ -5,8 +5,18 @@
 #include "prove/generalise.h"
 #include "term/walk.h"
 
-// Once one lane has needed cases, the next will probably need them too.
-static const double PATIENCE_AFTER_CASES = 0.02;
+#include <math.h>
+
+// How long cases are tried, to see how fast they go.
+static const double SECONDS_TO_TIME_CASES = 0.05;
+
+// One obligation, in its general and its exact form.
+typedef struct {
+    Term *premise;
+    Term *holds;
+    Term *general;
+    Term *exact;
+} Question;
 
 static const TermList *leaves_of_premise(Splitter *splitter, Term *premise) {
     Terms *terms = splitter->search->terms;
@@ -63,37 +73,61 @@ static Term *relevant_part(Splitter *splitter, Term *premise, Term *term) {
     return term_all(terms, &relevant);
 }
 
-// The general formula's counterexample may not be one of the exact formula, which is then searched itself.
-static Answer search_both(Splitter *splitter, Term *general, Term *exact, double deadline) {
-    Search *search = splitter->search;
+// Brings the deadline forward, and returns the old one.
+static double limit_time(Search *search, double seconds) {
     double outer = search->deadline;
-    search->deadline = MIN(deadline, outer);
-    Answer answer = search_model(search, general);
+    search->deadline = MIN(clock_seconds() + seconds, outer);
+    return outer;
+}
+
+// The general formula's counterexample may not be one of the exact formula, which is then searched itself.
+static Answer refute_whole(Splitter *splitter, const Question *question, double seconds) {
+    Search *search = splitter->search;
+    double outer = limit_time(search, seconds);
+    Answer answer = search_model(search, question->general);
     if (answer.kind == ANSWER_UNSATISFIABLE)
-        map_put(search->terms->arena, &splitter->refuted, general, general);
+        map_put(search->terms->arena, &splitter->refuted, question->general, question->general);
     else
-        answer = search_model(search, exact);
+        answer = search_model(search, question->exact);
     search->deadline = outer;
     return answer;
 }
 
-static Answer refute_by_cases(Splitter *splitter, Term *premise, Term *holds, Cases cases) {
+// Goes on from case `*next`, and leaves it at the first that was not refuted.
+static Answer refute_cases(Splitter *splitter, const Question *question, const Cases *cases, size_t *next,
+                           double seconds) {
     Terms *terms = splitter->search->terms;
-    for (size_t i = 0; i < cases.values.count; i++) {
-        Term *value = cases.values.items[i];
-        Term *own_premise = term_replace(terms, premise, cases.constant, value);
-        if (term_is_zero(own_premise))
-            continue;
-        Term *own_holds = term_replace(terms, holds, cases.constant, value);
-        Answer answer = split_refute(splitter, own_premise, own_holds);
+    double outer = limit_time(splitter->search, seconds);
+    Answer answer = {.kind = ANSWER_UNSATISFIABLE};
+    while (*next < cases->values.count && answer.kind == ANSWER_UNSATISFIABLE) {
+        Term *value = cases->values.items[*next];
+        Term *premise = term_replace(terms, question->premise, cases->constant, value);
+        Term *holds = term_replace(terms, question->holds, cases->constant, value);
+        answer = split_refute(splitter, premise, holds);
         if (answer.kind == ANSWER_SATISFIABLE)
-            answer.model = cases_lift(terms, term_and(terms, premise, term_not(terms, holds)),
-                                      term_and(terms, own_premise, term_not(terms, own_holds)), cases.constant, value,
-                                      &answer.model);
-        if (answer.kind != ANSWER_UNSATISFIABLE)
-            return answer;
+            answer.model = cases_lift(terms, question->exact, term_and(terms, premise, term_not(terms, holds)),
+                                      cases->constant, value, &answer.model);
+        *next += answer.kind == ANSWER_UNSATISFIABLE;
     }
-    return (Answer){.kind = ANSWER_UNSATISFIABLE};
+    splitter->search->deadline = outer;
+    return answer;
+}
+
+// Either way may be far the faster, so the whole gets as long as the remaining cases look like taking.
+static Answer refute_with_constants(Splitter *splitter, const Question *question) {
+    Search *search = splitter->search;
+    Answer answer = refute_whole(splitter, question, splitter->patience);
+    if (answer.kind != ANSWER_UNKNOWN || clock_seconds() >= search->deadline)
+        return answer;
+    Cases cases = cases_find(search, &splitter->constants, question->premise, question->holds);
+    if (!cases.constant)
+        return refute_whole(splitter, question, INFINITY);
+    size_t done = 0;
+    answer = refute_cases(splitter, question, &cases, &done, SECONDS_TO_TIME_CASES);
+    double estimate = SECONDS_TO_TIME_CASES * (double)(cases.values.count - done) / (double)(done + 1);
+    if (answer.kind == ANSWER_UNKNOWN)
+        answer = refute_whole(splitter, question, MIN(estimate, (search->deadline - clock_seconds()) / 2));
+    return answer.kind == ANSWER_UNKNOWN ? refute_cases(splitter, question, &cases, &done, INFINITY) : answer;
 }
 
 static bool has_constants(const Splitter *splitter, Term *term) {
@@ -114,18 +148,9 @@ Answer split_refute(Splitter *splitter, Term *premise, Term *holds) {
     general = generalise_formula(terms, &splitter->canonical_variables, general);
     if (map_get(&splitter->refuted, general))
         return (Answer){.kind = ANSWER_UNSATISFIABLE};
-
-    if (has_constants(splitter, holds)) {
-        Answer answer = search_both(splitter, general, exact, clock_seconds() + splitter->patience);
-        if (answer.kind != ANSWER_UNKNOWN)
-            return answer;
-        Cases cases = cases_find(splitter->search, &splitter->constants, premise, holds);
-        if (cases.constant) {
-            splitter->patience = MIN(splitter->patience, PATIENCE_AFTER_CASES);
-            return refute_by_cases(splitter, premise, holds, cases);
-        }
-    }
-    return search_both(splitter, general, exact, splitter->search->deadline);
+    Question question = {premise, holds, general, exact};
+    return has_constants(splitter, holds) ? refute_with_constants(splitter, &question)
+                                          : refute_whole(splitter, &question, INFINITY);
 }
 
 bool split_is_evident_by_cases(Splitter *splitter, Term *premise, Term *holds) {

@@ -72,6 +72,19 @@ static Term *divide_by_power_of_two(Terms *terms, Term *term) {
     return term_binary(terms, TERM_LSHR, term->operands[0], term_unary(terms, TERM_CTZ, divisor));
 }
 
+// x /s 8 ==> (x + (x < 0 ? 7 : 0)) >>s 3;  x %s 8 ==> x - 8 * (x /s 8)
+static Term *signed_divide_by_power_of_two(Terms *terms, Term *term) {
+    Term *dividend = term->operands[0];
+    Term *divisor = term->operands[1];
+    if (!term_is_constant(divisor) || bits_count_ones(term_bits(divisor)) != 1 ||
+        term_is_ones(term_sign(terms, divisor)))
+        return NULL;
+    Term *is_negative = term_fill(terms, term_sign(terms, dividend), term->width);
+    Term *biased = term_add(terms, dividend, term_and(terms, is_negative, term_add_number(terms, divisor, -1)));
+    Term *quotient = term_binary(terms, TERM_ASHR, biased, term_unary(terms, TERM_CTZ, divisor));
+    return term->op == TERM_SDIV ? quotient : term_subtract(terms, dividend, term_multiply(terms, divisor, quotient));
+}
+
 // zext(a) /u zext(b) ==> {a /u b, fill(b == 0)};  zext(a) %u zext(b) ==> zext(a %u b)
 static Term *divide_narrow_unsigned(Terms *terms, Term *term) {
     unsigned width = MAX(term_unsigned_width(term->operands[0]), term_unsigned_width(term->operands[1]));
@@ -118,7 +131,9 @@ const Rewrite ARITHMETIC_REWRITES[] = {
     REWRITE(TERM_UDIV, divide_narrow_unsigned),
     REWRITE(TERM_UREM, divide_by_power_of_two),
     REWRITE(TERM_UREM, divide_narrow_unsigned),
+    REWRITE(TERM_SDIV, signed_divide_by_power_of_two),
     REWRITE(TERM_SDIV, divide_narrow_signed),
+    REWRITE(TERM_SREM, signed_divide_by_power_of_two),
     REWRITE(TERM_SREM, divide_narrow_signed),
     REWRITE(TERM_POPCOUNT, popcount_narrow),
     {0},
