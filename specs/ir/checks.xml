@@ -108,7 +108,7 @@
     Where LLVM's folder gives a value, as it may, although the result is poison or undefined: in instances `like` a
     pattern, or `given` an operand with poison, or a first operand of zeros. Lanewise operations hide poison too.
   -->
-  <refined of="bitcast" given="poison"/>
+  <refined of="bitcast getelementptr llvm.get.active.lane.mask" given="poison"/>
   <refined of="sdiv srem" like="* i1 *"/>
   <refined of="sdiv srem" like="* i1> *"/>
   <refined of="insertelement" given="zeros"/>

@@ -177,13 +177,19 @@ static void add_witness(Maker *maker, const IrDraft *draft, const IrCheck *flag,
     const char *text = flag->text;
     for (size_t i = 0; i < COUNT_OF(values); i++)
         text = ir_checks_fill(arena, text, values[i][0], values[i][1]);
-    instance->witness_text = arena_format(arena, "%s%s", instance->witness_text, text);
+    instance->witness_text =
+        arena_format(arena, "%s%s", instance->witness_text, ir_checks_fill(arena, text, "%r", "%plain"));
     VECTOR_PUSH(arena, &instance->witnesses, arena_format(arena, "%s %spoison", truths, prefix));
 }
 
+// They look at a copy of the instruction without its flags, or LLVM could take the flags' promises for granted.
 static void add_witnesses(Maker *maker, const IrDraft *draft) {
-    const IrInstance *instance = &maker->instance;
-    maker->instance.witness_text = "";
+    Arena *arena = maker->test->arena;
+    IrInstance *instance = &maker->instance;
+    instance->witness_text = draft->flags.count ? ir_checks_fill(arena, draft->text, "%r", "%plain") : "";
+    VECTOR_EACH (flag, &draft->flags)
+        instance->witness_text =
+            ir_checks_fill(arena, instance->witness_text, arena_format(arena, " %s ", flag->flag), " ");
     VECTOR_EACH (flag, &draft->flags) {
         if (!*flag->text)
             continue;

@@ -28,41 +28,43 @@ typedef struct {
     json_t *difference;
 } Judge;
 
-static bool is_open(const Term *leaf) {
-    return leaf->op == TERM_APPLY ? !text_equal(leaf->name, MEMORY_FUNCTION) : term_has_choices(leaf);
-}
-
 // The usual explanation is that a wide choice, such as a NaN, is the observed value itself.
 static bool guess_explains(const Judge *judge, const IrValue *value, unsigned lane, Bits observed) {
     Evaluator *evaluator = judge->instance->evaluator;
     for (unsigned guess = 0; guess < GUESSES; guess++) {
         VECTOR_EACH (leaf, evaluator_leaves(evaluator)) {
-            if (is_open(*leaf) && (*leaf)->width == observed.width)
+            if (term_has_choices(*leaf) && (*leaf)->width == observed.width)
                 bits_copy(evaluator_input(evaluator, *leaf), 0, observed.words, 0, observed.width);
-            else if (is_open(*leaf) && (*leaf)->width == 1)
+            else if (term_has_choices(*leaf) && (*leaf)->width == 1)
                 *evaluator_input(evaluator, *leaf) = guess && random_below(&judge->test->random, 2);
         }
         evaluator_run(evaluator);
-        if (bits_equal(ir_lane(judge->arena, evaluator_value(evaluator, value->bits), observed.width, lane), observed))
+        if (!bits_get(evaluator_value(evaluator, value->poison), lane) &&
+            bits_equal(ir_lane(judge->arena, evaluator_value(evaluator, value->bits), observed.width, lane), observed))
             return true;
     }
     return false;
 }
 
-static bool choice_explains(const Judge *judge, const IrValue *value, unsigned lane, Bits observed) {
-    if (guess_explains(judge, value, lane, observed))
-        return true;
+// Whether some choice makes the truth hold on the trial's inputs.
+static bool can_hold(const Judge *judge, Term *truth) {
     Evaluator *evaluator = judge->instance->evaluator;
     Terms *terms = judge->instance->run->terms;
     Map inputs = {0};
     VECTOR_EACH (leaf, evaluator_leaves(evaluator))
-        if (!is_open(*leaf))
+        if (!term_has_choices(*leaf))
             map_put(judge->arena, &inputs, *leaf, term_constant(terms, evaluator_value(evaluator, *leaf)));
+    Search search = {judge->solver, terms, clock_seconds() + SECONDS_FOR_A_SEARCH, judge->test->random};
+    return search_model(&search, term_substitute(terms, truth, &inputs)).kind == ANSWER_SATISFIABLE;
+}
+
+static bool can_be(const Judge *judge, const IrValue *value, unsigned lane, Bits observed) {
+    if (guess_explains(judge, value, lane, observed))
+        return true;
+    Terms *terms = judge->instance->run->terms;
     Term *equal =
         term_equal(terms, term_lane(terms, value->bits, observed.width, lane), term_constant(terms, observed));
-    Term *allowed = term_or(terms, equal, term_bit(terms, value->poison, lane));
-    Search search = {judge->solver, terms, clock_seconds() + SECONDS_FOR_A_SEARCH, judge->test->random};
-    return search_model(&search, term_substitute(terms, allowed, &inputs)).kind == ANSWER_SATISFIABLE;
+    return can_hold(judge, term_and(terms, equal, term_not(terms, term_bit(terms, value->poison, lane))));
 }
 
 // Whether any of the values is poison, or else true, in that lane. One with other lanes than the result counts as a
@@ -113,17 +115,21 @@ static const char *judge_lane(Judge *judge, size_t index, unsigned lane) {
     Shape shape = ours->shape;
     bool breaks_flag = any_in_lane(&judge->outcome->witnesses, shape.lanes, lane, false);
     bool is_poison = datum_is_poison(theirs, lane) || breaks_flag;
+    Bits observed = ir_lane(judge->arena, datum_bits(theirs), shape.lane_width, lane);
     if (datum_is_poison(ours, lane)) {
         judge->has_compared |= is_poison;
-        return is_poison || may_hide_poison(judge, shape.lanes, lane) ? NULL : "is poison, but not for LLVM";
+        return is_poison || may_hide_poison(judge, shape.lanes, lane) || can_be(judge, &port->value, lane, observed)
+                   ? NULL
+                   : "is poison, but not for LLVM";
     }
     judge->has_compared = true;
+    if (!is_poison && (bits_equal(observed, ir_lane(judge->arena, datum_bits(ours), shape.lane_width, lane)) ||
+                       can_be(judge, &port->value, lane, observed)))
+        return NULL;
+    if (can_hold(judge, term_bit(judge->instance->run->terms, port->value.poison, lane)))
+        return NULL;
     if (is_poison)
         return breaks_flag ? "is not poison, although a flag's promise is broken" : "is not poison, but it is for LLVM";
-    Bits observed = ir_lane(judge->arena, datum_bits(theirs), shape.lane_width, lane);
-    if (bits_equal(observed, ir_lane(judge->arena, datum_bits(ours), shape.lane_width, lane)) ||
-        choice_explains(judge, &port->value, lane, observed))
-        return NULL;
     judge->difference =
         findings_difference(judge->arena, port->name, datum_bits(theirs), datum_bits(ours), shape.lane_width);
     return "differs";

@@ -11,11 +11,11 @@ typedef struct {
 typedef struct {
     IrTest *test;
     const IrInstance *instance;
+    IrMachine machine;
     Slot *inputs;
     Slot *results;
     unsigned size; // Of the window, which starts with the instance's own memory, if it has any.
 
-    const Oracle *oracle;
     const char *assembly;
     VECTOR(IrTrial) trials;
 } IrProgram;
@@ -52,11 +52,21 @@ static unsigned power_of_two_for(unsigned number) {
     return number <= 1 ? 1 : 1U << bits_needed(number - 1);
 }
 
+// A mask goes through memory as a vector that fills a register, if there is one: backends handle those best.
+static unsigned lane_size_for(const Target *target, FeatureSet features, Shape shape) {
+    for (unsigned size = 1; shape.lane_width == 1 && shape.is_vector && size <= 4; size *= 2)
+        VECTOR_EACH (held, &target->representations)
+            if (held->kind == HOLDS_VECTOR && held->class->width == shape.lanes * size * 8 &&
+                features_include(features, held->features))
+                return size;
+    return power_of_two_for((shape.lane_width + 7) / 8);
+}
+
 static Slot *place(IrProgram *program, const IrPortList *ports) {
     Slot *slots = ARENA_ARRAY(program->test->arena, Slot, ports->count);
     for (size_t i = 0; i < ports->count; i++) {
         Shape shape = ports->items[i].value.type->shape;
-        unsigned lane_size = power_of_two_for((shape.lane_width + 7) / 8);
+        unsigned lane_size = lane_size_for(program->test->platform->target, program->machine.features, shape);
         unsigned size = power_of_two_for(lane_size * shape.lanes);
         slots[i] = (Slot){(program->size + size - 1) / size * size, lane_size};
         program->size = slots[i].offset + size;
@@ -87,7 +97,9 @@ static const char *write_body(const IrProgram *program) {
         const char *wide = widened_type(arena, port, program->inputs[i]);
         text_format(&text, "%s%s = load %s, %s\n", port->name, wide ? ".wide" : "", wide ? wide : type,
                     slot_pointer(arena, port, program->inputs[i]));
-        if (wide)
+        if (wide && port->value.type->shape.lane_width == 1)
+            text_format(&text, "%s = icmp ne %s %s.wide, zeroinitializer\n", port->name, wide, port->name);
+        else if (wide)
             text_format(&text, "%s = trunc %s %s.wide to %s\n", port->name, wide, port->name, type);
     }
     text_append(&text, instance->text);
@@ -103,9 +115,10 @@ static const char *write_body(const IrProgram *program) {
     return text_string(&text);
 }
 
-static IrProgram *plan_program(IrTest *test, const IrInstance *instance) {
-    IrProgram *program = ARENA_NEW(test->arena, IrProgram);
-    *program = (IrProgram){test, instance, .size = instance->accesses_memory ? IR_MEMORY_SIZE : 0};
+static IrProgram *plan_program(const IrOrder *order, const IrInstance *instance) {
+    IrProgram *program = ARENA_NEW(order->test->arena, IrProgram);
+    *program = (IrProgram){order->test, instance, order->machines.items[0],
+                           .size = instance->accesses_memory ? IR_MEMORY_SIZE : 0};
     program->inputs = place(program, &instance->inputs);
     program->results = place(program, &instance->results);
     return program;
@@ -115,7 +128,7 @@ static void add_program(IrProgramList *programs, IrProgram *program, size_t tria
     IrTest *test = program->test;
     const char *obstacle = program->size > ORACLE_PAGE_SIZE
                                ? "its operands do not fit in a page"
-                               : ir_known_bug(test, oracle_name(program->oracle), program->assembly);
+                               : ir_known_bug(test, oracle_name(program->machine.oracle), program->assembly);
     IrTrial trial;
     for (size_t i = 0; i < trials && !obstacle; i++)
         if (ir_trial_draw_runnable(test, program->instance, &trial))
@@ -133,8 +146,7 @@ static bool add_programs(IrProgramList *programs, const IrOrder *order, const Co
         compiled += pieces[i].assembly != NULL;
     order->test->finding->result.reason = pieces[0].failure;
     for (size_t i = 0; i < order->instances.count && compiled; i++) {
-        IrProgram *program = plan_program(order->test, &order->instances.items[i]);
-        program->oracle = order->machines.items[0].oracle;
+        IrProgram *program = plan_program(order, &order->instances.items[i]);
         program->assembly = pieces[i].assembly;
         if (program->assembly)
             add_program(programs, program, order->trials * order->instances.count / compiled);
@@ -148,7 +160,7 @@ static IrOrderList compile(Arena *arena, const Target *target, const IrOrderList
     VECTOR_EACH (order, orders)
         VECTOR_EACH (instance, &order->instances)
             VECTOR_PUSH(arena, &pieces,
-                        (Compilation){.body = write_body(plan_program(order->test, instance)),
+                        (Compilation){.body = write_body(plan_program(order, instance)),
                                       .features = order->machines.items[0].features});
     compiler_compile(arena, target, pieces.items, pieces.count);
     IrOrderList left = {0};
@@ -203,14 +215,14 @@ static void judge_snippet(const IrProgram *program, const Snippet *snippet, Solv
     const IrPortList *results = &program->instance->results;
     for (size_t i = 0; i < snippet->trials && test->finding->result.verdict != VERDICT_WRONG; i++) {
         if (snippet->failure || snippet->statuses[i] == TRIAL_ILLEGAL) {
-            test->finding->result.reason =
-                snippet->failure ? snippet->failure
-                                 : arena_format(test->arena, "%s does not run it", oracle_name(program->oracle));
+            test->finding->result.reason = snippet->failure ? snippet->failure
+                                                            : arena_format(test->arena, "%s does not run it",
+                                                                           oracle_name(program->machine.oracle));
             return;
         }
         uint8_t *window = snippet->outputs + i * program->size;
-        IrOutcome outcome = {oracle_name(program->oracle), program->assembly, snippet->statuses[i] == TRIAL_FAULTED,
-                             .memory = window};
+        IrOutcome outcome = {oracle_name(program->machine.oracle), program->assembly,
+                             snippet->statuses[i] == TRIAL_FAULTED, .memory = window};
         for (size_t j = 0; j < results->count && !outcome.has_faulted; j++) {
             VECTOR_PUSH(test->arena, &outcome.results, datum_create(test->arena, results->items[j].value.type->shape));
             transfer(program, &VECTOR_LAST(&outcome.results), window, program->results[j], true);
@@ -225,11 +237,11 @@ static void run(Arena *arena, const IrProgramList *programs, Solver *solver) {
     for (size_t first = 0; first < programs->count; first++) {
         if (snippet_of[first])
             continue;
-        const Oracle *oracle = programs->items[first]->oracle;
+        const Oracle *oracle = programs->items[first]->machine.oracle;
         Snippet *snippets = ARENA_ARRAY(arena, Snippet, programs->count);
         size_t count = 0;
         for (size_t i = first; i < programs->count; i++) {
-            if (programs->items[i]->oracle != oracle)
+            if (programs->items[i]->machine.oracle != oracle)
                 continue;
             snippets[count] = make_snippet(arena, programs->items[i], i);
             snippet_of[i] = &snippets[count++];

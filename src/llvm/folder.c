@@ -39,7 +39,7 @@ static bool read_constant(Arena *arena, LLVMValueRef value, Datum *datum) {
         return false;
     for (unsigned i = 0; i < datum->shape.lanes; i++) {
         LLVMValueRef lane = is_vector ? LLVMGetAggregateElement(value, i) : value;
-        if (lane && LLVMIsPoison(lane))
+        if (lane && LLVMIsUndef(lane))
             bits_copy(datum->poison, i, (uint64_t[]){1}, 0, 1);
         else if (lane && LLVMIsAConstantInt(lane))
             bits_copy(datum->bits, i * width, read_integer(arena, lane, width), 0, width);
