@@ -82,6 +82,7 @@ typedef struct {
     const char *name;
     const char *triple;
     const char *register_prefix;
+    const char *comment;       // The character that starts a comment in assembly, or "".
     bool is_algebraic;         // Assembly reads `d = add(a,b)`, and not `add d, a, b`.
     const char *assembler_cpu; // With these, LLVM's assembler takes every instruction.
     const char *assembler_features;

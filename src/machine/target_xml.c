@@ -155,6 +155,7 @@ static void read_target(void *context) {
     target->name = text(reader, root, "name");
     target->triple = text(reader, root, "triple");
     target->register_prefix = text(reader, root, "register-prefix");
+    target->comment = text(reader, root, "comment");
     target->is_algebraic = keyword(reader, root, "syntax", "mnemonic algebraic");
     for (const xmlNode *node = root->children; node; node = node->next) {
         if (xml_is(node, "layout")) {

@@ -1,6 +1,13 @@
 // Cuts the lines of `emit` into instructions and packets. What an instruction says is read when the rule is bound.
 #include "rules/parser.h"
 
+static bool at_end(Parser *parser) {
+    Scanner *scanner = &parser->scanner;
+    if (scanner_peek(scanner) == *parser->rule->platform->target->comment)
+        scanner_skip_line(scanner);
+    return scanner_at_line_end(scanner);
+}
+
 // An instruction runs to the end of the line, or to one of the characters in `stops`.
 static void parse_emitted(Parser *parser, const char *stops) {
     Scanner *scanner = &parser->scanner;
@@ -8,7 +15,7 @@ static void parse_emitted(Parser *parser, const char *stops) {
     Emitted emitted = {.start = scanner_position(scanner)};
     emitted.joins_previous = parser->open_packet.source && rule->emitted.count &&
                              VECTOR_LAST(&rule->emitted).start.offset > parser->open_packet.offset;
-    while (!scanner_at_line_end(scanner) && !strchr(stops, scanner_peek(scanner)))
+    while (!at_end(parser) && !strchr(stops, scanner_peek(scanner)))
         scanner_advance(scanner, 1);
     emitted.end = scanner->token_end;
     VECTOR_PUSH(parser->arena, &rule->emitted, emitted);
@@ -34,9 +41,9 @@ static void close_packet(Parser *parser, Position position) {
 // line = instruction | ("{" | "}" | ";" | instruction)*, of which the second is for a target with packets
 void parser_emit_line(Parser *parser) {
     Scanner *scanner = &parser->scanner;
-    if (!parser->rule->platform->target->packet_words)
+    if (!parser->rule->platform->target->packet_words && !at_end(parser))
         parse_emitted(parser, "");
-    while (!scanner_at_line_end(scanner)) {
+    while (!at_end(parser)) {
         Position position = scanner_position(scanner);
         if (scanner_accept(scanner, "{"))
             open_packet(parser, position);
