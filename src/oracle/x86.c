@@ -4,16 +4,17 @@
 enum {
     GENERAL = 0,
     FLAGS = 128,
-    MXCSR = 136,
     MASKS = 192,
     VECTORS = 256,
     END = VECTORS + 32 * 64,
 };
 
 static const Slot SLOTS[] = {
-    {"rax", GENERAL, 0, 64, 1}, {"zmm0", VECTORS, 0, 512, 1}, {"k0", MASKS, 0, 64, 1},  {"cf", FLAGS, 0, 0, 1},
-    {"pf", FLAGS, 2, 0, 1},     {"af", FLAGS, 4, 0, 1},       {"zf", FLAGS, 6, 0, 1},   {"sf", FLAGS, 7, 0, 1},
-    {"of", FLAGS, 11, 0, 1},    {"daz", MXCSR, 6, 0, 1},      {"ftz", MXCSR, 15, 0, 1}, {0},
+    {"rax", GENERAL, 0, 64, 1}, {"zmm0", VECTORS, 0, 512, 1},
+    {"k0", MASKS, 0, 64, 1},    {"cf", FLAGS, 0, 0, 1},
+    {"pf", FLAGS, 2, 0, 1},     {"af", FLAGS, 4, 0, 1},
+    {"zf", FLAGS, 6, 0, 1},     {"sf", FLAGS, 7, 0, 1},
+    {"of", FLAGS, 11, 0, 1},    {0},
 };
 
 const Architecture X86_ARCHITECTURE = {
