@@ -84,7 +84,7 @@ static void add_condition(Repair *repair, Term *holds) {
     VECTOR_PUSH(arena, &repair->conditions, condition);
 }
 
-// Counts the conditions that fail, and picks one of them.
+// Counts the conditions that fail, and picks one of them if there are any.
 static unsigned count_violations(Repair *repair, const Condition **picked) {
     for (size_t i = 0; i < repair->draft->leaves.count; i++)
         if (repair->inputs[i])
@@ -101,7 +101,7 @@ static bool search(Repair *repair) {
     Random *random = &repair->walker->random;
     const Condition *violated = NULL;
     unsigned violations = count_violations(repair, &violated);
-    for (unsigned tries = 0; violations && violated->leaves.count && tries < MOST_TRIES; tries++) {
+    for (unsigned tries = 0; violated && violated->leaves.count && tries < MOST_TRIES; tries++) {
         size_t leaf = violated->leaves.items[random_below(random, (unsigned)violated->leaves.count)];
         int64_t before = repair->draft->leaves.items[leaf].value;
         draft_vary(repair->walker, repair->draft, leaf);

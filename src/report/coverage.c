@@ -44,7 +44,7 @@ static size_t print_part(FILE *stream, Arena *arena, const json_t *results, size
         else if (string_at(result, "gap"))
             add_to_group(arena, &groups, arena_format(arena, "run in part: %s", string_at(result, "gap")), result);
     }
-    size_t per_mille = run * 1000 / (end - first); // Rounded down, so that 100% means all.
+    size_t per_mille = run * 1000 / MAX(end - first, 1); // Rounded down, so that 100% means all.
     fprintf(stream, "%s: %zu of %zu %s were run (%zu.%zu%%)\n", target, run, end - first,
             text_equal(kind, "ir") ? "IR definitions" : "instruction forms", per_mille / 10, per_mille % 10);
     VECTOR_EACH (group, &groups)
