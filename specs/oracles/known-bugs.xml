@@ -21,6 +21,25 @@
     <evidence>LLVM 22 folds lane 1 of (i64 -1, i64 2) to true. Its reference says that the sum does not wrap.</evidence>
   </bug>
 
+  <bug oracle="bochs-trinity" summary="XOP instructions swap the two operands that may be memory">
+    <instances like="vpcmov *"/>
+    <instances like="vprot? %*"/>
+    <instances like="vprot? *), %*, %*"/>
+    <instances like="vprot? 0x*"/>
+    <instances like="vpshl? *"/>
+    <evidence>
+      In Bochs 2.7 `vprotd %xmm1, %xmm6, %xmm5` rotates xmm1 by xmm6, and vpcmov selects by its second operand.
+      LLVM's code for a rotation, a shift and a bit select has them the other way round.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs-trinity" summary="vpsha is taken as illegal">
+    <instances like="vpsha? *"/>
+    <evidence>
+      Bochs 2.7 raises #UD for the bytes that LLVM assembles, at each lane width.
+    </evidence>
+  </bug>
+
   <bug oracle="bochs-trinity" summary="TBM's instructions on the lowest bits are taken as illegal">
     <instances like="blc*"/>
     <instances like="blsfill*"/>
@@ -30,6 +49,50 @@
     <evidence>
       In Bochs 2.7, 8f e9 78 01 d0 (blsfill %eax, %eax, in XOP map 9) raises #UD, while the same bytes with map 8, which
       are no instruction, run.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="a 16-bit mask that is shifted by 15 becomes zero">
+    <instances like="kshift?w $15,*"/>
+    <evidence>
+      Bochs 2.7 gives 0 for 0xffff shifted right by 15. The manual keeps counts up to 15, as Bochs does up to 7, 31
+      and 63 at the other widths.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="a shift of quadwords by exactly 64 does nothing">
+    <instances like="vpsrlq $64,*"/>
+    <instances like="vpsrlq %*"/>
+    <instances like="vpsrlq *), *"/>
+    <instances like="vpsrlq 0x*"/>
+    <instances like="vpsravq *"/>
+    <evidence>
+      Bochs 2.7 returns the source. A processor's VEX vpsrlq gives zero, as Bochs does for 65 and above.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="vpdpwssds wraps the sum of its two products">
+    <instances like="vpdpwssds *"/>
+    <evidence>
+      With all four words 0x8000 the products sum to 2^31, which the manual saturates and Bochs 2.7 makes negative.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="a mask does not suppress the faults of vpmovsx and vpmovzx">
+    <instances like="vpmov?x* *{%k*"/>
+    <adds-faults/>
+    <evidence>
+      The manual puts them in exception class E5, which has fault suppression, and later versions of Bochs load
+      them under the mask.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="the affine transformations invert every bit">
+    <instances like="gf2p8affine*"/>
+    <instances like="vgf2p8affine*"/>
+    <evidence>
+      Bochs 2.7 gives the complement of the sum. LLVM reverses bytes with the matrix 0x8040201008040201 and the
+      constant 0, which under Bochs would invert them too.
     </evidence>
   </bug>
 
