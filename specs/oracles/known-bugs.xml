@@ -62,17 +62,21 @@
 
   <bug oracle="bochs" summary="a shift of quadwords by exactly 64 does nothing">
     <instances like="vpsrlq $64,*"/>
-    <instances like="vpsrlq %*"/>
-    <instances like="vpsrlq *), *"/>
-    <instances like="vpsrlq 0x*"/>
+    <evidence>Bochs 2.7 returns the source. A processor's VEX vpsrlq gives zero.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="a shift of quadwords by a vector's count of exactly 64 does nothing">
+    <instances like="vpsrlq *"/>
     <instances like="vpsravq *"/>
+    <inputs lane-width="64" from="64" to="64"/>
     <evidence>
-      Bochs 2.7 returns the source. A processor's VEX vpsrlq gives zero, as Bochs does for 65 and above.
+      Bochs 2.7 returns the source. The manual shifts every bit out, as a processor's VEX vpsrlq does.
     </evidence>
   </bug>
 
   <bug oracle="bochs" summary="vpdpwssds wraps the sum of its two products">
     <instances like="vpdpwssds *"/>
+    <inputs lane-width="32" from="2147516416" to="2147516416"/>
     <evidence>
       With all four words 0x8000 the products sum to 2^31, which the manual saturates and Bochs 2.7 makes negative.
     </evidence>
