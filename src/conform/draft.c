@@ -50,9 +50,9 @@ static int64_t any_register(Walker *walker, const RegisterClass *class) {
     return chosen;
 }
 
-// The register that is `distance` on from one that overlaps another leaf's, if there is one.
-static int64_t nearby_register(Walker *walker, const Draft *draft, const RegisterClass *class, int distance) {
-    size_t start = random_below(&walker->random, (unsigned)draft->leaves.count);
+// The register that is `distance` on from one that overlaps the leaf `start`'s, or else a later leaf's.
+static int64_t nearby_register(Walker *walker, const Draft *draft, const RegisterClass *class, size_t start,
+                               int distance) {
     for (size_t i = 0; i < draft->leaves.count; i++) {
         const Leaf *other = &draft->leaves.items[(start + i) % draft->leaves.count];
         const RegisterClass *others = other->operand->kind->class;
@@ -63,6 +63,10 @@ static int64_t nearby_register(Walker *walker, const Draft *draft, const Registe
             return bit / class->stride + distance;
     }
     return any_register(walker, class);
+}
+
+static size_t any_leaf(Walker *walker, const Draft *draft) {
+    return random_below(&walker->random, (unsigned)draft->leaves.count);
 }
 
 static int64_t next_immediate(Walker *walker, Draft *draft, const OperandKind *kind) {
@@ -82,7 +86,7 @@ static void add_leaf(Walker *walker, Draft *draft, Operand *operand, bool shares
     if (kind->is != OPERAND_REGISTER)
         leaf.value = next_immediate(walker, draft, kind);
     else if (shares && random_below(&walker->random, 4))
-        leaf.value = nearby_register(walker, draft, kind->class, 0);
+        leaf.value = nearby_register(walker, draft, kind->class, any_leaf(walker, draft), 0);
     else
         leaf.value = any_register(walker, kind->class);
     draft->needs_reserved |= kind->is == OPERAND_REGISTER && leaf.value < 0;
@@ -129,12 +133,19 @@ Draft draft_create(Walker *walker, Form *form, bool shares) {
 void draft_vary(Walker *walker, Draft *draft, size_t leaf) {
     Leaf *varied = &draft->leaves.items[leaf];
     const OperandKind *kind = varied->operand->kind;
+    unsigned choice = random_below(&walker->random, 4);
+    int step = 1 + (random_below(&walker->random, 4) == 0); // Of a list of registers.
     if (kind->is != OPERAND_REGISTER)
         varied->value = immediate_vary(kind, varied->value, &walker->random);
-    else if (random_below(&walker->random, 3) == 0)
+    else if (choice == 0)
         varied->value = any_register(walker, kind->class);
+    else if (choice == 1)
+        varied->value = nearby_register(walker, draft, kind->class, any_leaf(walker, draft),
+                                        (int)random_below(&walker->random, 3) - 1);
+    else if (choice == 2 && leaf > 0)
+        varied->value = nearby_register(walker, draft, kind->class, leaf - 1, step);
     else
-        varied->value = nearby_register(walker, draft, kind->class, (int)random_below(&walker->random, 5) - 2);
+        varied->value = nearby_register(walker, draft, kind->class, leaf + 1, -step);
 }
 
 bool draft_aim(Draft *draft, int64_t address) {

@@ -7,6 +7,7 @@ typedef struct {
     Form *form;
     const RegisterClass *class;
     Draft *found;
+    FeatureSet features; // Of that draft.
 } Search;
 
 static bool is_copy_like(const Draft *draft, const RegisterClass *class) {
@@ -24,13 +25,18 @@ static void consider(void *context) {
     if (!is_copy_like(&draft, search->class))
         return;
     FeatureSet features = features_union(target->base_features, operand_features(draft.instruction));
+    if (search->found->instruction &&
+        (features_include(features, search->features) || !features_include(search->features, features)))
+        return;
     const char *text = draft_text(walker->arena, target, &draft);
     Instance *instance = instance_match(walker->arena, walker->set, features, text, walker->diagnostics);
     RegisterRef first = {search->class, NULL, (unsigned)draft.leaves.items[0].value};
     if (instance->instruction && instance_execute(instance) && !instance->run->host.memory.accesses.count &&
         instance->alone.writes.count == 1 && term_is_ones(instance->alone.writes.items[0].guard) &&
-        registers_overlap(instance->alone.writes.items[0].reference, first))
+        registers_overlap(instance->alone.writes.items[0].reference, first)) {
         *search->found = draft;
+        search->features = features;
+    }
 }
 
 // An error in a candidate is reported when that form is tested itself.
@@ -39,7 +45,7 @@ static Draft *search_forms(const Producers *producers, const RegisterClass *clas
     Search search = {{.arena = producers->arena, .diagnostics = &ignored, .set = producers->set},
                      .class = class,
                      .found = ARENA_NEW(producers->arena, Draft)};
-    for (size_t i = 0; i < producers->set->forms.count && !search.found->instruction; i++) {
+    for (size_t i = 0; i < producers->set->forms.count; i++) {
         search.form = producers->set->forms.items[i];
         diagnostics_try(&ignored, consider, &search);
     }

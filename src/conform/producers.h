@@ -1,5 +1,5 @@
 // An instruction that takes a value from another of its packet cannot run alone. This finds it a companion among the
-// target's own definitions: the first form that just computes one register from another of the same kind.
+// target's own definitions: a form that just computes one register from another of its class, with the fewest features.
 #pragma once
 
 #include "conform/draft.h"
