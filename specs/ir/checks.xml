@@ -113,6 +113,10 @@
   <refined of="sdiv srem" like="* i1> *"/>
   <refined of="insertelement" given="zeros"/>
 
+  <!-- Lines of assembly that LLVM compiles some operations to, although they do not do what the IR says. -->
+  <inexact of="*" like="v*.f32 d*, d*" because="LLVM uses NEON, which flushes subnormals"/>
+  <inexact of="*" like="v*.f32 q*, q*" because="LLVM uses NEON, which flushes subnormals"/>
+
   <!-- An operand that the syntax demands be a constant. -->
   <constant of="shufflevector" operand="2"/>
 

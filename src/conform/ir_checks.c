@@ -7,8 +7,11 @@
 
 const char IR_CHECKS_PATH[] = "specs/ir/checks.xml";
 
-static const char *const ELEMENTS[] = {
-    [CHECK_FLAG] = "flag", [CHECK_REFINED] = "refined", [CHECK_CONSTANT] = "constant", [CHECK_EXAMPLE] = "example"};
+static const char *const ELEMENTS[] = {[CHECK_FLAG] = "flag",
+                                       [CHECK_REFINED] = "refined",
+                                       [CHECK_INEXACT] = "inexact",
+                                       [CHECK_CONSTANT] = "constant",
+                                       [CHECK_EXAMPLE] = "example"};
 
 static const char *lines_of(Arena *arena, const xmlNode *node) {
     xmlChar *content = xmlNodeGetContent(node);
@@ -36,6 +39,7 @@ static IrCheck read_check(Arena *arena, const xmlNode *node, IrCheckKind kind) {
                                                     : ASKED_ONCE,
         .like = xml_attribute(arena, node, "like", "*"),
         .given = xml_attribute(arena, node, "given", ""),
+        .because = xml_attribute(arena, node, "because", ""),
         .operand = (unsigned)strtoul(xml_attribute(arena, node, "operand", "0"), NULL, 10),
         .results = xml_attribute(arena, node, "results", NULL),
     };

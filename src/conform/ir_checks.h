@@ -7,6 +7,7 @@
 typedef enum {
     CHECK_FLAG,
     CHECK_REFINED,
+    CHECK_INEXACT,
     CHECK_CONSTANT,
     CHECK_EXAMPLE,
 } IrCheckKind;
@@ -26,8 +27,9 @@ typedef struct {
 
     const char *flag;
     IrCheckScope scope;
-    const char *like;    // Of a refinement: a pattern for the instance.
-    const char *given;   // And "poison", "zeros" or "".
+    const char *like;    // A pattern for a refined instance, or for a line of inexact code.
+    const char *given;   // Of a refinement: "poison", "zeros" or "".
+    const char *because; // Of inexact code.
     unsigned operand;    // Of a constant.
     const char *results; // Of an example, or NULL for its last value.
 } IrCheck;
