@@ -213,7 +213,7 @@ static json_t *memory_json(const Judge *judge) {
     const Evaluator *evaluator = judge->instance->evaluator;
     json_t *runs = json_array();
     VECTOR_EACH (access, &judge->instance->run->host.memory.accesses) {
-        if (access->is_store || !evaluator_holds(evaluator, access->guard))
+        if (!judge->trial->memory || access->is_store || !evaluator_holds(evaluator, access->guard))
             continue;
         size_t address = evaluator_value(evaluator, access->address).words[0];
         json_t *bytes = json_array();

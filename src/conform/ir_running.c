@@ -156,18 +156,21 @@ static bool add_programs(IrProgramList *programs, const IrOrder *order, const Co
 
 // Compiles each order for its first machine, and returns those that are left to try another.
 static IrOrderList compile(Arena *arena, const Target *target, const IrOrderList *orders, IrProgramList *programs) {
-    VECTOR(Compilation) pieces = {0};
+    size_t count = 0;
+    VECTOR_EACH (order, orders)
+        count += order->instances.count;
+    Compilation *pieces = ARENA_ARRAY(arena, Compilation, count);
+    Compilation *next = pieces;
     VECTOR_EACH (order, orders)
         VECTOR_EACH (instance, &order->instances)
-            VECTOR_PUSH(arena, &pieces,
-                        (Compilation){.body = write_body(plan_program(order, instance)),
-                                      .features = order->machines.items[0].features});
-    compiler_compile(arena, target, pieces.items, pieces.count);
+            *next++ = (Compilation){.body = write_body(plan_program(order, instance)),
+                                    .features = order->machines.items[0].features};
+    compiler_compile(arena, target, pieces, count);
     IrOrderList left = {0};
     size_t first = 0;
     VECTOR_EACH (order, orders) {
         IrMachineList others = {order->machines.items + 1, order->machines.count - 1, 0};
-        if (!add_programs(programs, order, pieces.items + first) && others.count)
+        if (!add_programs(programs, order, pieces + first) && others.count)
             VECTOR_PUSH(arena, &left, (IrOrder){order->test, order->instances, order->trials, others});
         first += order->instances.count;
     }
