@@ -14,6 +14,17 @@
     <evidence>LLVM 22 calls `strd r2, r3, [r0], #15` potentially undefined, and so #31 and #255, but not #14.</evidence>
   </bug>
 
+  <bug oracle="llvm" summary="the expansion of umul.fix.sat into halves saturates too soon">
+    <instances like="*@llvm.umul.fix.sat(*i48*"/>
+    <instances like="*@llvm.umul.fix.sat(*i64*"/>
+    <instances like="*@llvm.umul.fix.sat(*i65*"/>
+    <instances like="*@llvm.umul.fix.sat(*i128*"/>
+    <evidence>
+      For ARM, LLVM 22 compiles (i64 0xfffffffffffff000, i64 0x2793453, i32 57) to code that gives all ones. The product
+      is 0x13c9a297f. With a scale above half the width, it tests the wrong quarter of the product.
+    </evidence>
+  </bug>
+
   <bug oracle="llvm" summary="the folder lets the index of get.active.lane.mask wrap at 64 bits">
     <instances like="*@llvm.get.active.lane.mask(i64 *"/>
     <instances like="*@llvm.get.active.lane.mask(i65 *"/>
@@ -38,6 +49,98 @@
     <evidence>
       Bochs 2.7 raises #UD for the bytes that LLVM assembles, at each lane width.
     </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="a write mask does not suppress the faults of some loads">
+    <instances like="vbroadcast?32x? *{%k*"/>
+    <instances like="vbroadcast?64x? *{%k*"/>
+    <instances like="vpexpand? *{%k*"/>
+    <instances like="vexpandp? *{%k*"/>
+    <instances like="vcvt*ps2*qq *{%k*"/>
+    <instances like="vcvt*dq2pd *{%k*"/>
+    <instances like="vcvtps2pd *{%k*"/>
+    <instances like="vcvtph2ps *{%k*"/>
+    <adds-faults/>
+    <evidence>
+      Intel puts these in exception classes that suppress faults. Bochs 2.7 loads the whole operand: `vcvtph2ps` faults
+      even when no lane is enabled. Its own tracker lists loads that lack masking (bochs-emu/Bochs, number 2).
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="masked vmovddup to an xmm register loads too much">
+    <instances like="vmovddup *%xmm*{%k*"/>
+    <adds-faults/>
+    <evidence>Bochs 2.7 faults when the operand is the last 8 bytes of a page. Without a mask it does not.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="a write mask suppresses the faults of a block that is extracted to memory">
+    <instances like="vextract?32x? *{%k*"/>
+    <instances like="vextract?64x? *{%k*"/>
+    <misses-fault like="the access leaves the page"/>
+    <evidence>
+      Intel puts these in the exception class E6NF, which suppresses no faults. Bochs 2.7 touches only enabled lanes.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="vpbroadcastm keeps the upper bits of its destination">
+    <instances like="vpbroadcastm??? *%xmm*"/>
+    <instances like="vpbroadcastm??? *%ymm*"/>
+    <evidence>Every EVEX instruction clears the bits above its destination. In Bochs 2.7 these keep them.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="compressing all 32 or 64 lanes does nothing">
+    <instances like="vpcompressb %zmm*{%k*"/>
+    <instances like="vpcompressw %zmm*{%k*"/>
+    <inputs lane-width="32" from="0xffffffff"/>
+    <evidence>
+      With a mask of all ones, Bochs 2.7 writes no lane: its shift to make a mask of that many lanes overflows.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="masked vpexpandb and vpexpandw from memory lose lanes">
+    <instances like="vpexpandb *), *{%k*"/>
+    <instances like="vpexpandw *), *{%k*"/>
+    <instances like="vpexpandb 0x*{%k*"/>
+    <instances like="vpexpandw 0x*{%k*"/>
+    <evidence>
+      With the mask 0x6d49, lane 14 should get byte 7. Bochs 2.7 gives zero, as if the mask applied to the load.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="vpinsrb from memory gives wrong results under EVEX">
+    <instances like="vpinsrb *), *"/>
+    <instances like="vpinsrb *, 0x*"/>
+    <evidence>
+      In Bochs 2.7, `vpinsrb $249, -1(%r12,%r12,1), %xmm12, %xmm17` inserts the byte before the one that it names.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="an unsigned integer with its top bit set is rounded wrongly">
+    <instances like="vcvtusi2ss *"/>
+    <instances like="vcvtusi2ssl *"/>
+    <instances like="vcvtusi2sdq *"/>
+    <instances like="vcvtusi2sd *%r*, %xmm*"/>
+    <instances like="vcvtudq2ps *"/>
+    <inputs lane-width="32" from="0x80000000" to="0xffffffff"/>
+    <evidence>
+      Bochs 2.7 halves the integer and forgets the bit that falls out, so 0xf63dec81, which is past a tie, rounds down.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="some doubles that truncate to an unsigned 64-bit integer are taken as out of range">
+    <instances like="vcvttpd2uqq *"/>
+    <instances like="vcvttsd2usi* *, %r*"/>
+    <inputs lane-width="64" from="0xbfe0000000000000" to="0xbfefffffffffffff"/>
+    <inputs lane-width="64" from="0x43e0000000000000" to="0x43efffffffffffff"/>
+    <evidence>
+      Bochs 2.7 gives all ones for -0.8, though its conversions of floats, and to 32 bits, give zero. It does the same
+      for 0x43e5877f89cc05b2, which is exactly 0xac3bfc4e602d9000.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="vcvtps2ph rounds wrongly">
+    <instances like="vcvtps2ph *"/>
+    <evidence>Bochs 2.7 does not round the tie 0x3e801000 to the even 0x3400, as a processor with F16C does.</evidence>
   </bug>
 
   <bug oracle="bochs-trinity" summary="TBM's instructions on the lowest bits are taken as illegal">

@@ -196,11 +196,12 @@ static bool has_covered_input(const Comparer *comparer, const KnownBug *bug) {
 }
 
 static bool excuses(const Comparer *comparer, const KnownBug *bug) {
-    if (comparer->fault)
-        return comparer->status != TRIAL_ILLEGAL && known_bug_misses_fault(bug, comparer->fault);
-    if (comparer->status == TRIAL_FAULTED)
-        return bug->adds_faults;
-    return comparer->status == TRIAL_COMPLETED && has_covered_input(comparer, bug);
+    if (comparer->status != TRIAL_COMPLETED && comparer->status != TRIAL_FAULTED)
+        return false;
+    if (comparer->fault ? known_bug_misses_fault(bug, comparer->fault)
+                        : comparer->status == TRIAL_FAULTED && bug->adds_faults)
+        return true;
+    return has_covered_input(comparer, bug);
 }
 
 static const KnownBug *find_excuse(const Comparer *comparer) {
