@@ -91,6 +91,7 @@
   <bug oracle="bochs" summary="compressing all 32 or 64 lanes does nothing">
     <instances like="vpcompressb %zmm*{%k*"/>
     <instances like="vpcompressw %zmm*{%k*"/>
+    <misses-fault like="the access leaves the page"/>
     <inputs lane-width="32" from="0xffffffff"/>
     <evidence>
       With a mask of all ones, Bochs 2.7 writes no lane: its shift to make a mask of that many lanes overflows.
@@ -104,14 +105,6 @@
     <instances like="vpexpandw 0x*{%k*"/>
     <evidence>
       With the mask 0x6d49, lane 14 should get byte 7. Bochs 2.7 gives zero, as if the mask applied to the load.
-    </evidence>
-  </bug>
-
-  <bug oracle="bochs" summary="vpinsrb from memory gives wrong results under EVEX">
-    <instances like="vpinsrb *), *"/>
-    <instances like="vpinsrb *, 0x*"/>
-    <evidence>
-      In Bochs 2.7, `vpinsrb $249, -1(%r12,%r12,1), %xmm12, %xmm17` inserts the byte before the one that it names.
     </evidence>
   </bug>
 
@@ -224,62 +217,6 @@
     <evidence>Bochs 2.7 disagrees with SIMDe's portable code when the source is in memory and there is a mask.</evidence>
   </bug>
 
-  <bug oracle="bochs" summary="a write mask does not suppress the faults of some loads">
-    <instances like="vbroadcast?32x? *{%k*"/>
-    <instances like="vbroadcast?64x? *{%k*"/>
-    <instances like="vpexpand? *{%k*"/>
-    <instances like="vexpandp? *{%k*"/>
-    <instances like="vcvt*ps2*qq *{%k*"/>
-    <instances like="vcvt*dq2pd *{%k*"/>
-    <instances like="vcvtps2pd *{%k*"/>
-    <instances like="vcvtph2ps *{%k*"/>
-    <adds-faults/>
-    <evidence>
-      Intel puts these in exception classes that suppress faults. Bochs 2.7 loads the whole operand: `vcvtph2ps` faults
-      even when no lane is enabled. Its own tracker lists loads that lack masking (bochs-emu/Bochs, number 2).
-    </evidence>
-  </bug>
-
-  <bug oracle="bochs" summary="masked vmovddup to an xmm register loads too much">
-    <instances like="vmovddup *%xmm*{%k*"/>
-    <adds-faults/>
-    <evidence>Bochs 2.7 faults when the operand is the last 8 bytes of a page. Without a mask it does not.</evidence>
-  </bug>
-
-  <bug oracle="bochs" summary="a write mask suppresses the faults of a block that is extracted to memory">
-    <instances like="vextract?32x? *{%k*"/>
-    <instances like="vextract?64x? *{%k*"/>
-    <misses-fault like="the access leaves the page"/>
-    <evidence>
-      Intel puts these in the exception class E6NF, which suppresses no faults. Bochs 2.7 touches only enabled lanes.
-    </evidence>
-  </bug>
-
-  <bug oracle="bochs" summary="vpbroadcastm keeps the upper bits of its destination">
-    <instances like="vpbroadcastm??? *%xmm*"/>
-    <instances like="vpbroadcastm??? *%ymm*"/>
-    <evidence>Every EVEX instruction clears the bits above its destination. In Bochs 2.7 these keep them.</evidence>
-  </bug>
-
-  <bug oracle="bochs" summary="compressing all 32 or 64 lanes does nothing">
-    <instances like="vpcompressb %zmm*{%k*"/>
-    <instances like="vpcompressw %zmm*{%k*"/>
-    <inputs lane-width="32" from="0xffffffff"/>
-    <evidence>
-      With a mask of all ones, Bochs 2.7 writes no lane: its shift to make a mask of that many lanes overflows.
-    </evidence>
-  </bug>
-
-  <bug oracle="bochs" summary="masked vpexpandb and vpexpandw from memory lose lanes">
-    <instances like="vpexpandb *), *{%k*"/>
-    <instances like="vpexpandw *), *{%k*"/>
-    <instances like="vpexpandb 0x*{%k*"/>
-    <instances like="vpexpandw 0x*{%k*"/>
-    <evidence>
-      With the mask 0x6d49, lane 14 should get byte 7. Bochs 2.7 gives zero, as if the mask applied to the load.
-    </evidence>
-  </bug>
-
   <bug oracle="bochs" summary="EVEX vpinsrb and vpextrw scale a short displacement wrongly">
     <instances like="vpinsrb *), *"/>
     <instances like="vpextrw *)"/>
@@ -287,32 +224,6 @@
       In Bochs 2.7, `vpinsrb $249, -1(%r12,%r12), %xmm12, %xmm17` loads from a byte too low, and
       `vpextrw $114, %xmm16, -14(%r14,%rcx)` faults though it names bytes 4092 and 4093 of a page.
     </evidence>
-  </bug>
-
-  <bug oracle="bochs" summary="an unsigned integer with its top bit set is rounded wrongly">
-    <instances like="vcvtusi2ss *"/>
-    <instances like="vcvtusi2ssl *"/>
-    <instances like="vcvtusi2sdq *"/>
-    <instances like="vcvtusi2sd *%r*, %xmm*"/>
-    <instances like="vcvtudq2ps *"/>
-    <inputs lane-width="32" from="0x80000001" to="0xffffffff"/>
-    <evidence>
-      Bochs 2.7 halves the integer and forgets the bit that falls out, so 0xf63dec81, which is past a tie, rounds down.
-    </evidence>
-  </bug>
-
-  <bug oracle="bochs" summary="a double between -1 and -0.5 is not truncated to an unsigned zero of 64 bits">
-    <instances like="vcvttpd2uqq *"/>
-    <instances like="vcvttsd2usi* *, %r*"/>
-    <inputs lane-width="64" from="0xbfe0000000000000" to="0xbfefffffffffffff"/>
-    <evidence>Bochs 2.7 gives all ones for -0.8, though its conversions of floats, and to 32 bits, give zero.</evidence>
-  </bug>
-
-  <bug oracle="bochs" summary="vcvtps2ph rounds wrongly">
-    <instances like="vcvtps2ph *"/>
-    <inputs lane-width="32" from="0x33000000" to="0x477fffff"/>
-    <inputs lane-width="32" from="0xb3000000" to="0xc77fffff"/>
-    <evidence>Bochs 2.7 does not round the tie 0x3e801000 to the even 0x3400, as a processor with F16C does.</evidence>
   </bug>
 
   <bug oracle="bochs" summary="vrndscale rounds one and a half steps down to one">
