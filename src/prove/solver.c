@@ -64,7 +64,7 @@ static Z3_tactic chain(Z3_context z3, const char *const *names) {
 
 // Floating point always becomes bit-vectors first: Z3 4.8.12's own theory of it gives models that do not replay.
 static Z3_solver engine_for(const Translation *translation) {
-    static const char *const BITS[] = {"simplify", "bit-blast", "sat", NULL};
+    static const char *const BITS[] = {"simplify", "propagate-values", "solve-eqs", "bit-blast", "sat", NULL};
     static const char *const FLOATS[] = {"simplify", "fpa2bv", "simplify", "bit-blast", "sat", NULL};
     static const char *const FLOATS_AND_FUNCTIONS[] = {"simplify", "fpa2bv", "simplify", "smt", NULL};
     Z3_context z3 = translation->context;

@@ -73,6 +73,20 @@ static Term *relevant_part(Splitter *splitter, Term *premise, Term *term) {
     return term_all(terms, &relevant);
 }
 
+// The term, with each conjunct of the premise known to be true inside it.
+static Term *assuming(Terms *terms, Term *premise, Term *term) {
+    TermList conjuncts = {0};
+    Map known = {0};
+    term_push_conjuncts(terms, &conjuncts, premise);
+    VECTOR_EACH (each, &conjuncts) {
+        bool is_negated = (*each)->op == TERM_NOT;
+        Term *atom = is_negated ? (*each)->operands[0] : *each;
+        if (!term_is_constant(atom))
+            map_put(terms->arena, &known, atom, term_truth(terms, !is_negated));
+    }
+    return known.count ? term_substitute(terms, term, &known) : term;
+}
+
 // Brings the deadline forward, and returns the old one.
 static double limit_time(Search *search, double seconds) {
     double outer = search->deadline;
@@ -144,7 +158,8 @@ Answer split_refute(Splitter *splitter, Term *premise, Term *holds) {
     Term *exact = term_and(terms, premise, fails);
     if (terms->plain || term_is_constant(exact))
         return search_model(splitter->search, exact);
-    Term *general = term_and(terms, relevant_part(splitter, premise, holds), fails);
+    Term *relevant = relevant_part(splitter, premise, holds);
+    Term *general = term_and(terms, relevant, assuming(terms, relevant, fails));
     general = generalise_formula(terms, &splitter->canonical_variables, general);
     if (map_get(&splitter->refuted, general))
         return (Answer){.kind = ANSWER_UNSATISFIABLE};

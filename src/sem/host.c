@@ -55,15 +55,16 @@ static void write_memory(Interpreter *interpreter, Location *location, Term *bit
 
 // memory(address, width, enabled?)
 static Value call_memory(Interpreter *interpreter, const Value *arguments, size_t count) {
-    const Memory *memory = &host_of(interpreter, HOST_MACHINE)->memory;
+    Host *host = host_of(interpreter, HOST_MACHINE);
     unsigned width = value_to_width(interpreter, arguments[1]);
     if (width % 8)
         interpreter_fail(interpreter, "memory is accessed in whole bytes, but this is %u bits", width);
     MemoryLocation *place = ARENA_NEW(interpreter->arena, MemoryLocation);
     place->location = (Location){.width = width, .read = read_memory, .write = write_memory};
-    place->address = value_to_sized_bits(interpreter, arguments[0], memory->address_width);
+    place->address = value_to_sized_bits(interpreter, arguments[0], host->memory.address_width);
     place->enabled = value_to_truth(interpreter, count > 2 ? arguments[2] : value_boolean(true));
     place->guard = term_and(interpreter->terms, interpreter_guard(interpreter), place->enabled);
+    memory_name(&host->memory, access_to(host, place, place->guard));
     return value_location(&place->location);
 }
 

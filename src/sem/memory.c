@@ -136,6 +136,9 @@ static void match_volatile(Memory *memory, Access *access) {
 }
 
 static void record(Memory *memory, Access *access) {
+    memory->last_try = access->step + 1;
+    if (memory->untouched.step == access->step)
+        memory->untouched.size = 0;
     if (term_is_zero(access->guard))
         return;
     if (memory->matched.count)
@@ -161,6 +164,20 @@ void memory_store(Memory *memory, Access access) {
     record(memory, &access);
 }
 
+static void read_untouched(Memory *memory) {
+    if (memory->untouched.size)
+        memory_load(memory, memory->untouched);
+}
+
+void memory_name(Memory *memory, Access access) {
+    if (memory->untouched.step != access.step)
+        read_untouched(memory);
+    bool has_accessed = memory->last_try == access.step + 1;
+    if (!memory->untouched.size && !has_accessed)
+        memory->untouched = access;
+}
+
 void memory_commit(Memory *memory) {
+    read_untouched(memory);
     memory->committed = memory->accesses.count;
 }

@@ -32,6 +32,8 @@ struct Memory {
     unsigned address_width;
     bool big_endian;
     VECTOR(Access) accesses;
+    Access untouched; // See memory_name. Its size is 0 when there is none.
+    size_t last_try;  // One more than the last step that tried an access.
     size_t committed; // Loads see only the stores before this one.
 
     // A volatile load may give any value, so the machine gets the IR's value only from the access that matches it.
@@ -42,6 +44,9 @@ struct Memory {
 // Makes the machine's accesses answer for the volatile ones in `expected`, in order.
 void memory_expect(Memory *memory, const Memory *expected);
 
+// Says that an instruction has this operand. If it then tries no access at all, the operand is read anyway, so that a
+// definition which happens not to need the value cannot hide a fault.
+void memory_name(Memory *memory, Access access);
 Contents memory_load(Memory *memory, Access access);
 void memory_store(Memory *memory, Access access);
 // Ends an instruction: its stores become visible.

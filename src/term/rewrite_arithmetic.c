@@ -62,6 +62,22 @@ static Term *mul_of_shifted(Terms *terms, Term *term) {
     return NULL;
 }
 
+// zext(a) * zext(b) ==> zext of their product at the width that holds it, and so for sext
+static Term *mul_narrow(Terms *terms, Term *term) {
+    if (term->count != 2 || term_is_constant(term->operands[0]))
+        return NULL;
+    Term *a = term->operands[0];
+    Term *b = term->operands[1];
+    unsigned as_unsigned = term_unsigned_width(a) + term_unsigned_width(b);
+    unsigned as_signed = term_signed_width(terms, a) + term_signed_width(terms, b);
+    unsigned width = MIN(as_unsigned, as_signed);
+    if (width >= term->width)
+        return NULL;
+    Term *first = term_extract(terms, a, 0, width);
+    Term *product = term_multiply(terms, first, term_extract(terms, b, 0, width));
+    return (width == as_unsigned ? term_zero_extend : term_sign_extend)(terms, product, term->width);
+}
+
 // x /u 8 ==> x >> 3;  x %u 8 ==> x & 7
 static Term *divide_by_power_of_two(Terms *terms, Term *term) {
     Term *divisor = term->operands[1];
@@ -127,6 +143,7 @@ const Rewrite ARITHMETIC_REWRITES[] = {
     REWRITE(TERM_MUL, mul_flatten),
     REWRITE(TERM_MUL, mul_linear),
     REWRITE(TERM_MUL, mul_of_shifted),
+    REWRITE(TERM_MUL, mul_narrow),
     REWRITE(TERM_UDIV, divide_by_power_of_two),
     REWRITE(TERM_UDIV, divide_narrow_unsigned),
     REWRITE(TERM_UREM, divide_by_power_of_two),

@@ -127,6 +127,11 @@ static Term *comparison(TermGenerator *generator, unsigned depth) {
     unsigned width = random_width(generator);
     Term *a = random_term(generator, width, depth);
     Term *b = random_term(generator, width, depth);
+    if (below(generator, 16) == 0) {
+        Term *(*extend)(Terms *, Term *, unsigned) = below(generator, 2) ? term_zero_extend : term_sign_extend;
+        a = extend(terms, a, width + below(generator, 2));
+        return term_sign(terms, term_subtract(terms, a, extend(terms, b, a->width)));
+    }
     Term *result = term_binary(terms, COMPARISONS[below(generator, COUNT_OF(COMPARISONS))], a, b);
     return below(generator, 8) ? result : term_or(terms, result, term_equal(terms, a, b));
 }
