@@ -31,6 +31,20 @@ static Term *equal_of_concat(Terms *terms, Term *term) {
     return term_all(terms, &pieces);
 }
 
+// x == {x[k:0], b} ==> x[w-1:k+1] == b, which is how "x fits in fewer bits" is said
+static Term *equal_to_own_low_part(Terms *terms, Term *term) {
+    for (unsigned i = 0; i < 2; i++) {
+        Term *parts = term->operands[i];
+        Term *whole = term->operands[!i];
+        unsigned low = parts->op == TERM_CONCAT ? parts->operands[0]->width : 0;
+        if (!low || term_extract(terms, whole, 0, low) != parts->operands[0])
+            continue;
+        Term *high = term_extract(terms, whole, low, whole->width - low);
+        return term_equal(terms, high, term_extract(terms, parts, low, high->width));
+    }
+    return NULL;
+}
+
 // fill(a) == fill(b) ==> a == b;  K == fill(b) ==> b, ~b or 0
 static Term *equal_of_fill(Terms *terms, Term *term) {
     Term *a = term->operands[0];
@@ -177,6 +191,7 @@ const Rewrite COMPARISON_REWRITES[] = {
     REWRITE(TERM_EQ, rewrite_commute),
     REWRITE(TERM_EQ, equal_bits),
     REWRITE(TERM_EQ, equal_of_concat),
+    REWRITE(TERM_EQ, equal_to_own_low_part),
     REWRITE(TERM_EQ, equal_of_fill),
     REWRITE(TERM_EQ, equal_of_not),
     REWRITE(TERM_EQ, equal_of_xor),
