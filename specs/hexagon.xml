@@ -51,6 +51,7 @@
 
   <file width="32" count="32" reserved="r29">
     <class name="gpr" registers="r{0-31}"/>
+    <class name="gpr_alias" first="29" registers="sp fp lr"/>
     <class name="gpr_low" registers="r{0-7}"/>
     <class name="gpr_pair" width="64"
            registers="r1:0 r3:2 r5:4 r7:6 r9:8 r11:10 r13:12 r15:14

@@ -246,6 +246,15 @@
     </evidence>
   </bug>
 
+  <bug oracle="qemu-hexagon" summary="a vector store that is turned off repeats the last one that faulted">
+    <instances like="*if (*p?)vmem*"/>
+    <adds-faults/>
+    <evidence>
+      With p0 false, `if (p0) vmem(r1+#0) = v0` does nothing under QEMU 7.2, also in the handler of a scalar store's
+      SIGSEGV. In the handler of a vector store's SIGSEGV it faults.
+    </evidence>
+  </bug>
+
   <bug oracle="qemu-hexagon" summary="a misaligned scalar access does not fault">
     <instances like="*mem*"/>
     <misses-fault like="*aligned*"/>

@@ -129,10 +129,11 @@ static void require_registers_kept(Encoder *encoder) {
 
 static void note_all_junk(Encoder *encoder) {
     const Registers *registers = &encoder->binding.machine->registers;
+    const Target *target = registers->target;
     VECTOR_EACH (virtual, &registers->virtuals)
         if (!(*virtual)->is_input)
             note_junk(encoder, &(*virtual)->cell);
-    VECTOR_EACH (file, &registers->target->files) {
+    VECTOR_EACH (file, &target->files) {
         for (const Cell *cell = registers->files[(*file)->index];
              cell < registers->files[(*file)->index] + (*file)->cell_count; cell++) {
             note_junk(encoder, cell);

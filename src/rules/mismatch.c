@@ -218,10 +218,12 @@ static void append_piece(Text *text, const Line *line, const Piece *piece) {
     Form *only = piece->kind && piece->kind->alternatives.count == 1 ? piece->kind->alternatives.items[0] : NULL;
     bool is_compiled = only && diagnostics_try(line->diagnostics, compile, &(Compilation){line, only});
     const Piece *parts = is_compiled && only->pieces.count == 2 ? only->pieces.items : NULL;
-    if (parts && parts[0].kind && parts[1].literal)
+    if (!piece->kind)
+        text_append(text, piece->literal);
+    else if (parts && parts[0].kind && parts[1].literal)
         text_format(text, "<%s>%s", parts[0].kind->name, parts[1].literal);
     else
-        text_format(text, piece->literal ? "%s" : "<%s>", piece->literal ? piece->literal : piece->kind->name);
+        text_format(text, "<%s>", piece->kind->name);
 }
 
 // Such as `addl <rm>, <reg>`. Those that the rule's features allow come first.
