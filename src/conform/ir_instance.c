@@ -155,7 +155,10 @@ static bool llvm_accepts(Maker *maker) {
     }
     const char *text = arena_format(arena, "define void @instance(%s) {\n%sret void\n}", text_string(&parameters),
                                     maker->instance.text);
-    const char *objection = inquiry_objection(arena, maker->test->platform->target, text);
+    const char *stem = arena_string(arena, maker->test->name, ir_operations_stem_length(maker->test->name));
+    const char *objection = inquiry_ends_in_suffix(stem)
+                                ? "it has no intrinsic of just that name"
+                                : inquiry_objection(arena, maker->test->platform->target, text);
     if (objection && !maker->objection) {
         maker->objection = objection;
         maker->objected = maker->instance.text;

@@ -32,6 +32,14 @@ uint64_t inquiry_immediates(Arena *arena, const Target *target, const char *text
     return immediates;
 }
 
+bool inquiry_ends_in_suffix(const char *intrinsic) {
+    const char *last = strrchr(intrinsic, '.');
+    if (!text_starts_with(intrinsic, "llvm.") || last < intrinsic + strlen("llvm."))
+        return false;
+    unsigned whole = LLVMLookupIntrinsicID(intrinsic, strlen(intrinsic));
+    return whole && whole == LLVMLookupIntrinsicID(intrinsic, (size_t)(last - intrinsic));
+}
+
 unsigned inquiry_version(void) {
     return LLVM_VERSION_MAJOR;
 }

@@ -7,6 +7,8 @@
 const char *inquiry_objection(Arena *arena, const Target *target, const char *text);
 // A bit for each parameter that is `immarg`, of the intrinsic with that name which the text calls.
 uint64_t inquiry_immediates(Arena *arena, const Target *target, const char *text, const char *intrinsic);
+// Whether LLVM takes the last part of the name for a type's suffix on another intrinsic, as it does whatever that is.
+bool inquiry_ends_in_suffix(const char *intrinsic);
 
 unsigned inquiry_version(void);
 // Whether this program runs on the target's architecture.
