@@ -3,11 +3,12 @@
   What `conform` needs in order to test the IR operations, besides their definitions. All of it is LLVM IR.
 
   `of` lists operations, with wildcards. Operands are %a, %b and so on, and the result is %r. $A and $R are the types
-  of %a and %r, $C is a truth for each lane of %a, $N is the operation's name, and $P is an integer as wide as a pointer.
+  of %a and %r, $C is a truth for each lane of %a, $N is the operation's name, and $P is a pointer-sized integer.
 -->
 <!DOCTYPE checks [
-  <!ENTITY arithmetic "llvm.fma llvm.fmuladd llvm.sqrt llvm.floor llvm.ceil llvm.trunc llvm.round* llvm.rint llvm.nearbyint
-                       llvm.fabs llvm.copysign llvm.min* llvm.max* llvm.arithmetic.fence llvm.vector.reduce.f*">
+  <!ENTITY arithmetic "llvm.fma llvm.fmuladd llvm.sqrt llvm.floor llvm.ceil llvm.trunc llvm.round* llvm.rint
+                       llvm.nearbyint llvm.fabs llvm.copysign llvm.min* llvm.max* llvm.arithmetic.fence
+                       llvm.vector.reduce.f*">
 ]>
 <checks>
   <!--

@@ -36,13 +36,17 @@ void ir_test_refute(IrTest *test, const char *reason, json_t *counterexample) {
     test->finding->result = (Result){VERDICT_WRONG, reason, counterexample};
 }
 
-const char *ir_known_bug(const IrTest *test, const char *oracle, const char *code, bool has_faulted) {
-    StringList lines = text_split(test->arena, ir_checks_fill(test->arena, code, "\t", " "), "\n");
+StringList ir_code_lines(Arena *arena, const char *code) {
+    return text_split(arena, ir_checks_fill(arena, code, "\t", " "), "\n");
+}
+
+const char *ir_known_bug(const IrTest *test, const char *oracle, const char *code) {
+    StringList lines = ir_code_lines(test->arena, code);
     IrCheckList inexact = ir_checks_for(test->arena, test->checks, CHECK_INEXACT, test->name);
     VECTOR_EACH (line, &lines) {
         BugList bugs = known_bugs_covering(test->arena, test->bugs, oracle, *line);
         VECTOR_EACH (bug, &bugs)
-            if (known_bug_spoils_results(*bug) || (has_faulted && (*bug)->adds_faults))
+            if (known_bug_spoils_results(*bug))
                 return (*bug)->reason;
         VECTOR_EACH (check, &inexact)
             if (test->is_generic && text_matches_wildcards(*line, check->like))
@@ -143,7 +147,7 @@ static bool we_accept(Maker *maker, const IrDraft *draft) {
 
 static bool llvm_accepts(Maker *maker) {
     Arena *arena = maker->test->arena;
-    const char *bug = ir_known_bug(maker->test, "llvm", maker->instance.text, false);
+    const char *bug = ir_known_bug(maker->test, "llvm", maker->instance.text);
     if (bug) {
         maker->refusal = bug;
         return false;

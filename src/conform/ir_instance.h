@@ -51,7 +51,9 @@ IrInstanceList ir_instances(IrTest *test, size_t wanted, Diagnostics *diagnostic
 
 // The port's type, as LLVM prints it.
 const char *ir_port_type(Arena *arena, const IrPort *port);
-// Why the oracle cannot be trusted with those lines of IR or of assembly, or with their fault. Or NULL.
-const char *ir_known_bug(const IrTest *test, const char *oracle, const char *code, bool has_faulted);
+// The lines of IR or of assembly, with spaces for tabs.
+StringList ir_code_lines(Arena *arena, const char *code);
+// Why the oracle cannot be trusted with the code on any input, or NULL.
+const char *ir_known_bug(const IrTest *test, const char *oracle, const char *code);
 // Makes the test wrong, for that reason.
 void ir_test_refute(IrTest *test, const char *reason, json_t *counterexample);

@@ -187,6 +187,27 @@ static const char *find_fault(Judge *judge) {
     return judge->memory ? judge_memory(judge) : NULL;
 }
 
+static bool bug_covers_trial(const Judge *judge, const KnownBug *bug) {
+    if (judge->outcome->has_faulted)
+        return bug->adds_faults;
+    VECTOR_EACH (input, &judge->trial->inputs)
+        if (known_bug_covers_input(bug, (const uint8_t *)input->bits, shape_width(input->shape) / 8))
+            return true;
+    return false;
+}
+
+// A known bug of the oracle that accounts for a disagreement in this trial, or NULL.
+static const KnownBug *find_excuse(const Judge *judge) {
+    StringList lines = ir_code_lines(judge->arena, judge->outcome->assembly ? judge->outcome->assembly : "");
+    VECTOR_EACH (line, &lines) {
+        BugList bugs = known_bugs_covering(judge->arena, judge->test->bugs, judge->outcome->source, *line);
+        VECTOR_EACH (bug, &bugs)
+            if (bug_covers_trial(judge, *bug))
+                return *bug;
+    }
+    return NULL;
+}
+
 static json_t *ports_json(Arena *arena, const IrPortList *ports, const DatumList *values) {
     json_t *list = json_array();
     for (size_t i = 0; i < values->count; i++)
@@ -196,7 +217,7 @@ static json_t *ports_json(Arena *arena, const IrPortList *ports, const DatumList
 
 // The results stand beside the last instruction. The data that follows compiled code is left out.
 static json_t *steps_json(const Judge *judge, const char *text, const DatumList *results) {
-    StringList lines = text_split(judge->arena, ir_checks_fill(judge->arena, text, "\t", " "), "\n");
+    StringList lines = ir_code_lines(judge->arena, text);
     while (VECTOR_LAST(&lines)[0] == '.')
         lines.count--;
     json_t *steps = json_array();
@@ -254,6 +275,12 @@ void ir_trial_judge(IrTest *test, Solver *solver, const IrInstance *instance, co
         judge.memory = final_memory(&judge);
 
     const char *fault = find_fault(&judge);
+    const KnownBug *excuse = fault ? find_excuse(&judge) : NULL;
+    if (excuse) {
+        test->finding->result.reason = excuse->reason;
+        json_decref(judge.difference);
+        return;
+    }
     if (fault || judge.has_compared) {
         test->finding->trials++;
         test->finding->oracle = outcome->source;

@@ -128,7 +128,7 @@ static void add_program(IrProgramList *programs, IrProgram *program, size_t tria
     IrTest *test = program->test;
     const char *obstacle = program->size > ORACLE_PAGE_SIZE
                                ? "its operands do not fit in a page"
-                               : ir_known_bug(test, oracle_name(program->machine.oracle), program->assembly, false);
+                               : ir_known_bug(test, oracle_name(program->machine.oracle), program->assembly);
     IrTrial trial;
     for (size_t i = 0; i < trials && !obstacle; i++)
         if (ir_trial_draw_runnable(test, program->instance, &trial))
@@ -230,10 +230,8 @@ static void judge_snippet(const IrProgram *program, const Snippet *snippet, Solv
             VECTOR_PUSH(test->arena, &outcome.results, datum_create(test->arena, results->items[j].value.type->shape));
             transfer(program, &VECTOR_LAST(&outcome.results), window, program->results[j], true);
         }
-        const char *bug = outcome.has_faulted ? ir_known_bug(test, outcome.source, program->assembly, true) : NULL;
-        test->finding->result.reason = bug ? bug : "its result was always poison";
-        if (!bug)
-            ir_trial_judge(test, solver, program->instance, &program->trials.items[i], &outcome);
+        test->finding->result.reason = "its result was always poison";
+        ir_trial_judge(test, solver, program->instance, &program->trials.items[i], &outcome);
     }
 }
 
