@@ -67,10 +67,10 @@
     </evidence>
   </bug>
 
-  <bug oracle="bochs" summary="masked vmovddup to an xmm register loads too much">
-    <instances like="vmovddup *%xmm*{%k*"/>
+  <bug oracle="bochs" summary="EVEX vmovddup to an xmm register loads too much">
+    <instances like="vmovddup *%xmm*"/>
     <adds-faults/>
-    <evidence>Bochs 2.7 faults when the operand is the last 8 bytes of a page. Without a mask it does not.</evidence>
+    <evidence>The operand has 8 bytes, but Bochs 2.7 faults when they are the last 8 of a page.</evidence>
   </bug>
 
   <bug oracle="bochs" summary="a write mask suppresses the faults of a block that is extracted to memory">
@@ -101,8 +101,9 @@
   <bug oracle="bochs" summary="masked vpexpandb and vpexpandw from memory lose lanes">
     <instances like="vpexpandb *), *{%k*"/>
     <instances like="vpexpandw *), *{%k*"/>
-    <instances like="vpexpandb 0x*{%k*"/>
-    <instances like="vpexpandw 0x*{%k*"/>
+    <!-- An absolute address is longer than any register's name. -->
+    <instances like="vpexpandb ???????*, *{%k*"/>
+    <instances like="vpexpandw ???????*, *{%k*"/>
     <evidence>
       With the mask 0x6d49, lane 14 should get byte 7. Bochs 2.7 gives zero, as if the mask applied to the load.
     </evidence>
@@ -114,6 +115,7 @@
     <instances like="vcvtusi2sdq *"/>
     <instances like="vcvtusi2sd *%r*, %xmm*"/>
     <instances like="vcvtudq2ps *"/>
+    <instances like="vcvtuqq2pd *"/>
     <inputs lane-width="32" from="0x80000000" to="0xffffffff"/>
     <evidence>
       Bochs 2.7 halves the integer and forgets the bit that falls out, so 0xf63dec81, which is past a tie, rounds down.
