@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <target name="hexagon" triple="hexagon-unknown-linux-musl" syntax="algebraic">
-  <layout pointer-width="32" scalar-alignment="8" vector-alignment="4096"/>
+  <layout pointer-width="32" scalar-alignment="8" vector-alignment="16"/>
   <!-- The length of a vector changes no encoding, only the scale of the offsets in vmem. -->
   <assembler cpu="hexagonv66" features="+hvxv66,+hvx-length128b"/>
   <!-- Duplexes and compounds need particular registers, so a packet must fit without them. -->

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <target name="x86" triple="x86_64-unknown-linux-gnu" register-prefix="%" comment="#">
-  <layout pointer-width="64" scalar-alignment="16" vector-alignment="4096"/>
+  <layout pointer-width="64" scalar-alignment="16" vector-alignment="16"/>
   <!-- LLVM's x86 assembler takes every instruction, whatever the features. -->
   <assembler cpu="x86-64"/>
 

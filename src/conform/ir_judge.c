@@ -54,7 +54,7 @@ static bool can_hold(const Judge *judge, Term *truth) {
     VECTOR_EACH (leaf, evaluator_leaves(evaluator))
         if (!term_has_choices(*leaf))
             map_put(judge->arena, &inputs, *leaf, term_constant(terms, evaluator_value(evaluator, *leaf)));
-    Search search = {judge->solver, terms, clock_seconds() + SECONDS_FOR_A_SEARCH, judge->test->random};
+    Search search = search_create(judge->solver, terms, clock_seconds() + SECONDS_FOR_A_SEARCH);
     return search_model(&search, term_substitute(terms, truth, &inputs)).kind == ANSWER_SATISFIABLE;
 }
 

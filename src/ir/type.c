@@ -172,7 +172,9 @@ static uint64_t round_up(uint64_t size, uint64_t alignment) {
 uint64_t type_alignment(const Type *type, const DataLayout *layout) {
     uint64_t alignment = 1;
     if (type->kind == TYPE_VALUE) {
-        unsigned limit = type->shape.is_vector ? layout->vector_alignment : layout->scalar_alignment;
+        unsigned limit = layout->scalar_alignment;
+        if (type->shape.is_vector)
+            limit = shape_width(type->shape) == 128 ? layout->vector_alignment : UINT32_MAX;
         while (alignment * 8 < shape_width(type->shape) && alignment < limit)
             alignment *= 2;
     }

@@ -7,7 +7,7 @@ enum {
     MANY_LANES = 16,
 };
 
-static const double SECONDS_BEFORE_CASES = 0.05;
+static const double EFFORT_BEFORE_CASES = 0.05;
 
 typedef struct {
     const Claim *claim;
@@ -154,8 +154,8 @@ static const char *vacuity(Prover *prover) {
 }
 
 bool claim_prove(const Claim *claim, Solver *solver, double deadline, Diagnostics *diagnostics, Result *result) {
-    Prover prover = {.claim = claim, .terms = claim->terms, .search = {solver, claim->terms, deadline, {0}}};
-    prover.splitter = (Splitter){.search = &prover.search, .patience = SECONDS_BEFORE_CASES};
+    Prover prover = {.claim = claim, .terms = claim->terms, .search = search_create(solver, claim->terms, deadline)};
+    prover.splitter = (Splitter){.search = &prover.search, .patience = EFFORT_BEFORE_CASES};
     VECTOR_EACH (constant, &claim->constants)
         VECTOR_PUSH(claim->terms->arena, &prover.splitter.constants, constant->bits);
     if (!check_hazards(&prover, diagnostics))

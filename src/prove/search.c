@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "term/operation.h"
 
+#include <math.h>
+
 enum {
     SAMPLES = 48,
     WIDEST_EASY_PRODUCT = 8,
@@ -20,6 +22,14 @@ static const Answer UNDECIDED = {.kind = ANSWER_UNKNOWN, .reason = OUT_OF_TIME};
 
 static double time_left(const Search *search) {
     return search->deadline - clock_seconds();
+}
+
+static double effort_left(const Search *search) {
+    return search->effort_limit - search->effort;
+}
+
+Search search_create(Solver *solver, Terms *terms, double deadline) {
+    return (Search){.solver = solver, .terms = terms, .deadline = deadline, .effort_limit = INFINITY};
 }
 
 static bool satisfies(Evaluator *evaluator, const Term *formula) {
@@ -87,6 +97,7 @@ static Answer enumerate(Search *search, Evaluator *evaluator, Term *formula) {
     for (size_t i = 0; i < leaves->count; i++)
         inputs[i] = evaluator_input(evaluator, leaves->items[i]);
     uint64_t count = UINT64_C(1) << input_width(evaluator);
+    search->effort += enumeration_seconds(evaluator);
     for (uint64_t all = 0; all < count; all++) {
         uint64_t rest = all;
         for (size_t i = 0; i < leaves->count; i++) {
@@ -142,8 +153,9 @@ static Term *abstract(Terms *terms, const Evaluator *evaluator, Term *formula) {
 }
 
 // Asks Z3 about `query`, and believes a model only if it satisfies the formula itself.
-static Answer solve(Search *search, Evaluator *evaluator, Term *formula, Term *query, double seconds) {
-    Answer answer = solver_check(search->solver, search->terms, query, seconds);
+static Answer solve(Search *search, Evaluator *evaluator, Term *formula, Term *query, Limits limits) {
+    Answer answer = solver_check(search->solver, search->terms, query, limits);
+    search->effort += answer.effort;
     if (answer.kind != ANSWER_SATISFIABLE)
         return answer;
     evaluator_load(evaluator, &answer.model);
@@ -157,20 +169,22 @@ Answer search_model(Search *search, Term *formula) {
         return (Answer){.kind = term_is_zero(formula) ? ANSWER_UNSATISFIABLE : ANSWER_SATISFIABLE};
     Evaluator *evaluator = evaluator_create(search->terms, &formula, 1);
     if (search->terms->plain)
-        return solve(search, evaluator, formula, formula, time_left(search));
+        return solve(search, evaluator, formula, formula, (Limits){time_left(search), INFINITY});
 
     double to_enumerate = enumeration_seconds(evaluator);
     if (to_enumerate <= SECONDS_FOR_ANY_QUERY)
         return enumerate(search, evaluator, formula);
+    // Z3 gets no more than it would cost to enumerate.
+    bool can_enumerate = to_enumerate < MIN(time_left(search), effort_left(search)) / 2;
+    double effort = can_enumerate ? to_enumerate : effort_left(search);
     Answer answer = test(search, evaluator, formula, SAMPLES);
-    bool can_enumerate = to_enumerate < time_left(search) / 2;
     Term *abstraction = answer.kind == ANSWER_UNKNOWN ? abstract(search->terms, evaluator, formula) : formula;
     if (abstraction != formula)
-        answer = solve(search, evaluator, formula, abstraction, can_enumerate ? to_enumerate : time_left(search) / 2);
+        answer = solve(search, evaluator, formula, abstraction, (Limits){time_left(search) / 2, effort / 2});
     if (answer.kind == ANSWER_UNKNOWN && abstraction != formula)
         answer = test(search, evaluator, formula, (unsigned)(SECONDS_BEFORE_A_HARD_QUERY / seconds_per_run(evaluator)));
     if (answer.kind == ANSWER_UNKNOWN)
-        answer = solve(search, evaluator, formula, formula, can_enumerate ? to_enumerate : time_left(search));
+        answer = solve(search, evaluator, formula, formula, (Limits){time_left(search), effort});
     if (answer.kind == ANSWER_UNKNOWN && can_enumerate)
         answer = enumerate(search, evaluator, formula);
     return answer;

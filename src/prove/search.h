@@ -11,7 +11,11 @@ typedef struct {
     Terms *terms;
     double deadline; // By clock_seconds.
     Random random;
+    double effort;       // Spent so far. See Limits.
+    double effort_limit; // Of the strategy that is being tried.
 } Search;
+
+Search search_create(Solver *solver, Terms *terms, double deadline);
 
 Answer search_model(Search *search, Term *formula);
 // Only tests, so the answer is satisfiable or unknown.

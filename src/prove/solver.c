@@ -9,11 +9,14 @@ enum {
     MOST_EXPRESSIONS = 200000,
 };
 
+static const double STEPS_PER_EFFORT = 3e6;
+static const double EFFORT_TO_START = 1e-3;
 static const char MEMORY_LIMIT_MB[] = "900";
 
 struct Solver {
     Z3_context context;
     size_t expressions;
+    unsigned steps; // Z3 counts them for the whole context.
 };
 
 Solver *solver_create(void) {
@@ -78,10 +81,14 @@ static Z3_solver engine_for(const Translation *translation) {
     return engine;
 }
 
-static void set_time_limit(Z3_context z3, Z3_solver engine, double seconds) {
+static void set_limits(Z3_context z3, Z3_solver engine, Limits limits) {
     Z3_params parameters = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, parameters);
-    Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "timeout"), (unsigned)(MIN(seconds, 1e6) * 1000) + 1);
+    Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "timeout"),
+                       (unsigned)(MIN(limits.seconds, 1e6) * 1000) + 1);
+    if (limits.effort * STEPS_PER_EFFORT < INT32_MAX)
+        Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "rlimit"),
+                           (unsigned)(limits.effort * STEPS_PER_EFFORT) + 1);
     Z3_params_set_bool(z3, parameters, Z3_mk_string_symbol(z3, "ctrl_c"), false);
     Z3_solver_set_params(z3, engine, parameters);
     Z3_params_dec_ref(z3, parameters);
@@ -114,8 +121,22 @@ static Model read_model(const Translation *translation, Z3_solver engine) {
     return model;
 }
 
+static double effort_spent(Solver *solver, Z3_solver engine) {
+    Z3_context z3 = solver->context;
+    unsigned before = solver->steps;
+    Z3_stats statistics = Z3_solver_get_statistics(z3, engine);
+    if (!statistics)
+        return EFFORT_TO_START;
+    Z3_stats_inc_ref(z3, statistics);
+    for (unsigned i = 0; i < Z3_stats_size(z3, statistics); i++)
+        if (strcmp(Z3_stats_get_key(z3, statistics, i), "rlimit count") == 0 && Z3_stats_is_uint(z3, statistics, i))
+            solver->steps = Z3_stats_get_uint_value(z3, statistics, i);
+    Z3_stats_dec_ref(z3, statistics);
+    return EFFORT_TO_START + (solver->steps - before) / STEPS_PER_EFFORT;
+}
+
 static const char *explain_unknown(Arena *arena, const char *z3_reason) {
-    if (strstr(z3_reason, "timeout") || strstr(z3_reason, "cancel"))
+    if (strstr(z3_reason, "timeout") || strstr(z3_reason, "cancel") || strstr(z3_reason, "resource"))
         return OUT_OF_TIME;
     if (strstr(z3_reason, "memory"))
         return arena_format(arena, "the solver reached its memory limit of %s MB", MEMORY_LIMIT_MB);
@@ -124,8 +145,8 @@ static const char *explain_unknown(Arena *arena, const char *z3_reason) {
 
 const char OUT_OF_TIME[] = "the time limit was reached";
 
-Answer solver_check(Solver *solver, Terms *terms, Term *formula, double seconds) {
-    if (seconds <= 0)
+Answer solver_check(Solver *solver, Terms *terms, Term *formula, Limits limits) {
+    if (limits.seconds <= 0 || limits.effort <= 0)
         return (Answer){.kind = ANSWER_UNKNOWN, .reason = OUT_OF_TIME};
     Z3_context z3 = start(solver);
     Translation translation = {.context = z3, .terms = terms};
@@ -134,7 +155,7 @@ Answer solver_check(Solver *solver, Terms *terms, Term *formula, double seconds)
 
     Z3_solver engine = engine_for(&translation);
     Z3_solver_inc_ref(z3, engine);
-    set_time_limit(z3, engine, seconds);
+    set_limits(z3, engine, limits);
     Z3_solver_assert(z3, engine, assertion);
     Z3_lbool result = Z3_get_error_code(z3) == Z3_OK ? Z3_solver_check(z3, engine) : Z3_L_UNDEF;
     Z3_error_code error = Z3_get_error_code(z3);
@@ -147,6 +168,7 @@ Answer solver_check(Solver *solver, Terms *terms, Term *formula, double seconds)
         answer = (Answer){.kind = ANSWER_SATISFIABLE, .model = read_model(&translation, engine)};
     else
         answer.kind = ANSWER_UNSATISFIABLE;
+    answer.effort = effort_spent(solver, engine);
     Z3_solver_dec_ref(z3, engine);
     if (error != Z3_OK)
         stop(solver);

@@ -13,6 +13,7 @@ typedef struct {
     AnswerKind kind;
     Model model;        // When it is satisfiable.
     const char *reason; // When it is unknown.
+    double effort;      // What solver_check spent.
 } Answer;
 
 // The reason of an answer that ran out of time.
@@ -24,5 +25,12 @@ typedef struct Solver Solver;
 Solver *solver_create(void);
 void solver_destroy(Solver *solver);
 
-// The model is Z3's word, and has not been replayed.
-Answer solver_check(Solver *solver, Terms *terms, Term *formula, double seconds);
+// Effort is counted in Z3's own steps, and scaled to be about a second on an idle machine. Unlike time, it does not
+// depend on the load, so it is what a choice between strategies goes by.
+typedef struct {
+    double seconds;
+    double effort;
+} Limits;
+
+// The model is Z3's word, and has not been replayed. Reaching either limit gives the reason OUT_OF_TIME.
+Answer solver_check(Solver *solver, Terms *terms, Term *formula, Limits limits);

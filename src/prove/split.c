@@ -7,8 +7,9 @@
 
 #include <math.h>
 
-// How long cases are tried, to see how fast they go.
-static const double SECONDS_TO_TIME_CASES = 0.05;
+// How much cases are tried, to see how fast they go.
+static const double EFFORT_TO_TIME_CASES = 0.05;
+static const double MOST_EFFORT_BEFORE_CASES = 2;
 
 // One obligation, in its general and its exact form.
 typedef struct {
@@ -87,31 +88,31 @@ static Term *assuming(Terms *terms, Term *premise, Term *term) {
     return known.count ? term_substitute(terms, term, &known) : term;
 }
 
-// Brings the deadline forward, and returns the old one.
-static double limit_time(Search *search, double seconds) {
-    double outer = search->deadline;
-    search->deadline = MIN(clock_seconds() + seconds, outer);
+// Lowers the limit on effort, and returns the old one.
+static double limit_effort(Search *search, double effort) {
+    double outer = search->effort_limit;
+    search->effort_limit = MIN(search->effort + effort, outer);
     return outer;
 }
 
 // The general formula's counterexample may not be one of the exact formula, which is then searched itself.
-static Answer refute_whole(Splitter *splitter, const Question *question, double seconds) {
+static Answer refute_whole(Splitter *splitter, const Question *question, double effort) {
     Search *search = splitter->search;
-    double outer = limit_time(search, seconds);
+    double outer = limit_effort(search, effort);
     Answer answer = search_model(search, question->general);
     if (answer.kind == ANSWER_UNSATISFIABLE)
         map_put(search->terms->arena, &splitter->refuted, question->general, question->general);
-    else
+    else if (answer.kind == ANSWER_SATISFIABLE || search->effort < search->effort_limit)
         answer = search_model(search, question->exact);
-    search->deadline = outer;
+    search->effort_limit = outer;
     return answer;
 }
 
 // Goes on from case `*next`, and leaves it at the first that was not refuted.
 static Answer refute_cases(Splitter *splitter, const Question *question, const Cases *cases, size_t *next,
-                           double seconds) {
+                           double effort) {
     Terms *terms = splitter->search->terms;
-    double outer = limit_time(splitter->search, seconds);
+    double outer = limit_effort(splitter->search, effort);
     Answer answer = {.kind = ANSWER_UNSATISFIABLE};
     while (*next < cases->values.count && answer.kind == ANSWER_UNSATISFIABLE) {
         Term *value = cases->values.items[*next];
@@ -123,7 +124,7 @@ static Answer refute_cases(Splitter *splitter, const Question *question, const C
                                       cases->constant, value, &answer.model);
         *next += answer.kind == ANSWER_UNSATISFIABLE;
     }
-    splitter->search->deadline = outer;
+    splitter->search->effort_limit = outer;
     return answer;
 }
 
@@ -131,16 +132,17 @@ static Answer refute_cases(Splitter *splitter, const Question *question, const C
 static Answer refute_with_constants(Splitter *splitter, const Question *question) {
     Search *search = splitter->search;
     Answer answer = refute_whole(splitter, question, splitter->patience);
-    if (answer.kind != ANSWER_UNKNOWN || clock_seconds() >= search->deadline)
+    if (answer.kind != ANSWER_UNKNOWN || search->effort >= search->effort_limit || clock_seconds() >= search->deadline)
         return answer;
     Cases cases = cases_find(search, &splitter->constants, question->premise, question->holds);
     if (!cases.constant)
         return refute_whole(splitter, question, INFINITY);
     size_t done = 0;
-    answer = refute_cases(splitter, question, &cases, &done, SECONDS_TO_TIME_CASES);
-    double estimate = SECONDS_TO_TIME_CASES * (double)(cases.values.count - done) / (double)(done + 1);
+    answer = refute_cases(splitter, question, &cases, &done, EFFORT_TO_TIME_CASES);
+    double estimate = EFFORT_TO_TIME_CASES * (double)(cases.values.count - done) / (double)(done + 1);
+    estimate = MIN(estimate, MOST_EFFORT_BEFORE_CASES);
     if (answer.kind == ANSWER_UNKNOWN)
-        answer = refute_whole(splitter, question, MIN(estimate, (search->deadline - clock_seconds()) / 2));
+        answer = refute_whole(splitter, question, estimate);
     return answer.kind == ANSWER_UNKNOWN ? refute_cases(splitter, question, &cases, &done, INFINITY) : answer;
 }
 

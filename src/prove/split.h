@@ -11,7 +11,7 @@
 typedef struct {
     Search *search;
     TermList constants;     // The variables that may be taken case by case.
-    double patience;        // How many seconds an obligation with constants is tried whole.
+    double patience;        // The effort that an obligation with constants first gets as a whole.
     Map leaves_of_premises; // To TermList.
     Map canonical_variables;
     Map refuted; // The general formulas that are unsatisfiable.

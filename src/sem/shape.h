@@ -23,7 +23,7 @@ static inline unsigned shape_width(Shape shape) {
 typedef struct {
     unsigned pointer_width;
     bool big_endian;
-    // A type is aligned to its size, rounded up to a power of two, but to no more than these many bytes.
-    unsigned scalar_alignment;
-    unsigned vector_alignment;
+    // A type is aligned to its size, rounded up to a power of two. These are the exceptions, in bytes.
+    unsigned scalar_alignment; // The most for any scalar.
+    unsigned vector_alignment; // Of a vector of exactly 128 bits.
 } DataLayout;

@@ -7,12 +7,15 @@
 #include "term/integer.h"
 #include "term/walk.h"
 
+#include <math.h>
+
 enum {
     WIDEST = 130, // More than two words.
-    SECONDS = 120,
     CASES = 20,
     ROUNDS = 15,
 };
+
+static const Limits LIMITS = {120, INFINITY};
 
 static void simplified_terms_keep_their_values(void **state) {
     (void)state;
@@ -50,10 +53,10 @@ static void check_against_z3(Solver *solver, uint64_t seed, bool has_floats) {
         VECTOR_PUSH(arena, &differences, term_not(terms, term_equal(terms, term, value_under(terms, term, &model))));
     }
     Term *pinned = term_all(terms, &pins);
-    if (solver_check(solver, terms, term_and(terms, pinned, term_any(terms, &differences)), SECONDS).kind !=
+    if (solver_check(solver, terms, term_and(terms, pinned, term_any(terms, &differences)), LIMITS).kind !=
         ANSWER_UNSATISFIABLE) {
         VECTOR_EACH (difference, &differences)
-            if (solver_check(solver, terms, term_and(terms, pinned, *difference), SECONDS).kind != ANSWER_UNSATISFIABLE)
+            if (solver_check(solver, terms, term_and(terms, pinned, *difference), LIMITS).kind != ANSWER_UNSATISFIABLE)
                 print_error("%s\n", term_format(arena, *difference));
         fail_msg("seed %ju: Z3 and the evaluator disagree", (uintmax_t)seed);
     }
@@ -87,7 +90,7 @@ static void check_circuit(Solver *solver, TermOp op, unsigned arity, unsigned wi
             differs = term_and(terms, differs, term_equal(terms, operands[j], map_get(&model, operands[j])));
         VECTOR_PUSH(arena, &cases, differs);
     }
-    Answer answer = solver_check(solver, terms, term_any(terms, &cases), SECONDS);
+    Answer answer = solver_check(solver, terms, term_any(terms, &cases), LIMITS);
     if (answer.kind == ANSWER_SATISFIABLE)
         for (unsigned i = 0; i < arity; i++)
             print_error("%s\n", term_format(arena, map_get(&answer.model, operands[i])));

@@ -12,7 +12,7 @@ enum {
 };
 
 static Search search_in(Solver *solver, Terms *terms) {
-    return (Search){solver, terms, clock_seconds() + SECONDS, {0}};
+    return search_create(solver, terms, clock_seconds() + SECONDS);
 }
 
 static Term *bitwise_term(TermGenerator *generator, unsigned depth) {

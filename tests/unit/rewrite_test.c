@@ -8,14 +8,17 @@
 #include "term/rewrite.h"
 #include "term/walk.h"
 
+#include <math.h>
+
 enum {
     SEEDS = 40000,
     PROOFS_OF_A_REWRITE = 12,
     PROOFS_OF_A_FLOAT_REWRITE = 2,
     WIDEST = 8,
     DEPTH = 3,
-    SECONDS = 120,
 };
+
+static const Limits LIMITS = {120, INFINITY};
 
 typedef struct {
     const char *name;
@@ -45,7 +48,7 @@ static AnswerKind can_differ(Solver *solver, Terms *terms, Term *a, Term *b) {
     terms->plain = true;
     Term *differ = term_not(terms, term_equal(terms, a, b));
     terms->plain = false;
-    return solver_check(solver, terms, differ, SECONDS).kind;
+    return solver_check(solver, terms, differ, LIMITS).kind;
 }
 
 // Floating point is slow in Z3, so other rewrites are proved on terms without it.
