@@ -103,12 +103,25 @@ static IrValue run_lanewise(IrRun *run, const IrValue *operands, Value *argument
     return join_lanes(run, lanes, count);
 }
 
+static const IrValue *only_pointer(const IrValue *operands, size_t count) {
+    const IrValue *pointer = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (operands[i].type->shape.kind != LANE_POINTER)
+            continue;
+        if (pointer || operands[i].type->shape.is_vector)
+            return NULL;
+        pointer = &operands[i];
+    }
+    return pointer;
+}
+
 IrValue ir_run_definition(IrRun *run, const IrValue *operands) {
     const IrInstruction *instruction = run->instruction;
     const Statement *statement = instruction->operation->definition.statement;
     Value *arguments = ARENA_ARRAY(run->terms->arena, Value, instruction->operands.count);
     Value result_type = value_object(describe_type(run, instruction->type));
     run->interpreter.position = statement->position;
+    run->pointer_poison = term_truth(run->terms, false);
     for (size_t i = 0; i < instruction->operands.count; i++)
         if (operands[i].members)
             interpreter_fail(&run->interpreter, "an operand must be a scalar or a vector");
@@ -116,8 +129,12 @@ IrValue ir_run_definition(IrRun *run, const IrValue *operands) {
         return run_lanewise(run, operands, arguments, result_type);
 
     bool is_raw = statement->definition == DEFINITION_IR_RAW;
+    const IrValue *pointer = is_raw ? NULL : only_pointer(operands, instruction->operands.count);
+    if (pointer)
+        run->pointer_poison = pointer->poison;
     for (size_t i = 0; i < instruction->operands.count; i++)
-        arguments[i] = operand_value(run, is_raw ? operands[i] : ir_freeze(run, operands[i]));
+        arguments[i] =
+            operand_value(run, is_raw || &operands[i] == pointer ? operands[i] : ir_freeze(run, operands[i]));
     run->poisoned = term_truth(run->terms, false);
     Value returned = run_body(run, arguments, result_type);
     if (!is_raw || instruction->type->kind != TYPE_VALUE)
@@ -188,7 +205,7 @@ static IrValue plain_value(IrRun *run, Term *bits, Term *poison) {
 
 static IrValue address_value(IrRun *run, Value address) {
     Term *bits = value_to_sized_bits(&run->interpreter, address, run->layout.pointer_width);
-    return plain_value(run, bits, term_truth(run->terms, false));
+    return plain_value(run, bits, run->pointer_poison);
 }
 
 // load(address, width) gives an operand. Only in a raw definition can it be poison.

@@ -30,6 +30,7 @@ typedef struct {
     const char *doubt;     // Why a mismatch might be allowed after all, or NULL.
 
     const IrInstruction *instruction; // The one that is running.
+    Term *pointer_poison;             // Whether its only pointer is poison, which makes an access undefined.
     Term *poisoned;                   // Whether its definition has made the result, or the lane, poison.
 } IrRun;
 

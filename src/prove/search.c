@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "term/operation.h"
+#include "term/walk.h"
 
 #include <math.h>
 
@@ -132,10 +133,27 @@ static bool is_hard(const Term *term) {
     }
 }
 
+// a % b is a - a / b * b, so a remainder shares its quotient with any division of the same numbers.
+static Term *expand_remainders(Terms *terms, const Evaluator *evaluator, Term *formula) {
+    Map expansions = {0};
+    VECTOR_EACH (each, evaluator_terms(evaluator)) {
+        const Term *term = *each;
+        if ((term->op != TERM_UREM && term->op != TERM_SREM) || !is_hard(term))
+            continue;
+        Term *quotient =
+            term_binary(terms, term->op == TERM_UREM ? TERM_UDIV : TERM_SDIV, term->operands[0], term->operands[1]);
+        map_put(terms->arena, &expansions, term,
+                term_subtract(terms, term->operands[0], term_multiply(terms, quotient, term->operands[1])));
+    }
+    return expansions.count ? term_substitute(terms, formula, &expansions) : formula;
+}
+
 // The formula with its hard operations made uninterpreted functions. If that is unsatisfiable, so is the formula.
 static Term *abstract(Terms *terms, const Evaluator *evaluator, Term *formula) {
+    formula = expand_remainders(terms, evaluator, formula);
+    TermList order = term_collect(terms, &formula, 1);
     Map images = {0};
-    VECTOR_EACH (each, evaluator_terms(evaluator)) {
+    VECTOR_EACH (each, &order) {
         Term *term = *each;
         Term **operands = ARENA_ARRAY(terms->arena, Term *, term->count);
         for (unsigned i = 0; i < term->count; i++)

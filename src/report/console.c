@@ -88,7 +88,7 @@ static void print_memory(Printer *printer, const json_t *runs) {
         unsigned long long address = strtoull(string_at(run, "address"), NULL, 16);
         for (size_t first = 0; first < json_array_size(bytes); first += BYTES_IN_A_ROW) {
             Text line = {.arena = printer->arena};
-            text_format(&line, "%#llx:", address + first);
+            text_format(&line, "0x%llx:", address + first);
             for (size_t j = first; j < first + BYTES_IN_A_ROW && j < json_array_size(bytes); j++)
                 text_format(&line, " %s", string_item(bytes, j));
             print_line(printer, text_string(&line));
