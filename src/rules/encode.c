@@ -118,10 +118,11 @@ static void note_junk(Encoder *encoder, const Cell *cell) {
 
 static void require_registers_kept(Encoder *encoder) {
     const Registers *registers = &encoder->binding.machine->registers;
+    const Target *target = registers->target;
     VECTOR_EACH (virtual, &registers->virtuals)
         if ((*virtual)->is_input)
             require_unchanged(encoder, &(*virtual)->cell, "its input");
-    VECTOR_EACH (file, &registers->target->files)
+    VECTOR_EACH (file, &target->files)
         for (unsigned i = 0; i < (*file)->cell_count; i++)
             if ((*file)->reserved >> i & 1)
                 require_unchanged(encoder, &registers->files[(*file)->index][i], "the reserved register");
