@@ -31,29 +31,13 @@ typedef struct {
     FeatureSet required;
 } Preparation;
 
-static FeatureSet features_of(Interpreter *interpreter, const Target *target, Value value) {
-    if (value.kind != VALUE_LIST)
-        return target_expect_feature(target, value_to_string(interpreter, value), interpreter->diagnostics,
-                                     interpreter->position)
-            ->implied;
-    FeatureSet features = {0};
-    VECTOR_EACH (item, value.list)
-        features = features_union(features, features_of(interpreter, target, *item));
-    return features;
-}
-
 static void read_definition(void *context) {
     Preparation *preparation = context;
     const Platform *platform = preparation->test->platform;
     IrOperation *operation = preparation->test->operation;
     ir_operation_compile(platform->operations, operation, preparation->diagnostics);
-    const Expression *features = operation->definition.statement->features;
-    if (!features)
-        return;
-    Interpreter interpreter = library_interpreter(platform->library, preparation->diagnostics);
-    interpreter.position = features->position;
-    preparation->required = features_of(&interpreter, platform->target,
-                                        interpreter_evaluate(&interpreter, operation->definition.scope, features));
+    preparation->required =
+        instruction_set_requirements(platform->instructions, &operation->definition, preparation->diagnostics);
 }
 
 static bool is_uninterpreted(const IrInstance *instance) {

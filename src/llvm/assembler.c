@@ -1,8 +1,7 @@
 #include "llvm/assembler.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
-#include <llvm-c/TargetMachine.h>
+#include "llvm/backend.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -28,16 +27,10 @@ static void collect(LLVMDiagnosticInfoRef info, void *context) {
 }
 
 static LLVMTargetMachineRef create_machine(const Target *target, Collector *collector) {
-    LLVMInitializeAllTargetInfos();
-    LLVMInitializeAllTargets();
-    LLVMInitializeAllTargetMCs();
-    LLVMInitializeAllAsmParsers();
-    LLVMInitializeAllAsmPrinters();
-    LLVMTargetRef backend = NULL;
-    char *message = NULL;
-    if (LLVMGetTargetFromTriple(target->triple, &backend, &message)) {
-        add_error(collector, 0, message);
-        LLVMDisposeMessage(message);
+    const char *error = NULL;
+    LLVMTargetRef backend = backend_find(collector->arena, target, &error);
+    if (!backend) {
+        add_error(collector, 0, error);
         return NULL;
     }
     return LLVMCreateTargetMachine(backend, target->triple, target->assembler_cpu, target->assembler_features,

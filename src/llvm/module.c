@@ -1,5 +1,7 @@
 #include "llvm/module.h"
 
+#include "llvm/backend.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Target.h>
@@ -33,17 +35,10 @@ static void parse(Arena *arena, Module *module, const Target *target, const char
 }
 
 Module module_open(Arena *arena, const Target *target, const char *features, const char *text) {
-    LLVMInitializeAllTargetInfos();
-    LLVMInitializeAllTargets();
-    LLVMInitializeAllTargetMCs();
-    LLVMInitializeAllAsmPrinters();
     Module module = {.context = LLVMContextCreate()};
-    LLVMTargetRef backend = NULL;
-    char *message = NULL;
-    if (LLVMGetTargetFromTriple(target->triple, &backend, &message)) {
-        module.error = module_take_message(arena, message);
+    LLVMTargetRef backend = backend_find(arena, target, &module.error);
+    if (!backend)
         return module;
-    }
     module.machine = LLVMCreateTargetMachine(backend, target->triple, target->assembler_cpu, features,
                                              LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelDefault);
     parse(arena, &module, target, text);

@@ -163,6 +163,15 @@ static FeatureSet features_of(Interpreter *interpreter, const Target *target, Va
     return set;
 }
 
+FeatureSet instruction_set_requirements(const InstructionSet *set, const Definition *definition,
+                                        Diagnostics *diagnostics) {
+    const Expression *features = definition->statement->features;
+    if (!features)
+        return (FeatureSet){0};
+    Interpreter interpreter = library_interpreter(set->library, diagnostics);
+    return features_of(&interpreter, set->target, interpreter_evaluate(&interpreter, definition->scope, features));
+}
+
 void form_compile(const InstructionSet *set, Form *form, Diagnostics *diagnostics) {
     if (form->is_compiled)
         return;
@@ -180,9 +189,7 @@ void form_compile(const InstructionSet *set, Form *form, Diagnostics *diagnostic
                     length ? (Piece){.literal = arena_string(scanner.arena, rest, length)}
                            : compile_hole(&interpreter, &scanner, scope));
     }
-    if (statement->features)
-        form->features =
-            features_of(&interpreter, set->target, interpreter_evaluate(&interpreter, scope, statement->features));
+    form->features = instruction_set_requirements(set, &form->definition, diagnostics);
     Value cost = statement->cost ? interpreter_evaluate(&interpreter, scope, statement->cost)
                                  : value_number(statement->definition == DEFINITION_INSTRUCTION);
     form->cost = (unsigned)value_to_number(&interpreter, cost, 0, INT16_MAX);

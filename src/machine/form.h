@@ -58,5 +58,7 @@ InstructionSet *instruction_set_create(Library *library, const Target *target);
 // The forms whose key starts a word of the line, or that have no key.
 FormList instruction_set_candidates(Arena *arena, const InstructionSet *set, const char *line);
 
-// An error abandons the current attempt.
+// In these two, an error abandons the current attempt.
+FeatureSet instruction_set_requirements(const InstructionSet *set, const Definition *definition,
+                                        Diagnostics *diagnostics);
 void form_compile(const InstructionSet *set, Form *form, Diagnostics *diagnostics);
