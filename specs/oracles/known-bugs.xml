@@ -210,13 +210,17 @@
 
   <bug oracle="bochs" summary="masked vpmultishiftqb gives wrong results">
     <instances like="vpmultishiftqb *{%k*"/>
-    <evidence>Bochs 2.7 disagrees with SIMDe's portable code for the masked intrinsics, and agrees on the others.</evidence>
+    <evidence>
+      Bochs 2.7 disagrees with SIMDe's portable code for the masked intrinsics, and agrees on the others.
+    </evidence>
   </bug>
 
   <bug oracle="bochs" summary="masked vpbroadcastb from memory gives wrong results">
     <instances like="vpbroadcastb *), *{%k*"/>
     <instances like="vpbroadcastb 0x*{%k*"/>
-    <evidence>Bochs 2.7 disagrees with SIMDe's portable code when the source is in memory and there is a mask.</evidence>
+    <evidence>
+      Bochs 2.7 disagrees with SIMDe's portable code when the source is in memory and there is a mask.
+    </evidence>
   </bug>
 
   <bug oracle="bochs" summary="EVEX vpinsrb and vpextrw scale a short displacement wrongly">
