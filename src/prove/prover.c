@@ -7,7 +7,7 @@ enum {
     MANY_LANES = 16,
 };
 
-static const double EFFORT_BEFORE_CASES = 0.05;
+static const double EFFORT_BEFORE_CASES = 0.03;
 
 typedef struct {
     const Claim *claim;

@@ -9,6 +9,7 @@
 
 // How much cases are tried, to see how fast they go.
 static const double EFFORT_TO_TIME_CASES = 0.05;
+static const double LATER_CASES_FACTOR = 4; // The first cases, such as a shift by 0, tend to be the easy ones.
 static const double MOST_EFFORT_BEFORE_CASES = 2;
 
 // One obligation, in its general and its exact form.
@@ -140,7 +141,7 @@ static Answer refute_with_constants(Splitter *splitter, const Question *question
     size_t done = 0;
     answer = refute_cases(splitter, question, &cases, &done, EFFORT_TO_TIME_CASES);
     double estimate = EFFORT_TO_TIME_CASES * (double)(cases.values.count - done) / (double)(done + 1);
-    estimate = MIN(estimate, MOST_EFFORT_BEFORE_CASES);
+    estimate = MIN(estimate * LATER_CASES_FACTOR, MOST_EFFORT_BEFORE_CASES);
     if (answer.kind == ANSWER_UNKNOWN)
         answer = refute_whole(splitter, question, estimate);
     return answer.kind == ANSWER_UNKNOWN ? refute_cases(splitter, question, &cases, &done, INFINITY) : answer;
@@ -154,12 +155,29 @@ static bool has_constants(const Splitter *splitter, Term *term) {
     return false;
 }
 
+// A lane that was loaded is compared byte by byte, and the bytes are often alike.
+static bool has_like_parts(const Term *holds) {
+    for (unsigned i = 0; holds->op == TERM_AND && i < holds->count; i++)
+        if (holds->operands[i]->op != TERM_EQ || holds->operands[i]->operands[0]->width != 8)
+            return false;
+    return holds->op == TERM_AND;
+}
+
+static bool are_parts_refuted(Splitter *splitter, Term *premise, const Term *holds) {
+    for (unsigned i = 0; i < holds->count; i++)
+        if (split_refute(splitter, premise, holds->operands[i]).kind != ANSWER_UNSATISFIABLE)
+            return false;
+    return true;
+}
+
 Answer split_refute(Splitter *splitter, Term *premise, Term *holds) {
     Terms *terms = splitter->search->terms;
     Term *fails = term_not(terms, holds);
     Term *exact = term_and(terms, premise, fails);
     if (terms->plain || term_is_constant(exact))
         return search_model(splitter->search, exact);
+    if (has_like_parts(holds) && are_parts_refuted(splitter, premise, holds))
+        return (Answer){.kind = ANSWER_UNSATISFIABLE};
     Term *relevant = relevant_part(splitter, premise, holds);
     Term *general = term_and(terms, relevant, assuming(terms, relevant, fails));
     general = generalise_formula(terms, &splitter->canonical_variables, general);
