@@ -25,6 +25,13 @@
     </evidence>
   </bug>
 
+  <bug oracle="llvm" summary="the assembler refuses some byte masks of vmov.i64 when they are written as negative">
+    <instances like="vmov.i64 *, #-0x*"/>
+    <evidence>
+      LLVM 22 refuses `vmov.i64 q10, #-0x10000000000`. It takes the same bits as #0xffffff0000000000, and takes #-256.
+    </evidence>
+  </bug>
+
   <bug oracle="llvm" summary="the folder lets the index of get.active.lane.mask wrap at 64 bits">
     <instances like="*@llvm.get.active.lane.mask(i64 *"/>
     <instances like="*@llvm.get.active.lane.mask(i65 *"/>
