@@ -1,20 +1,23 @@
 #include "base/arena.h"
 
-#include <sanitizer/asan_interface.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define RED_ZONE 16 // Left poisoned after each allocation, so that overruns inside a block are caught.
+#else
+#define RED_ZONE 0
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 enum {
     FIRST_BLOCK_SIZE = 8 << 10,
     LARGEST_BLOCK_SIZE = 1 << 20,
     ALIGNMENT = alignof(void *),
-#ifdef __SANITIZE_ADDRESS__
-    RED_ZONE = 16, // Left poisoned after each allocation, so that overruns inside a block are caught.
-#else
-    RED_ZONE = 0,
-#endif
 };
 
 typedef struct Block {

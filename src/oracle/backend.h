@@ -1,7 +1,7 @@
 // What differs between targets, and between ways of running their code. Each has a small file that fills these in.
 #pragma once
 
-#include "oracle/child.h"
+#include "base/child.h"
 #include "oracle/harness.h"
 
 // Where a harness keeps a cell in its state. With a stride, the later cells of the file follow it.

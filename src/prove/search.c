@@ -61,7 +61,7 @@ static Answer test(Search *search, Evaluator *evaluator, Term *formula, unsigned
     VECTOR_EACH (term, evaluator_terms(evaluator))
         if (term_is_constant(*term) || term_is_leaf(*term))
             VECTOR_PUSH(search->terms->arena, &models, *term);
-    for (unsigned round = 0; round < samples; round++) {
+    for (unsigned round = 0; round < samples && models.count; round++) {
         if (satisfies(evaluator, formula))
             return found(evaluator);
         sample(search, evaluator, &models);

@@ -56,9 +56,9 @@ static const char *parse_item(const Loop *loop, bool *is_quoted) {
     return item->text;
 }
 
-static void add_row(const Loop *loop, const char *const *values) {
+static void add_row(const Loop *loop, const char *const *values, size_t own_count) {
     Scanner *scanner = loop->scanner;
-    size_t count = loop->family->variables.count;
+    size_t count = loop->outer_count + own_count;
     if (loop->rows->count == MOST_INSTANCES)
         diagnostics_fail(scanner->diagnostics, loop->family->position, "a rule has at most %d instances",
                          MOST_INSTANCES);
@@ -87,13 +87,13 @@ static void parse_single(const Loop *loop) {
     long first = 0;
     long last = 0;
     if (is_quoted || !strstr(item, "..")) {
-        add_row(loop, &item);
+        add_row(loop, &item, 1);
         return;
     }
     if (!parse_range(item, &first, &last) || first > last || last == INT64_MAX)
         diagnostics_fail(loop->scanner->diagnostics, position, "'%s' is not a range such as 1..7", item);
     for (long number = first; number <= last; number++)
-        add_row(loop, (const char *[]){arena_format(loop->scanner->arena, "%ld", number)});
+        add_row(loop, (const char *[]){arena_format(loop->scanner->arena, "%ld", number)}, 1);
 }
 
 // tuple = "(" item ("," item)* ")"
@@ -112,7 +112,7 @@ static void parse_tuple(const Loop *loop) {
         diagnostics_fail(scanner->diagnostics, position, "this row has %zu item%s, but there %s %zu variable%s",
                          items.count, items.count == 1 ? "" : "s", wanted == 1 ? "is" : "are", wanted,
                          wanted == 1 ? "" : "s");
-    add_row(loop, items.items);
+    add_row(loop, items.items, items.count);
 }
 
 // variables = name | "(" name ("," name)* ")"

@@ -2,6 +2,7 @@
 // the line with some physical registers in place of the virtual ones, the instruction is real.
 #include "rules/binding.h"
 
+#include "base/child.h"
 #include "base/text.h"
 #include "rules/parser.h"
 #include "llvm/assembler.h"
@@ -13,6 +14,7 @@ enum {
     LONGEST_LINE = 1000,
     MOST_STAND_INS = 7,
     MOST_FORMS_LISTED = 6,
+    SECONDS_TO_ASSEMBLE = 5,
 };
 
 typedef struct {
@@ -163,7 +165,7 @@ static bool is_instruction(const char *text) {
     return *text != '.' && *text != '#' && !strpbrk(text, ";\"") && !is_label && strlen(text) <= LONGEST_LINE;
 }
 
-static Opinion ask_llvm(const Mismatch *mismatch) {
+static Opinion assemble_spellings(const Mismatch *mismatch) {
     const Line *line = mismatch->line;
     if (!is_instruction(arena_string(line->arena, mismatch->text + line->start.offset, line->end - line->start.offset)))
         return LLVM_REJECTS_MNEMONIC;
@@ -185,6 +187,19 @@ static Opinion ask_llvm(const Mismatch *mismatch) {
         last = error->line;
     }
     return rejected < lines.count ? LLVM_ACCEPTS : LLVM_REJECTS_OPERANDS;
+}
+
+static void print_opinion(void *mismatch) {
+    printf("%c", '0' + assemble_spellings(mismatch));
+    fflush(stdout);
+}
+
+// The assembler aborts on some lines, so it is asked in a process of its own.
+static Opinion ask_llvm(Mismatch *mismatch) {
+    Child child = {.work = print_opinion, .context = mismatch, .seconds = SECONDS_TO_ASSEMBLE};
+    ChildResult result = child_run(mismatch->line->arena, &child);
+    return result.succeeded && *result.output ? (Opinion)(result.output[strlen(result.output) - 1] - '0')
+                                              : LLVM_REJECTS_OPERANDS;
 }
 
 // The mnemonic up to its first dot, which is what forms are listed under.

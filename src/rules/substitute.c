@@ -21,6 +21,8 @@ static const char *value_of(Substitution substitution, const char *name) {
 }
 
 static bool parse_number(const char *text, int64_t *number) {
+    if (!text)
+        return false;
     char *rest = NULL;
     errno = 0;
     *number = strtoll(text, &rest, strchr(text, 'x') ? 16 : 10);

@@ -17,7 +17,8 @@ typedef struct {
 // The scope starts with the built-in functions of builtins.h. The caller adds its own before loading.
 Library *library_create(Arena *arena);
 void library_load(Library *library, const SourceList *sources, Diagnostics *diagnostics);
-// Loads a user's files on top. Their definitions come first, and their names are their own, so they may reuse any of ours.
+// Loads a user's files on top. Their definitions come first, and their names are their own, so they may reuse any of
+// ours.
 void library_extend(Library *library, const SourceList *sources, Diagnostics *diagnostics);
 
 // An interpreter for the expressions around definitions, whose results last as long as the library.

@@ -37,27 +37,29 @@ static Contents apply_at_offset(Terms *terms, Contents contents, const Access *s
     return contents;
 }
 
-static Term *apply_to_units(Terms *terms, Term *old, Term *stored, unsigned unit, const TermList *hits) {
+static Term *apply_to_units(Terms *terms, Term *old, Term *stored, unsigned unit, Term *const *hits) {
     unsigned stored_count = stored->width / unit;
     TermList units = {0};
     for (unsigned i = 0; i < old->width / unit; i++) {
         Term *value = term_lane(terms, old, unit, i);
         for (unsigned j = 0; j < stored_count; j++)
-            value = term_ite(terms, hits->items[i + stored_count - 1 - j], term_lane(terms, stored, unit, j), value);
+            value = term_ite(terms, hits[i + stored_count - 1 - j], term_lane(terms, stored, unit, j), value);
         VECTOR_PUSH(terms->arena, &units, value);
     }
     return term_concat_list(terms, &units);
 }
 
 static Contents apply_anywhere(Terms *terms, Contents contents, const Access *store, Term *address) {
-    TermList hits = {0}; // Whether the store starts at each offset at which it would overlap, lowest first.
-    for (int64_t offset = 1 - (int64_t)store->size; offset < contents.poison->width; offset++) {
-        Term *hit = term_equal(terms, store->address, term_add_number(terms, address, offset));
-        VECTOR_PUSH(terms->arena, &hits, term_and(terms, store->guard, hit));
+    // Whether the store starts at each offset at which it would overlap, lowest first.
+    unsigned count = store->size + contents.poison->width - 1;
+    Term **hits = ARENA_ARRAY(terms->arena, Term *, count);
+    for (unsigned i = 0; i < count; i++) {
+        Term *start = term_add_number(terms, address, (int64_t)i + 1 - store->size);
+        hits[i] = term_and(terms, store->guard, term_equal(terms, store->address, start));
     }
-    contents.bytes = apply_to_units(terms, contents.bytes, store->contents.bytes, 8, &hits);
+    contents.bytes = apply_to_units(terms, contents.bytes, store->contents.bytes, 8, hits);
     if (!term_is_zero(contents.poison) || !term_is_zero(store->contents.poison))
-        contents.poison = apply_to_units(terms, contents.poison, store->contents.poison, 1, &hits);
+        contents.poison = apply_to_units(terms, contents.poison, store->contents.poison, 1, hits);
     return contents;
 }
 

@@ -13,7 +13,7 @@ static json_t *work(void *context, size_t job) {
         raise(SIGKILL);
     if (job == 3)
         _exit(7);
-    while (job == 4)
+    if (job == 4)
         pause();
     return json_pack("[i]", (int)job * 10);
 }

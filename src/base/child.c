@@ -1,4 +1,4 @@
-#include "oracle/child.h"
+#include "base/child.h"
 
 #include "base/clock.h"
 
