@@ -268,6 +268,15 @@
     </evidence>
   </bug>
 
+  <bug oracle="qemu-hexagon" summary="a fused multiply-subtract loses the sign of a zero factor">
+    <instances like="*-= sfmpy(*"/>
+    <inputs lane-width="32" from="0"/>
+    <evidence>
+      With r0 = -0, r2 = +0 and r3 negative, `r0 -= sfmpy(r2,r3)` is -0 - -0, which is +0. QEMU 7.2 gives -0. Its source
+      negates the first factor by subtracting it from zero, which leaves +0 as it is.
+    </evidence>
+  </bug>
+
   <bug oracle="qemu-hexagon" summary="a misaligned scalar access does not fault">
     <instances like="*mem*"/>
     <misses-fault like="*aligned*"/>

@@ -22,7 +22,7 @@ typedef struct {
     Producers producers;
     FormList forms;
     VECTOR(Subject) subjects;
-} Session;
+} Campaign;
 
 typedef VECTOR(Case *) CaseList;
 
@@ -144,24 +144,24 @@ static void judge_form(const FormCases *cases, Finding *finding) {
 }
 
 static void test_batch(void *context, TestBatch *batch) {
-    Session *session = context;
+    Campaign *campaign = context;
     FormCases *forms = ARENA_ARRAY(batch->arena, FormCases, batch->count);
     CaseList cases = {0};
     for (size_t i = 0; i < batch->count; i++) {
         forms[i] =
             (FormCases){.arena = batch->arena,
                         .diagnostics = batch->diagnostics,
-                        .set = session->set,
-                        .bugs = &session->bugs,
-                        .producers = &session->producers,
-                        .form = session->forms.items[batch->first + i],
-                        .random = findings_random(session->options, session->subjects.items[batch->first + i].name),
-                        .inputs = session->options->inputs};
+                        .set = campaign->set,
+                        .bugs = &campaign->bugs,
+                        .producers = &campaign->producers,
+                        .form = campaign->forms.items[batch->first + i],
+                        .random = findings_random(campaign->options, campaign->subjects.items[batch->first + i].name),
+                        .inputs = campaign->options->inputs};
         batch->findings[i].is_error = !cases_create(&forms[i]);
         for (size_t j = 0; !batch->findings[i].is_error && j < forms[i].cases.count; j++)
             VECTOR_PUSH(batch->arena, &cases, &forms[i].cases.items[j]);
     }
-    assemble_cases(batch->arena, session->set->target, &cases);
+    assemble_cases(batch->arena, campaign->set->target, &cases);
     run_cases(batch->arena, &cases);
     for (size_t i = 0; i < batch->count; i++) {
         if (!batch->findings[i].is_error)
@@ -197,22 +197,23 @@ static bool is_selected(Arena *arena, const ConformOptions *options, const char 
 
 void conform_instructions(Arena *arena, const ConformOptions *options, const Platform *platform, Report *report) {
     Diagnostics *diagnostics = report->diagnostics;
-    Session session = {options, platform->instructions, .bugs = known_bugs_load(arena, diagnostics)};
-    session.producers = (Producers){.arena = arena, .set = session.set};
+    Campaign campaign = {options, platform->instructions, .bugs = known_bugs_load(arena, diagnostics)};
+    campaign.producers = (Producers){.arena = arena, .set = campaign.set};
     Map taken = {0};
-    VECTOR_EACH (form, &session.set->forms) {
-        Naming naming = {{.arena = arena, .diagnostics = diagnostics, .set = session.set}, *form, NULL};
+    VECTOR_EACH (form, &campaign.set->forms) {
+        Naming naming = {{.arena = arena, .diagnostics = diagnostics, .set = campaign.set}, *form, NULL};
         if (!diagnostics_try(diagnostics, name_form, &naming))
             continue;
         const char *name = make_unique(arena, &taken, naming.name);
         if (!is_selected(arena, options, name))
             continue;
         LineAndColumn place = position_resolve((*form)->definition.statement->position);
-        VECTOR_PUSH(arena, &session.forms, *form);
-        VECTOR_PUSH(arena, &session.subjects,
+        VECTOR_PUSH(arena, &campaign.forms, *form);
+        VECTOR_PUSH(arena, &campaign.subjects,
                     (Subject){name, place.path, place.line, place.column, platform->target->name});
     }
     size_t batch_size = MIN(INPUTS_PER_BATCH / options->inputs, (unsigned)MOST_FORMS_PER_BATCH);
-    TestPlan plan = {"instruction", session.subjects.items, session.subjects.count, batch_size, test_batch, &session};
+    TestPlan plan = {"instruction", campaign.subjects.items, campaign.subjects.count, batch_size, test_batch,
+                     &campaign};
     findings_run(&plan, options, report);
 }
