@@ -174,6 +174,7 @@
     <instances like="vpsrlq *"/>
     <instances like="vpsravq *"/>
     <inputs lane-width="64" from="64" to="64"/>
+    <inputs lane-width="32" from="64" to="64"/> <!-- An intrinsic's count may be an i32. -->
     <evidence>
       Bochs 2.7 returns the source. The manual shifts every bit out, as a processor's VEX vpsrlq does.
     </evidence>
