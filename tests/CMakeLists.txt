@@ -22,6 +22,6 @@ foreach(suite IN LISTS suites)
   get_filename_component(name ${suite} NAME)
   if(IS_DIRECTORY ${suite} AND NOT name STREQUAL "__pycache__")
     add_test(NAME lit_${name} COMMAND ${LIT} --verbose --workers 1 --param build=${PROJECT_BINARY_DIR}
-                                      --param llvm=${llvm_bindir} ${suite})
+                                      --param llvm=${llvm_bindir} --param sanitize=${ISEL_VERIFY_SANITIZE} ${suite})
   endif()
 endforeach()

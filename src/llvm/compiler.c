@@ -9,11 +9,12 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    SECONDS_FOR_A_PIECE = 20,
+    SECONDS_FOR_A_PIECE = 2, // Of processor time. It takes milliseconds, unless LLVM hangs.
     // The child writes one record for each piece to its standard output: one of these, some text, and a zero byte.
     RECORD_ASSEMBLY = 'A',
     RECORD_FAILURE = 'F',
@@ -59,7 +60,7 @@ static _Noreturn void compile_in_child(Arena *arena, const Target *target, const
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     LLVMInstallFatalErrorHandler(give_up);
     for (size_t i = 0; i < count; i++) {
-        alarm(SECONDS_FOR_A_PIECE);
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = SECONDS_FOR_A_PIECE}, NULL);
         Module module = module_open(arena, target, spell_features(arena, target, pieces[i].features),
                                     arena_format(arena, FUNCTION, pieces[i].body));
         if (!module_verify(arena, &module))

@@ -19,5 +19,7 @@ config.test_source_root = here
 config.test_exec_root = os.path.join(parameters["build"], "tests", "lit")
 config.environment["PATH"] = os.pathsep.join([parameters["build"], parameters["llvm"], os.environ["PATH"]])
 config.environment["ASAN_OPTIONS"] = "exitcode=99"
+if parameters.get("sanitize") == "ON":
+    config.available_features.add("sanitizers")
 config.substitutions.append(("%root", os.path.dirname(os.path.dirname(here))))
 config.substitutions.append(("%exits", "sh -c '\"$@\" 2>&1; test $? -eq $0'"))
