@@ -34,9 +34,12 @@ static Term *is_permitted(const Claim *claim, const Access *access, Term *byte) 
     VECTOR_EACH (own, &claim->ir->memory.accesses) {
         if (access->is_store && !own->is_store)
             continue;
-        Term *permits = access->is_store ? memory_covers(terms, own, byte)
-                                         : term_or(terms, on_same_page(terms, byte, own->address),
-                                                   on_same_page(terms, byte, last_byte(terms, own)));
+        // For a load this follows from the next, but is far easier for a solver when it is the reason.
+        Term *permits = memory_covers(terms, own, byte);
+        if (!access->is_store)
+            permits = term_or(terms, permits,
+                              term_or(terms, on_same_page(terms, byte, own->address),
+                                      on_same_page(terms, byte, last_byte(terms, own))));
         VECTOR_PUSH(terms->arena, &reasons, term_and(terms, own->guard, permits));
     }
     return term_implies(terms, access->guard, term_any(terms, &reasons));
