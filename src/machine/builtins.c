@@ -73,11 +73,6 @@ static Value call_whole(Interpreter *interpreter, const Value *arguments, size_t
     return register_value(interpreter->arena, to_register(interpreter, arguments[0]), true);
 }
 
-static Value call_latest(Interpreter *interpreter, const Value *arguments, size_t count) {
-    (void)count;
-    return value_bits(registers_latest(&run_of(interpreter)->registers, to_register(interpreter, arguments[0]), false));
-}
-
 // If the producer is conditional and does not run, the value is arbitrary.
 static Value call_forwarded(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
@@ -194,7 +189,6 @@ static Value call_forbids(Interpreter *interpreter, const Value *arguments, size
 
 const Builtin MACHINE_BUILTINS[] = {
     {"whole", 1, 1, call_whole},
-    {"latest", 1, 1, call_latest},
     {"forwarded", 1, 1, call_forwarded},
     {"extra_word", 1, 1, call_extra_word},
     {"stores_last", 0, 0, call_stores_last},
