@@ -151,6 +151,44 @@ static void an_abstraction_never_gives_the_counterexample(void **state) {
     solver_destroy(solver);
 }
 
+// Bytes that are alike are proved once, which must not carry over to one that is not.
+static void one_wrong_byte_among_like_ones_is_found(void **state) {
+    Solver *solver = solver_create();
+    Terms *terms = terms_create(*state, false);
+    Search search = search_in(solver, terms);
+    for (unsigned wrong = 0; wrong <= 4; wrong++) {
+        TermList bytes = {0};
+        for (unsigned i = 0; i < 4; i++) {
+            Term *a = term_variable(terms, VARIABLE_INPUT, 8, "a");
+            Term *b = term_variable(terms, VARIABLE_INPUT, 8, "b");
+            Term *rest = term_and(terms, i == wrong ? a : term_not(terms, a), b);
+            VECTOR_PUSH(terms->arena, &bytes, term_equal(terms, term_or(terms, a, b), term_xor(terms, a, rest)));
+        }
+        Answer answer = split_refute(&(Splitter){.search = &search}, term_truth(terms, true), term_all(terms, &bytes));
+        assert_int_equal(answer.kind, wrong < 4 ? ANSWER_SATISFIABLE : ANSWER_UNSATISFIABLE);
+    }
+    solver_destroy(solver);
+}
+
+// Testing does not find the key, so each formula reaches the abstraction.
+static void a_remainder_shares_only_its_own_quotient(void **state) {
+    Solver *solver = solver_create();
+    Terms *terms = terms_create(*state, false);
+    Search search = search_in(solver, terms);
+    Term *a = term_variable(terms, VARIABLE_INPUT, 16, "a");
+    Term *b = term_variable(terms, VARIABLE_INPUT, 16, "b");
+    Term *key = term_variable(terms, VARIABLE_INPUT, 48, "key");
+    Term *is_rare = term_equal_number(terms, term_multiply(terms, key, term_number(terms, 48, 3)), 0x123456789abc);
+    for (unsigned signs = 0; signs < 4; signs++) {
+        Term *remainder = term_binary(terms, signs & 1 ? TERM_SREM : TERM_UREM, a, b);
+        Term *quotient = term_binary(terms, signs & 2 ? TERM_SDIV : TERM_UDIV, a, b);
+        Term *equal = term_equal(terms, remainder, term_subtract(terms, a, term_multiply(terms, quotient, b)));
+        assert_int_equal(search_model(&search, term_and(terms, is_rare, term_not(terms, equal))).kind,
+                         signs == 0 || signs == 3 ? ANSWER_UNSATISFIABLE : ANSWER_SATISFIABLE);
+    }
+    solver_destroy(solver);
+}
+
 enum {
     MEMORY_SIZE = 48,
 };
@@ -198,6 +236,8 @@ int main(void) {
         TEST(splitting_agrees_with_plain_z3),
         TEST(choices_agree_with_brute_force),
         TEST(an_abstraction_never_gives_the_counterexample),
+        TEST(one_wrong_byte_among_like_ones_is_found),
+        TEST(a_remainder_shares_only_its_own_quotient),
         TEST(memory_agrees_with_an_array),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
