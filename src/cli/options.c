@@ -3,68 +3,82 @@
 #include "base/text.h"
 
 #include <sched.h>
-#include <stddef.h>
 #include <stdlib.h>
 
 enum {
     DEFAULT_TIMEOUT = 10,
-    DEFAULT_INPUTS = 1000,
-    MOST_INPUTS = 100000, // All trials of a definition are in memory at once. Other seeds give more.
     LARGEST_COUNT = 1000000000,
-    EVERY_COMMAND = (1 << COMMAND_COUNT) - 1,
-    VERIFY = 1 << COMMAND_VERIFY,
-    CONFORM = 1 << COMMAND_CONFORM,
 };
-
-static const struct {
-    const char *name;
-    const char *arguments;
-    const char *purpose;
-    const char *example;
-} COMMANDS[COMMAND_COUNT] = {
-    [COMMAND_VERIFY] = {"verify", "PATH...", "prove the rules in .isel files and folders (the default command)",
-                        "isel-verify patterns/x86 --filter 'bextr*' --report out.json"},
-    [COMMAND_CONFORM] = {"conform", "[TARGET...]", "test the semantics against processors and emulators",
-                         "isel-verify conform x86 --filter 'vpadd*' --inputs 100"},
-};
-
-typedef enum {
-    TAKES_NOTHING, // Sets a bool.
-    TAKES_COUNT,   // An unsigned above zero.
-    TAKES_NUMBER,  // An unsigned.
-    TAKES_SECONDS, // A double above zero.
-    TAKES_STRINGS, // May be repeated.
-} Takes;
-
-typedef struct {
-    const char *name;
-    char letter;
-    Takes takes;
-    const char *placeholder;
-    size_t field;
-    unsigned commands;
-    const char *purpose;
-} Option;
 
 #define FIELD(name) offsetof(Options, name)
 
-static const Option OPTIONS[] = {
-    {"jobs", 'j', TAKES_COUNT, "N", FIELD(workers), EVERY_COMMAND, "use N workers (default: all cores)"},
-    {"timeout", 0, TAKES_SECONDS, "SECONDS", FIELD(timeout), VERIFY, "limit each claim (default: 10)"},
-    {"filter", 0, TAKES_STRINGS, "PATTERN", FIELD(filters), EVERY_COMMAND,
-     "check only the names that match; * and ? are wild"},
-    {"report", 0, TAKES_STRINGS, "FILE", FIELD(reports), EVERY_COMMAND, "also write the results to FILE (.json)"},
-    {"semantics", 0, TAKES_STRINGS, "DIR", FIELD(semantics), EVERY_COMMAND, "add the .sem files in DIR"},
-    {"plain", 0, TAKES_NOTHING, "", FIELD(plain), VERIFY,
-     "give Z3 each claim as it is, with no help from our own stages"},
-    {"constraints", 0, TAKES_NOTHING, "", FIELD(constraints), VERIFY,
-     "print what a register allocator must respect in each proved rule"},
-    {"inputs", 0, TAKES_COUNT, "N", FIELD(inputs), CONFORM, "test each definition on N inputs (default: 1000)"},
-    {"seed", 0, TAKES_NUMBER, "N", FIELD(seed), CONFORM, "draw other instances and inputs (default: 0)"},
-    {"verbose", 'v', TAKES_NOTHING, "", FIELD(verbose), EVERY_COMMAND, "print the good and the untested results too"},
-    {"help", 'h', TAKES_NOTHING, "", FIELD(help), EVERY_COMMAND, "print this help"},
-    {"version", 0, TAKES_NOTHING, "", FIELD(version), EVERY_COMMAND, "print the version"},
+static const Option COMMON_OPTIONS[] = {
+    {"jobs", 'j', TAKES_COUNT, "N", FIELD(batch.workers), .purpose = "use N workers (default: all cores)"},
+    {"filter", 0, TAKES_STRINGS, "PATTERN", FIELD(batch.filters),
+     .purpose = "check only the names that match; * and ? are wild"},
+    {"report", 0, TAKES_STRINGS, "FILE", FIELD(reports), .purpose = "also write the results to FILE (.json)"},
+    {"semantics", 0, TAKES_STRINGS, "DIR", FIELD(semantics), .purpose = "add the .sem files in DIR"},
+    {"verbose", 'v', TAKES_NOTHING, "", FIELD(verbose), .purpose = "print the good and the untested results too"},
+    {"help", 'h', TAKES_NOTHING, "", FIELD(help), .purpose = "print this help"},
+    {"version", 0, TAKES_NOTHING, "", FIELD(version), .purpose = "print the version"},
+    {0},
 };
+
+static const Option PROVING_OPTIONS[] = {
+    {"timeout", 0, TAKES_SECONDS, "SECONDS", FIELD(batch.timeout), .purpose = "limit each claim (default: 10)"},
+    {"plain", 0, TAKES_NOTHING, "", FIELD(batch.plain),
+     .purpose = "give Z3 each claim as it is, with no help from our own stages"},
+    {0},
+};
+
+static const Option TARGET_OPTIONS[] = {
+    {"triple", 0, TAKES_STRING, "TRIPLE", FIELD(overrides.triple), .purpose = "use this target, and not the module's"},
+    {"cpu", 0, TAKES_STRING, "NAME", FIELD(overrides.cpu), .purpose = "use this processor, and not each function's"},
+    {"features", 0, TAKES_STRING, "LIST", FIELD(overrides.features),
+     .purpose = "add or remove features, as in +avx2,-bmi"},
+    {0},
+};
+
+typedef struct {
+    const Option *option;
+    bool is_own; // Its field is the command's, and not in Options.
+} Available;
+
+typedef VECTOR(Available) AvailableList;
+
+typedef struct {
+    const char *name;
+    const char *value;
+} Given;
+
+static const Available *find_named(const AvailableList *list, const char *name) {
+    VECTOR_EACH (available, list)
+        if (text_equal(available->option->name, name))
+            return available;
+    return NULL;
+}
+
+static void add_options(Arena *arena, AvailableList *list, const Option *options, bool is_own) {
+    for (const Option *option = options; option && option->name; option++)
+        if (!find_named(list, option->name))
+            VECTOR_PUSH(arena, list, (Available){option, is_own});
+}
+
+// Those of one command, or of every command if it is NULL.
+static AvailableList options_of(Arena *arena, const Command *only) {
+    AvailableList list = {0};
+    unsigned shares = 0;
+    for (const Command *const *command = COMMANDS; *command; command++) {
+        if (only && *command != only)
+            continue;
+        add_options(arena, &list, (*command)->options, true);
+        shares |= (*command)->shares;
+    }
+    add_options(arena, &list, shares & SHARES_TARGET ? TARGET_OPTIONS : NULL, false);
+    add_options(arena, &list, shares & SHARES_PROVING ? PROVING_OPTIONS : NULL, false);
+    add_options(arena, &list, COMMON_OPTIONS, false);
+    return list;
+}
 
 static unsigned available_cores(void) {
     cpu_set_t cores;
@@ -72,8 +86,9 @@ static unsigned available_cores(void) {
 }
 
 // Finds the option that the argument starts with, and the value that is joined to it.
-static const Option *find_option(const char *argument, const char **value) {
-    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+static const Option *find_option(const AvailableList *list, const char *argument, const char **value) {
+    VECTOR_EACH (available, list) {
+        const Option *option = available->option;
         size_t length = strlen(option->name);
         if (argument[1] == option->letter) {
             *value = argument[2] ? argument + 2 : NULL;
@@ -87,19 +102,23 @@ static const Option *find_option(const char *argument, const char **value) {
     return NULL;
 }
 
-static const char *unknown_option(Arena *arena, const char *argument) {
+static const char *unknown_option(Arena *arena, const AvailableList *list, const char *argument) {
     Suggestion suggestion = {.word = arena_string(arena, argument, strcspn(argument, "="))};
-    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
-        suggestion_consider(&suggestion, arena_format(arena, "--%s", OPTIONS[i].name));
+    VECTOR_EACH (available, list)
+        suggestion_consider(&suggestion, arena_format(arena, "--%s", available->option->name));
     return arena_format(arena, "unknown option '%s'%s", argument, suggestion_text(arena, &suggestion));
 }
 
-static const char *set_option(Arena *arena, Options *options, const Option *option, const char *value) {
-    void *field = (char *)options + option->field;
+static const char *set_option(Arena *arena, void *fields, const Option *option, const char *value) {
+    void *field = (char *)fields + option->field;
     if ((option->takes == TAKES_NOTHING) != !value)
         return arena_format(arena, "--%s %s value", option->name, value ? "takes no" : "needs a");
     if (option->takes == TAKES_NOTHING) {
         *(bool *)field = true;
+        return NULL;
+    }
+    if (option->takes == TAKES_STRING) {
+        *(const char **)field = value;
         return NULL;
     }
     if (option->takes == TAKES_STRINGS) {
@@ -114,9 +133,9 @@ static const char *set_option(Arena *arena, Options *options, const Option *opti
         (is_whole && number <= LARGEST_COUNT && number != (unsigned)number))
         return arena_format(arena, "--%s needs a %snumber%s, not '%s'", option->name, is_whole ? "whole " : "",
                             may_be_zero ? "" : " above 0", value);
-    int largest = field == &options->inputs ? MOST_INPUTS : LARGEST_COUNT;
+    unsigned largest = option->largest ? option->largest : LARGEST_COUNT;
     if (number > largest)
-        return arena_format(arena, "--%s can be at most %d, not '%s'", option->name, largest, value);
+        return arena_format(arena, "--%s can be at most %u, not '%s'", option->name, largest, value);
     if (is_whole)
         *(unsigned *)field = (unsigned)number;
     else
@@ -125,9 +144,9 @@ static const char *set_option(Arena *arena, Options *options, const Option *opti
 }
 
 static void add_argument(Arena *arena, Options *options, const char *argument) {
-    for (Command command = 0; command < COMMAND_COUNT; command++) {
-        if (!options->is_command_named && !options->arguments.count && text_equal(argument, COMMANDS[command].name)) {
-            options->command = command;
+    for (const Command *const *command = COMMANDS; *command; command++) {
+        if (!options->is_command_named && !options->arguments.count && text_equal(argument, (*command)->name)) {
+            options->command = *command;
             options->is_command_named = true;
             return;
         }
@@ -135,9 +154,26 @@ static void add_argument(Arena *arena, Options *options, const char *argument) {
     VECTOR_PUSH(arena, &options->arguments, argument);
 }
 
+static const char *apply(Arena *arena, Options *options, const Given *given, size_t count) {
+    const Command *command = options->command;
+    AvailableList list = options_of(arena, command);
+    options->own = command->size ? arena_copy(arena, command->defaults, command->size) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Available *available = find_named(&list, given[i].name);
+        if (!available)
+            return arena_format(arena, "--%s does not apply to %s", given[i].name, command->name);
+        const char *problem =
+            set_option(arena, available->is_own ? options->own : options, available->option, given[i].value);
+        if (problem)
+            return problem;
+    }
+    return options->help || options->version || !command->check ? NULL : command->check(arena, options);
+}
+
 const char *options_parse(Arena *arena, int argc, char **argv, Options *options) {
-    *options = (Options){.workers = available_cores(), .timeout = DEFAULT_TIMEOUT, .inputs = DEFAULT_INPUTS};
-    VECTOR(const Option *) given = {0};
+    *options = (Options){.command = COMMANDS[0], .batch = {.workers = available_cores(), .timeout = DEFAULT_TIMEOUT}};
+    AvailableList all = options_of(arena, NULL);
+    VECTOR(Given) given = {0};
     bool only_arguments = false;
     for (int i = 1; i < argc; i++) {
         const char *value = NULL;
@@ -148,32 +184,28 @@ const char *options_parse(Arena *arena, int argc, char **argv, Options *options)
         } else if (argv[i][0] != '-' || !argv[i][1]) {
             add_argument(arena, options, argv[i]);
         } else {
-            const Option *option = find_option(argv[i], &value);
-            if (option && !value && option->takes != TAKES_NOTHING && i + 1 < argc)
+            const Option *option = find_option(&all, argv[i], &value);
+            if (!option)
+                return unknown_option(arena, &all, argv[i]);
+            if (!value && option->takes != TAKES_NOTHING && i + 1 < argc)
                 value = argv[++i];
-            const char *problem = option ? set_option(arena, options, option, value) : unknown_option(arena, argv[i]);
-            if (problem)
-                return problem;
-            VECTOR_PUSH(arena, &given, option);
+            VECTOR_PUSH(arena, &given, (Given){option->name, value});
         }
     }
-    VECTOR_EACH (option, &given)
-        if (!((*option)->commands >> options->command & 1))
-            return arena_format(arena, "--%s does not apply to %s", (*option)->name, COMMANDS[options->command].name);
-    return NULL;
+    return apply(arena, options, given.items, given.count);
 }
 
-void options_print_help(FILE *stream, const Options *options) {
-    unsigned shown = options->is_command_named ? 1U << options->command : EVERY_COMMAND;
+void options_print_help(Arena *arena, FILE *stream, const Options *options) {
+    const Command *only = options->is_command_named ? options->command : NULL;
     fputs("isel-verify proves instruction selection right, or shows a counterexample.\n", stream);
-    for (Command command = 0; command < COMMAND_COUNT; command++)
-        if (shown >> command & 1)
-            fprintf(stream, "\nisel-verify %s %s\n    %s\n    example: %s\n", COMMANDS[command].name,
-                    COMMANDS[command].arguments, COMMANDS[command].purpose, COMMANDS[command].example);
+    for (const Command *const *command = COMMANDS; *command; command++)
+        if (!only || *command == only)
+            fprintf(stream, "\nisel-verify %s %s\n    %s\n    example: %s\n", (*command)->name, (*command)->arguments,
+                    (*command)->purpose, (*command)->example);
     fputs("\nOptions:\n", stream);
-    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
-        if (!(option->commands & shown))
-            continue;
+    AvailableList list = options_of(arena, only);
+    VECTOR_EACH (available, &list) {
+        const Option *option = available->option;
         int width = option->letter ? fprintf(stream, "  -%c, ", option->letter) : fprintf(stream, "      ");
         width += fprintf(stream, "--%s %s", option->name, option->placeholder);
         fprintf(stream, "%*s%s\n", MAX(28 - width, 1), "", option->purpose);

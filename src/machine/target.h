@@ -98,6 +98,13 @@ typedef struct {
     VECTOR(Representation) representations; // The first that fits a type is its usual one.
 } Target;
 
+// What the user asks for in place of a module's own. Each is in LLVM's spelling, or NULL.
+typedef struct {
+    const char *triple;
+    const char *cpu;
+    const char *features;
+} TargetOverrides;
+
 // The targets that have a description.
 StringList target_names(Arena *arena);
 // Checks the description against specs/target.rng and reads it, or returns NULL.

@@ -1,6 +1,7 @@
 #include "report/batch.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "prove/pool.h"
 
 // A worker stops by itself at the time limit, except inside some steps of Z3. This is how long it gets beyond that.
@@ -26,8 +27,13 @@ static json_t *work(void *context, size_t index) {
         running->solver = solver_create();
     double start = clock_seconds();
     Diagnostics diagnostics = {.arena = arena_create()};
-    Job job = {index,           diagnostics.arena,      &diagnostics,
-               running->solver, start + batch->timeout, .fields = json_object()};
+    Job job = {.index = index,
+               .arena = diagnostics.arena,
+               .diagnostics = &diagnostics,
+               .terms = terms_create(diagnostics.arena, batch->options->plain),
+               .solver = running->solver,
+               .deadline = start + batch->options->timeout,
+               .fields = json_object()};
     json_t *result = NULL;
     if (batch->decide(batch->context, &job)) {
         result = batch_result_json(&batch->subjects[index], job.result, clock_seconds() - start);
@@ -49,7 +55,7 @@ static void deliver(void *context, size_t index, json_t *answer, const char *fai
     const Running *running = context;
     Report *report = running->report;
     if (failure) {
-        double seconds = failure == OUT_OF_TIME ? running->batch->timeout : 0;
+        double seconds = failure == OUT_OF_TIME ? running->batch->options->timeout : 0;
         report_add(report, batch_result_json(&running->batch->subjects[index], (Result){VERDICT_UNKNOWN, failure, NULL},
                                              seconds));
         return;
@@ -60,8 +66,16 @@ static void deliver(void *context, size_t index, json_t *answer, const char *fai
         report_add(report, json_incref(result));
 }
 
+bool batch_selects(const BatchOptions *options, const char *name) {
+    VECTOR_EACH (filter, &options->filters)
+        if (text_matches_wildcards(name, *filter))
+            return true;
+    return !options->filters.count;
+}
+
 void batch_run(const Batch *batch, Report *report) {
     Running running = {batch, report, NULL};
     report_print_errors(report);
-    pool_run(&(Pool){batch->count, batch->workers, batch->timeout + GRACE_SECONDS, &running, work, finish, deliver});
+    pool_run(&(Pool){batch->count, batch->options->workers, batch->options->timeout + GRACE_SECONDS, &running, work,
+                     finish, deliver});
 }

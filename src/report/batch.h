@@ -4,6 +4,14 @@
 #include "prove/solver.h"
 #include "report/report.h"
 
+// What every proving command lets its user choose.
+typedef struct {
+    StringList filters; // A claim is decided if its name matches any, or if there are none.
+    unsigned workers;
+    double timeout;
+    bool plain;
+} BatchOptions;
+
 // What a result is about.
 typedef struct {
     const char *name;
@@ -18,6 +26,7 @@ typedef struct {
     size_t index;
     Arena *arena;
     Diagnostics *diagnostics;
+    Terms *terms;
     Solver *solver;
     double deadline;
 
@@ -28,13 +37,13 @@ typedef struct {
 typedef struct {
     const Subject *subjects;
     size_t count;
-    unsigned workers;
-    double timeout;
+    const BatchOptions *options;
     // Sets the job's result, or returns false after reporting that the input is in error.
     bool (*decide)(void *context, Job *job);
     void *context;
 } Batch;
 
+bool batch_selects(const BatchOptions *options, const char *name);
 void batch_run(const Batch *batch, Report *report);
 
 // The fields that every result has. It takes the counterexample.

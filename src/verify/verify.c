@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "machine/allocation.h"
 #include "prove/prover.h"
-#include "report/batch.h"
 #include "rules/encode.h"
 #include "rules/file.h"
 
@@ -19,13 +18,6 @@ typedef struct {
     VECTOR(Subject) subjects;
     size_t filtered_out;
 } Verification;
-
-static bool is_selected(const VerifyOptions *options, const RuleFamily *family, const char *name) {
-    VECTOR_EACH (filter, &options->filters)
-        if (text_matches_wildcards(name, *filter) || text_matches_wildcards(family->name, *filter))
-            return true;
-    return !options->filters.count;
-}
 
 static const Platform *platform_of(const RuleFile *file, Platforms *platforms) {
     const Platform *platform = file->target ? platforms_get(platforms, file->target) : NULL;
@@ -50,7 +42,8 @@ static void add_file(Arena *arena, Verification *verification, const Source *sou
         LineAndColumn place = position_resolve(family->position);
         for (size_t row = 0; row < family->rows.count; row++) {
             const char *name = rule_instance_name(arena, family, row);
-            if (!is_selected(verification->options, family, name)) {
+            const BatchOptions *batch = verification->options->batch;
+            if (!batch_selects(batch, name) && !batch_selects(batch, family->name)) {
                 verification->filtered_out++;
                 continue;
             }
@@ -68,8 +61,7 @@ static bool verify_instance(void *context, Job *job) {
     if (!text)
         return false;
     Rule *rule = rule_parse(job->arena, instance->platform, text, instance->family->position, job->diagnostics);
-    Terms *terms = terms_create(job->arena, verification->options->plain);
-    const RuleClaim *encoded = rule_encode(rule, terms, job->diagnostics);
+    const RuleClaim *encoded = rule_encode(rule, job->terms, job->diagnostics);
     if (rule->expects_wrong)
         json_object_set_new(job->fields, "expect", json_string("wrong"));
     if (!encoded) {
@@ -102,11 +94,7 @@ void verify_rules(Arena *arena, const VerifyOptions *options, Platforms *platfor
     if (!verification.instances.count && (verification.filtered_out || !diagnostics->errors.count))
         diagnostics_file_error(diagnostics, options->paths.items[0], "nothing to check: %s",
                                verification.filtered_out ? "no rule matches the filter" : "there are no rules");
-    Batch batch = {verification.subjects.items,
-                   verification.subjects.count,
-                   options->workers,
-                   options->timeout,
-                   verify_instance,
+    Batch batch = {verification.subjects.items, verification.subjects.count, options->batch, verify_instance,
                    &verification};
     batch_run(&batch, report);
 }

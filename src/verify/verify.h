@@ -2,14 +2,11 @@
 #pragma once
 
 #include "prove/platform.h"
-#include "report/report.h"
+#include "report/batch.h"
 
 typedef struct {
     StringList paths;
-    StringList filters; // A rule is proved if it matches any, or if there are none.
-    unsigned workers;
-    double timeout;
-    bool plain;
+    const BatchOptions *batch;
     bool wants_constraints;
 } VerifyOptions;
 

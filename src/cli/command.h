@@ -1,0 +1,70 @@
+// What a command tells the command line: its name, its own options, and how to run it. Each has a file here.
+#pragma once
+
+#include "prove/platform.h"
+#include "report/batch.h"
+
+#include <stddef.h>
+
+typedef enum {
+    TAKES_NOTHING, // Sets a bool.
+    TAKES_COUNT,   // An unsigned above zero.
+    TAKES_NUMBER,  // An unsigned.
+    TAKES_SECONDS, // A double above zero.
+    TAKES_STRING,
+    TAKES_STRINGS, // May be repeated.
+} Takes;
+
+// Options of one name agree on whether they take a value, so that one may come before its command.
+typedef struct {
+    const char *name;
+    char letter;
+    Takes takes;
+    const char *placeholder;
+    size_t field;
+    const char *purpose;
+    unsigned largest; // Of a number, or 0 for the usual limit.
+} Option;
+
+// The sets of options that several commands share.
+typedef enum {
+    SHARES_PROVING = 1 << 0,
+    SHARES_TARGET = 1 << 1,
+} SharedOptions;
+
+typedef struct Command Command;
+
+typedef struct {
+    const Command *command;
+    bool is_command_named;
+    StringList arguments;
+    void *own; // What the command's own options set.
+
+    BatchOptions batch;
+    TargetOverrides overrides;
+    StringList reports;
+    StringList semantics;
+    bool verbose;
+    bool help;
+    bool version;
+} Options;
+
+struct Command {
+    const char *name;
+    const char *arguments;
+    const char *purpose;
+    const char *example;
+    unsigned shares;
+
+    // Its own options, which end with a NULL name. Their fields are in a copy of `defaults`.
+    const Option *options;
+    const void *defaults;
+    size_t size;
+
+    // Returns what is wrong with the usage, or NULL. Optional.
+    const char *(*check)(Arena *arena, const Options *options);
+    void (*run)(Arena *arena, const Options *options, Platforms *platforms, Report *report);
+};
+
+// The first is the default, and the last is NULL.
+extern const Command *const COMMANDS[];
