@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "prove/pool.h"
+#include "prove/prover.h"
 
 // A worker stops by itself at the time limit, except inside some steps of Z3. This is how long it gets beyond that.
 static const double GRACE_SECONDS = 2;
@@ -51,19 +52,30 @@ static void finish(void *context) {
         solver_destroy(running->solver);
 }
 
+static void add_result(const Running *running, size_t index, json_t *result) {
+    if (running->batch->receive)
+        running->batch->receive(running->batch->context, index, result);
+    report_add(running->report, result);
+}
+
 static void deliver(void *context, size_t index, json_t *answer, const char *failure) {
     const Running *running = context;
     Report *report = running->report;
     if (failure) {
         double seconds = failure == OUT_OF_TIME ? running->batch->options->timeout : 0;
-        report_add(report, batch_result_json(&running->batch->subjects[index], (Result){VERDICT_UNKNOWN, failure, NULL},
-                                             seconds));
+        add_result(
+            running, index,
+            batch_result_json(&running->batch->subjects[index], (Result){VERDICT_UNKNOWN, failure, NULL}, seconds));
         return;
     }
     report_add_errors(report, json_object_get(answer, "errors"));
     json_t *result = json_object_get(answer, "result");
     if (result)
-        report_add(report, json_incref(result));
+        add_result(running, index, json_incref(result));
+}
+
+bool batch_prove(Job *job, const Claim *claim, Result *result) {
+    return claim_prove(claim, job->solver, job->deadline, job->diagnostics, result);
 }
 
 bool batch_selects(const BatchOptions *options, const char *name) {

@@ -1,6 +1,8 @@
 // Decides a list of claims in worker processes, and reports each result in order. Every proving command ends here.
 #pragma once
 
+#include "base/text.h"
+#include "prove/claim.h"
 #include "prove/solver.h"
 #include "report/report.h"
 
@@ -9,10 +11,12 @@ typedef struct {
     StringList filters; // A claim is decided if its name matches any, or if there are none.
     unsigned workers;
     double timeout;
+    unsigned steps; // The limit in solver steps for each job, or 0.
     bool plain;
+    bool wants_reproducers; // A wrong result should have a field "reproducer": {"FILE NAME": "text", ...}.
 } BatchOptions;
 
-// What a result is about.
+// What a result is about. Its name, file and target are its identity in a baseline, so the name holds no line number.
 typedef struct {
     const char *name;
     const char *file;
@@ -20,6 +24,8 @@ typedef struct {
     unsigned column;
     const char *target;
 } Subject;
+
+typedef struct Proofs Proofs;
 
 // One claim, in a worker. The arena and the diagnostics are its own.
 typedef struct {
@@ -32,8 +38,11 @@ typedef struct {
 
     Result result;
     json_t *fields; // More fields for the result's JSON.
+
+    Proofs *proofs; // For batch_prove.
 } Job;
 
+// Initialise it by field names.
 typedef struct {
     const Subject *subjects;
     size_t count;
@@ -41,10 +50,20 @@ typedef struct {
     // Sets the job's result, or returns false after reporting that the input is in error.
     bool (*decide)(void *context, Job *job);
     void *context;
+
+    // Optional, in the caller. Appends all that decides a job's result and fields, apart from the program, the
+    // semantics and the BatchOptions. If a job with that text and name was proved before, `decide` is not called.
+    void (*describe)(void *context, size_t index, Text *input);
+    // Optional, in the caller. Sees each result, in order, before it is reported, and may take fields out of it. It is
+    // not called for a job that is in error, or in another shard.
+    void (*receive)(void *context, size_t index, json_t *result);
 } Batch;
 
 bool batch_selects(const BatchOptions *options, const char *name);
+// A command may run several batches, though one keeps the workers busier. An interrupted one does not return.
 void batch_run(const Batch *batch, Report *report);
+// In `decide`: claim_prove within the job's limits, unless the cache holds a proof. A job may prove many claims.
+bool batch_prove(Job *job, const Claim *claim, Result *result);
 
 // The fields that every result has. It takes the counterexample.
 json_t *batch_result_json(const Subject *subject, Result result, double seconds);

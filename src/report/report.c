@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "report/console.h"
 #include "report/coverage.h"
+#include "report/ranking.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -119,6 +120,7 @@ ExitStatus report_finish(Report *report) {
     report_print_errors(report);
     if (report->is_testing)
         coverage_print(stdout, report->diagnostics->arena, report->results);
+    ranking_print(stdout, report->diagnostics->arena, report->results, report->is_verbose);
     print_summary(report);
     json_decref(report->results);
     if (report->diagnostics->errors.count)

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "machine/allocation.h"
-#include "prove/prover.h"
 #include "rules/encode.h"
 #include "rules/file.h"
 
@@ -68,7 +67,7 @@ static bool verify_instance(void *context, Job *job) {
         job->result = (Result){VERDICT_UNSUPPORTED, rule->unsupported, NULL};
         return !rule->has_errors;
     }
-    if (!claim_prove(&encoded->claim, job->solver, job->deadline, job->diagnostics, &job->result))
+    if (!batch_prove(job, &encoded->claim, &job->result))
         return false;
     if (job->result.verdict == VERDICT_PROVED && encoded->undecided)
         job->result = (Result){VERDICT_UNKNOWN, encoded->undecided, NULL};
@@ -94,7 +93,10 @@ void verify_rules(Arena *arena, const VerifyOptions *options, Platforms *platfor
     if (!verification.instances.count && (verification.filtered_out || !diagnostics->errors.count))
         diagnostics_file_error(diagnostics, options->paths.items[0], "nothing to check: %s",
                                verification.filtered_out ? "no rule matches the filter" : "there are no rules");
-    Batch batch = {verification.subjects.items, verification.subjects.count, options->batch, verify_instance,
-                   &verification};
+    Batch batch = {.subjects = verification.subjects.items,
+                   .count = verification.subjects.count,
+                   .options = options->batch,
+                   .decide = verify_instance,
+                   .context = &verification};
     batch_run(&batch, report);
 }

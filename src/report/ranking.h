@@ -1,0 +1,21 @@
+// The reasons for `unsupported`, the most frequent first: what would gain most from being modelled.
+#pragma once
+
+#include "base/vector.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+    const char *reason;
+    const char *example; // The name of the first result that has it.
+    size_t count;
+} Rank;
+
+typedef VECTOR(Rank *) Ranking;
+
+// Its strings are those of the results.
+Ranking ranking_create(Arena *arena, const json_t *results);
+// Prints nothing unless several results are unsupported, and only the top of the list unless `is_whole`.
+void ranking_print(FILE *stream, Arena *arena, const json_t *results, bool is_whole);
