@@ -22,6 +22,7 @@ typedef struct {
     bool noundef;
     bool nonnull;
     uint64_t alignment;   // Of a pointer, or 0.
+    unsigned nofpclass;   // The classes that a floating-point number is not in, as llvm.is.fpclass numbers them.
     IrOperandList ranges; // Pairs of bounds, each from the first up to but not including the second.
 } IrPromises;
 
@@ -54,6 +55,7 @@ typedef enum {
     IR_FREEZE,
     IR_EXTRACTVALUE,
     IR_INSERTVALUE,
+    IR_ALLOCA, // Only in a function.
 } IrOpcode;
 
 typedef struct IrOperation IrOperation;
@@ -67,7 +69,8 @@ typedef struct {
     size_t result; // The variable that it defines, unless its type is void.
     IrPromises promises;
 
-    uint64_t alignment;       // Of a load or a store.
+    uint64_t alignment;       // Of a load, a store or an alloca.
+    uint64_t size;            // Of an alloca, in bytes.
     const Type *indexed;      // What a getelementptr's first index counts.
     VECTOR(uint64_t) indices; // Of extractvalue and insertvalue.
 

@@ -78,6 +78,35 @@ typedef struct {
     FeatureSet features;
 } Representation;
 
+// The first part of a triple, such as "armv7*".
+typedef struct {
+    StringList patterns;
+    const char *cpu; // When a function names none.
+    FeatureSet features;
+    bool big_endian;
+} TripleArchitecture;
+
+typedef struct {
+    StringList names;
+    FeatureSet features;
+} Processor;
+
+typedef struct {
+    const RegisterClass *class;
+    unsigned number;
+} PhysicalRegister;
+
+typedef VECTOR(PhysicalRegister) PhysicalRegisterList;
+
+typedef struct {
+    PhysicalRegister stack_pointer;
+    PhysicalRegister link;    // Holds the return address on entry. With a NULL class, that is on top of the stack.
+    unsigned stack_alignment; // In bytes, at the first argument on the stack.
+    unsigned red_zone;
+    PhysicalRegisterList preserved;
+    Map sequences; // From a name to the PhysicalRegisterList that is given out in order for that use.
+} Convention;
+
 typedef struct {
     const char *name;
     const char *triple;
@@ -96,6 +125,10 @@ typedef struct {
     VECTOR(RegisterClass *) classes;
     VECTOR(View) views;
     VECTOR(Representation) representations; // The first that fits a type is its usual one.
+
+    VECTOR(TripleArchitecture) architectures;
+    VECTOR(Processor) processors;
+    Convention convention;
 } Target;
 
 // What the user asks for in place of a module's own. Each is in LLVM's spelling, or NULL.

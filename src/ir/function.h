@@ -1,0 +1,80 @@
+// A whole IR function as data: its code in blocks, what its attributes say, and the globals that it names.
+#pragma once
+
+#include "ir/code.h"
+
+typedef enum {
+    EXTEND_NONE,
+    EXTEND_ZERO,
+    EXTEND_SIGN,
+} Extension;
+
+typedef struct {
+    size_t variable;
+    Extension extension;
+    IrPromises promises;
+    uint64_t dereferenceable; // In bytes.
+    bool may_be_null;         // Although it is dereferenceable otherwise.
+    bool is_noalias;
+    const Type *returned; // What an `sret` pointer points to, or NULL.
+    const Type *copied;   // The same for `byval`.
+} IrParameter;
+
+// Its address is an input variable.
+typedef struct {
+    const char *symbol;
+    size_t variable;
+    uint64_t size;
+    uint64_t alignment;
+    const IrOperand *contents; // Of a constant that no linker can replace. Otherwise NULL.
+} IrGlobal;
+
+// A way out of a block.
+typedef struct {
+    IrOperand when;          // The value for which it is taken. The last edge has none, and takes all others.
+    size_t block;            // Where it leads.
+    IrOperandList arguments; // What it gives to each phi there.
+} IrEdge;
+
+typedef enum {
+    IR_EXIT_RETURN,
+    IR_EXIT_BRANCH, // Both `br` and `switch`.
+    IR_EXIT_UNREACHABLE,
+} IrExit;
+
+typedef struct {
+    const char *name;
+    VECTOR(size_t) phis; // The variables that the edges into it set.
+    size_t first;        // Its instructions, in the function's code.
+    size_t end;
+
+    IrExit exit;
+    IrOperand value; // What is returned, or decides between the edges. Its type is NULL if there is none.
+    VECTOR(IrEdge) edges;
+    const char *exit_text;
+    Position exit_position;
+} IrBlock;
+
+typedef struct {
+    const char *name; // Without its `@`.
+    Position position;
+    const char *unsupported; // What it uses that is not modelled. Then only the name and the attributes are complete.
+
+    IrCode code;
+    // The reachable ones, in reverse postorder: an edge that does not lead to a later block closes a loop. Constant
+    // expressions have become instructions at the start of the first.
+    VECTOR(IrBlock) blocks;
+    bool has_loop;
+    VECTOR(IrGlobal) globals;
+
+    VECTOR(IrParameter) parameters;
+    bool is_variadic;
+    const Type *result;
+    Extension result_extension;
+    IrPromises result_promises;
+
+    const char *convention; // As LLVM prints it: "ccc", "fastcc", "arm_aapcscc" and so on.
+    Map attributes;         // From a name, such as "target-cpu" or "noredzone", to its value or "".
+    const char *doubt;      // Why a mismatch might be allowed after all, or NULL.
+    bool has_alias_metadata;
+} IrFunction;

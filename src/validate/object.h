@@ -1,0 +1,50 @@
+// A relocatable ELF object: its sections, symbols and relocations, and the assembly that it came from.
+#pragma once
+
+#include "machine/target.h"
+
+typedef struct Section Section;
+
+typedef struct {
+    const char *name;
+    const Section *section; // NULL if it is defined elsewhere.
+    uint64_t offset;
+    uint64_t size; // 0 if it is not known.
+    bool is_thread_local;
+} Symbol;
+
+typedef struct {
+    uint64_t offset;
+    unsigned type;
+    const Symbol *symbol;
+    int64_t addend; // 0 where the bytes hold it.
+} Relocation;
+
+struct Section {
+    const char *name;
+    const uint8_t *bytes; // NULL if they are all zero.
+    uint64_t size;
+    uint64_t alignment;
+    bool is_writable;
+    bool is_code;
+    VECTOR(Relocation) relocations; // By offset.
+};
+
+typedef struct {
+    const char *path;
+    const Source *assembly; // Or NULL.
+    unsigned machine;       // As in an ELF header.
+    bool big_endian;
+    VECTOR(Section) sections;
+    VECTOR(Symbol) symbols;
+    Map symbols_by_name;
+} Object;
+
+bool object_is_elf(const char *bytes, size_t size);
+// Returns NULL, and sets `problem`, if the bytes are not a sound relocatable object.
+Object *object_parse(Arena *arena, const char *path, const char *bytes, size_t size, const char **problem);
+// The first relocation at or after the offset, and how many there are before `end`.
+const Relocation *object_relocations(const Section *section, uint64_t offset, uint64_t end, size_t *count);
+
+// Assembles the text with LLVM, or reports its errors and returns NULL. LLVM may end the process on some mistakes.
+Object *object_assemble(Arena *arena, const Target *target, const Source *assembly, Diagnostics *diagnostics);
