@@ -2,8 +2,10 @@
 
 extern const Command VERIFY_COMMAND;
 extern const Command CONFORM_COMMAND;
+extern const Command INSTRUCTIONS_COMMAND;
 
 const Command *const COMMANDS[] = {
     &VERIFY_COMMAND, &CONFORM_COMMAND,
+    &INSTRUCTIONS_COMMAND,
     NULL, // The end.
 };

@@ -1,0 +1,120 @@
+#include "instructions/catalogue.h"
+
+#include "base/text.h"
+#include "conform/draft.h"
+
+typedef struct {
+    Walker walker;
+    Form *form; // NULL for an IR operation.
+    Entry entry;
+} Naming;
+
+static void complete_entry(void *context) {
+    Naming *naming = context;
+    Entry *entry = &naming->entry;
+    entry->features = instruction_set_requirements(naming->walker.set, entry->definition, naming->walker.diagnostics);
+    if (!naming->form)
+        return;
+    entry->name = draft_form_name(&naming->walker, naming->form);
+    entry->word = arena_string(naming->walker.arena, entry->name, strcspn(entry->name, " "));
+    entry->cost = naming->form->cost;
+}
+
+static void add_entry(EntryList *catalogue, Naming naming) {
+    if (diagnostics_try(naming.walker.diagnostics, complete_entry, &naming))
+        VECTOR_PUSH(naming.walker.arena, catalogue, naming.entry);
+}
+
+EntryList catalogue_create(Arena *arena, const Platform *platform, Diagnostics *diagnostics) {
+    EntryList catalogue = {0};
+    Walker walker = {.arena = arena, .diagnostics = diagnostics, .set = platform->instructions};
+    VECTOR_EACH (form, &platform->instructions->forms)
+        add_entry(&catalogue, (Naming){walker, *form, {.definition = &(*form)->definition}});
+    VECTOR_EACH (each, &platform->operations->all) {
+        const Definition *definition = &(*each)->definition;
+        Entry entry = {.definition = definition, .word = (*each)->name, .name = definition->text};
+        add_entry(&catalogue, (Naming){walker, NULL, entry});
+    }
+    return catalogue;
+}
+
+bool entry_is_instruction(const Entry *entry) {
+    return entry->definition->statement->definition == DEFINITION_INSTRUCTION;
+}
+
+// The pieces of a form from `index` on, and then those that follow the hole that it fills.
+typedef struct Continuation {
+    const Form *form;
+    size_t index;
+    const struct Continuation *after;
+} Continuation;
+
+// Whether the pieces can spell the rest of a mnemonic, and then end the word.
+static bool spells(const char *rest, Continuation at) {
+    if (!at.form->is_compiled)
+        return false;
+    if (at.index == at.form->pieces.count)
+        return at.after ? spells(rest, *at.after) : !*rest;
+    const Piece *piece = &at.form->pieces.items[at.index++];
+    if (piece->literal) {
+        size_t length = strcspn(piece->literal, " ");
+        if (strncmp(rest, piece->literal, length) != 0)
+            return false;
+        return piece->literal[length] ? !rest[length] : spells(rest + length, at);
+    }
+    VECTOR_EACH (alternative, &piece->kind->alternatives)
+        if (spells(rest, (Continuation){*alternative, 0, &at}))
+            return true;
+    return false;
+}
+
+typedef struct {
+    Line line;
+    Map found; // The definitions, as keys.
+} Search;
+
+// Matching the line compiles the alternatives that `spells` can reach, and rejects those that nest without end.
+static void search_forms(void *context) {
+    Search *search = context;
+    const Line *line = &search->line;
+    const char *text = line->start.source->text;
+    Match match = match_line(line);
+    if (match.instruction)
+        map_put(line->arena, &search->found, &match.instruction->form->definition, search);
+    FormList candidates = instruction_set_candidates(line->arena, line->set, text);
+    VECTOR_EACH (form, &candidates)
+        if (spells(text, (Continuation){*form, 0, NULL}))
+            map_put(line->arena, &search->found, &(*form)->definition, search);
+}
+
+static Map find_by_use(Arena *arena, const Platform *platform, const char *text) {
+    Diagnostics ignored = {.arena = arena};
+    const Source *source = source_create(arena, "", text, strlen(text));
+    VirtualRegisterList none = {0};
+    Search search = {.line = {.arena = arena,
+                              .diagnostics = &ignored,
+                              .set = platform->instructions,
+                              .features = target_all_features(platform->target),
+                              .virtuals = &none,
+                              .start = {source, 0},
+                              .end = strcspn(source->text, "\n")}};
+    diagnostics_try(&ignored, search_forms, &search);
+    const IrOperationList *overloads = ir_operations_named(platform->operations, text);
+    for (size_t i = 0; overloads && i < overloads->count; i++)
+        map_put(arena, &search.found, &overloads->items[i]->definition, overloads->items[i]);
+    return search.found;
+}
+
+EntryList catalogue_find(Arena *arena, const Platform *platform, const EntryList *catalogue, const char *pattern) {
+    EntryList found = {0};
+    VECTOR_EACH (entry, catalogue)
+        if (text_matches_wildcards(entry->word, pattern) || text_matches_wildcards(entry->name, pattern))
+            VECTOR_PUSH(arena, &found, *entry);
+    if (found.count)
+        return found;
+    Map used = find_by_use(arena, platform, pattern);
+    VECTOR_EACH (entry, catalogue)
+        if (map_get(&used, entry->definition))
+            VECTOR_PUSH(arena, &found, *entry);
+    return found;
+}
