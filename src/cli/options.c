@@ -28,6 +28,7 @@ static const Option PROVING_OPTIONS[] = {
     {"timeout", 0, TAKES_SECONDS, "SECONDS", FIELD(batch.timeout), .purpose = "limit each claim (default: 10)"},
     {"plain", 0, TAKES_NOTHING, "", FIELD(batch.plain),
      .purpose = "give Z3 each claim as it is, with no help from our own stages"},
+    {"dump-smt", 0, TAKES_STRING, "DIR", FIELD(batch.dump_smt), .purpose = "write each goal to DIR as SMT-LIB"},
     {0},
 };
 

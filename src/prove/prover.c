@@ -1,5 +1,6 @@
 #include "prove/prover.h"
 
+#include "prove/dump.h"
 #include "prove/explain.h"
 #include "prove/shrink.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     Terms *terms;
     Search search;
     Splitter splitter;
+    Diagnostics *diagnostics;
     const char *unknown; // The first reason why something was not decided.
 } Prover;
 
@@ -22,7 +24,11 @@ static void note_unknown(Prover *prover, const char *reason) {
         prover->unknown = reason;
 }
 
-static bool check_hazards(Prover *prover, Diagnostics *diagnostics) {
+static void dump(Prover *prover, Term *formula, AnswerKind answer, const char *comment) {
+    dump_formula(prover->search.solver, prover->terms, formula, answer, comment, prover->diagnostics);
+}
+
+static bool check_hazards(Prover *prover) {
     bool is_clear = true;
     VECTOR_EACH (hazard, &prover->claim->hazards) {
         Answer answer = split_refute(&prover->splitter, term_truth(prover->terms, true),
@@ -33,7 +39,7 @@ static bool check_hazards(Prover *prover, Diagnostics *diagnostics) {
             continue;
         Model model = shrink_model(prover->terms, hazard->condition, &answer.model, &(TermList){0});
         const char *constants = explain_constants(prover->claim, &model);
-        diagnostics_error(diagnostics, hazard->position, "%s%s%s", hazard->message,
+        diagnostics_error(prover->diagnostics, hazard->position, "%s%s%s", hazard->message,
                           *constants ? ", and the rule allows " : "", constants);
         is_clear = false;
     }
@@ -52,6 +58,7 @@ static bool replay(Prover *prover, const Goal *goal, Term *refutation, Model mod
     Explanation explanation = explain_counterexample(prover->claim, goal, refutation, &model);
     const Obligation *broken = explanation.obligation;
     if (broken && !is_doubtful(prover, broken)) {
+        dump(prover, refutation, ANSWER_SATISFIABLE, broken->message);
         *result = (Result){VERDICT_WRONG, broken->message, explanation.counterexample};
         return true;
     }
@@ -112,19 +119,27 @@ static bool refute(Prover *prover, Result *result) {
         return true;
     bool lanes_hold = are_lanes_evident(prover, &goals);
     VECTOR_EACH (goal, &goals) {
-        if (lanes_hold && is_plain_lane(prover, goal))
+        const char *message = goal->obligations.items[0]->message;
+        if (lanes_hold && is_plain_lane(prover, goal)) {
+            dump(prover, refutation_of(prover->terms, goal), ANSWER_UNSATISFIABLE, message);
             continue;
+        }
         if (prover->unknown && is_doubtful(prover, goal->obligations.items[0]))
             continue;
         Term *refutation = NULL;
         Answer answer = choices_refute(&prover->splitter, goal, &refutation);
         if (answer.kind == ANSWER_SATISFIABLE && replay(prover, goal, refutation, answer.model, result))
             return true;
+        if (answer.kind != ANSWER_SATISFIABLE)
+            dump(prover, refutation, answer.kind, message);
         if (answer.kind == ANSWER_UNKNOWN)
             note_unknown(prover, answer.reason);
         if (answer.reason == OUT_OF_TIME)
             break;
     }
+    if (!goals.count)
+        dump(prover, term_truth(prover->terms, false), ANSWER_UNSATISFIABLE,
+             "the simplifier left nothing to prove; --plain leaves it to the solver");
     return false;
 }
 
@@ -153,20 +168,25 @@ static const char *vacuity(Prover *prover) {
     return "the IR always gives poison";
 }
 
+static Result decide(Prover *prover) {
+    Result result = {VERDICT_WRONG, prover->claim->defect, NULL};
+    if (prover->claim->defect || refute(prover, &result))
+        return result;
+    const char *vacuous = prover->unknown ? NULL : vacuity(prover);
+    return vacuous           ? (Result){VERDICT_VACUOUS, vacuous, NULL}
+           : prover->unknown ? (Result){VERDICT_UNKNOWN, prover->unknown, NULL}
+                             : (Result){VERDICT_PROVED, "", NULL};
+}
+
 bool claim_prove(const Claim *claim, Solver *solver, double deadline, Diagnostics *diagnostics, Result *result) {
     Prover prover = {.claim = claim, .terms = claim->terms, .search = search_create(solver, claim->terms, deadline)};
     prover.splitter = (Splitter){.search = &prover.search, .patience = EFFORT_BEFORE_CASES};
     VECTOR_EACH (constant, &claim->constants)
         VECTOR_PUSH(claim->terms->arena, &prover.splitter.constants, constant->bits);
-    if (!check_hazards(&prover, diagnostics))
-        return false;
-    if (claim->defect) {
-        *result = (Result){VERDICT_WRONG, claim->defect, NULL};
-    } else if (!refute(&prover, result)) {
-        const char *vacuous = prover.unknown ? NULL : vacuity(&prover);
-        *result = vacuous          ? (Result){VERDICT_VACUOUS, vacuous, NULL}
-                  : prover.unknown ? (Result){VERDICT_UNKNOWN, prover.unknown, NULL}
-                                   : (Result){VERDICT_PROVED, "", NULL};
-    }
-    return true;
+    prover.diagnostics = diagnostics;
+    bool is_clear = check_hazards(&prover);
+    if (is_clear)
+        *result = decide(&prover);
+    solver_charge(solver, prover.search.effort);
+    return is_clear;
 }

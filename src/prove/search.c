@@ -30,7 +30,7 @@ static double effort_left(const Search *search) {
 }
 
 Search search_create(Solver *solver, Terms *terms, double deadline) {
-    return (Search){.solver = solver, .terms = terms, .deadline = deadline, .effort_limit = INFINITY};
+    return (Search){.solver = solver, .terms = terms, .deadline = deadline, .effort_limit = solver_budget(solver)};
 }
 
 static bool satisfies(Evaluator *evaluator, const Term *formula) {
@@ -187,7 +187,7 @@ Answer search_model(Search *search, Term *formula) {
         return (Answer){.kind = term_is_zero(formula) ? ANSWER_UNSATISFIABLE : ANSWER_SATISFIABLE};
     Evaluator *evaluator = evaluator_create(search->terms, &formula, 1);
     if (search->terms->plain)
-        return solve(search, evaluator, formula, formula, (Limits){time_left(search), INFINITY});
+        return solve(search, evaluator, formula, formula, (Limits){time_left(search), effort_left(search)});
 
     double to_enumerate = enumeration_seconds(evaluator);
     if (to_enumerate <= SECONDS_FOR_ANY_QUERY)

@@ -71,16 +71,18 @@ static Z3_ast leaf(Translation *translation, Term *term) {
     Z3_ast variable = Z3_mk_const(z3, Z3_mk_int_symbol(z3, (int)translation->leaves.count), sort);
     if (term->op == TERM_VARIABLE)
         return variable;
-    if (!translation->terms->plain)
+    if (!translation->terms->plain && !translation->is_standard)
         return like_earlier_applications(translation, term, variable);
     translation->has_functions = true;
     Z3_sort *domain = ARENA_ARRAY(arena, Z3_sort, term->count);
     Z3_ast *arguments = ARENA_ARRAY(arena, Z3_ast, term->count);
+    const char *name = arena_format(arena, "f.%s.%u", term->name, term->width); // SMT-LIB has no overloading.
     for (unsigned i = 0; i < term->count; i++) {
+        name = arena_format(arena, "%s.%u", name, term->operands[i]->width);
         domain[i] = Z3_mk_bv_sort(z3, term->operands[i]->width);
         arguments[i] = smt_bits(translation, term->operands[i]);
     }
-    Z3_func_decl function = Z3_mk_func_decl(z3, Z3_mk_string_symbol(z3, term->name), term->count, domain, sort);
+    Z3_func_decl function = Z3_mk_func_decl(z3, Z3_mk_string_symbol(z3, name), term->count, domain, sort);
     return Z3_mk_app(z3, function, term->count, arguments);
 }
 

@@ -8,7 +8,9 @@
 typedef struct {
     Z3_context context;
     Terms *terms;
+    bool is_standard; // Use nothing that only Z3 knows.
     Map expressions;
+    VECTOR(Z3_ast) definitions; // What a standard translation also asserts, to define variables of its own.
     TermList leaves;
     bool has_functions;
     bool has_floats;

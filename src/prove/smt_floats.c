@@ -91,6 +91,17 @@ static Z3_ast arithmetic(const Translation *translation, const Term *term) {
     }
 }
 
+// SMT-LIB converts only from bits to numbers.
+static Z3_ast bits_of(Translation *translation, Z3_ast number, unsigned width) {
+    Z3_context z3 = translation->context;
+    if (!translation->is_standard)
+        return Z3_mk_fpa_to_ieee_bv(z3, number);
+    Z3_ast bits = Z3_mk_fresh_const(z3, "bits", Z3_mk_bv_sort(z3, width));
+    VECTOR_PUSH(translation->terms->arena, &translation->definitions,
+                Z3_mk_eq(z3, Z3_mk_fpa_to_fp_bv(z3, bits, sort_of(z3, width)), number));
+    return bits;
+}
+
 Z3_ast smt_floating(Translation *translation, const Term *term) {
     Z3_context z3 = translation->context;
     if (term->op == TERM_FEQ || term->op == TERM_FLT)
@@ -112,5 +123,5 @@ Z3_ast smt_floating(Translation *translation, const Term *term) {
     translation->has_floats = true;
     Z3_ast result = arithmetic(translation, term);
     Z3_ast nan = smt_number(z3, term->width, floating_default_nan(term->width));
-    return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, result), nan, Z3_mk_fpa_to_ieee_bv(z3, result));
+    return Z3_mk_ite(z3, Z3_mk_fpa_is_nan(z3, result), nan, bits_of(translation, result, term->width));
 }

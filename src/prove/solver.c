@@ -2,6 +2,7 @@
 
 #include "prove/smt.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -17,24 +18,56 @@ struct Solver {
     Z3_context context;
     size_t expressions;
     unsigned steps; // Z3 counts them for the whole context.
+    double budget;
+    Dump *dump;
+    Solver *printer;
 };
 
 Solver *solver_create(void) {
     Solver *solver = calloc(1, sizeof(Solver));
     if (!solver)
         fatal("out of memory");
+    solver->budget = INFINITY;
     return solver;
 }
 
 static void stop(Solver *solver) {
     if (solver->context)
         Z3_del_context(solver->context);
-    *solver = (Solver){0};
+    solver->context = NULL;
+    solver->expressions = 0;
+    solver->steps = 0;
 }
 
 void solver_destroy(Solver *solver) {
+    if (solver->printer)
+        solver_destroy(solver->printer);
     stop(solver);
     free(solver);
+}
+
+// The steps that Z3 takes depend on what its context has seen.
+void solver_begin_job(Solver *solver, unsigned steps) {
+    if (steps)
+        stop(solver);
+    solver->budget = steps ? steps / STEPS_PER_EFFORT : INFINITY;
+    solver->dump = NULL;
+}
+
+double solver_budget(const Solver *solver) {
+    return solver->budget;
+}
+
+void solver_charge(Solver *solver, double effort) {
+    solver->budget -= effort;
+}
+
+void solver_set_dump(Solver *solver, Dump *dump) {
+    solver->dump = dump;
+}
+
+Dump *solver_dump(const Solver *solver) {
+    return solver->dump;
 }
 
 static Z3_context start(Solver *solver) {
@@ -50,6 +83,25 @@ static Z3_context start(Solver *solver) {
         Z3_set_error_handler(solver->context, NULL);
     }
     return solver->context;
+}
+
+// It has a context of its own, so that writing a formula changes no later answer.
+const char *solver_format(Solver *solver, Terms *terms, Term *formula, AnswerKind status, const char *title) {
+    static const char *const STATUSES[] = {
+        [ANSWER_UNSATISFIABLE] = "unsat", [ANSWER_SATISFIABLE] = "sat", [ANSWER_UNKNOWN] = "unknown"};
+    if (!solver->printer)
+        solver->printer = solver_create();
+    Z3_context z3 = start(solver->printer);
+    Translation translation = {.context = z3, .terms = terms, .is_standard = true};
+    Z3_ast assertion = smt_translate(&translation, formula);
+    solver->printer->expressions += translation.expressions.count;
+    const char *logic = arena_format(terms->arena, "QF_%sBV%s", translation.has_functions ? "UF" : "",
+                                     translation.has_floats ? "FP" : "");
+    Z3_set_ast_print_mode(z3, Z3_PRINT_SMTLIB2_COMPLIANT);
+    const char *script =
+        Z3_benchmark_to_smtlib_string(z3, title, logic, STATUSES[status], "", (unsigned)translation.definitions.count,
+                                      translation.definitions.items, assertion);
+    return arena_string(terms->arena, script, strlen(script));
 }
 
 static Z3_tactic chain(Z3_context z3, const char *const *names) {

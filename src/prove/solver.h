@@ -25,7 +25,21 @@ typedef struct Solver Solver;
 Solver *solver_create(void);
 void solver_destroy(Solver *solver);
 
-// Effort is counted in Z3's own steps, and scaled to be about a second on an idle machine. Unlike time, it does not
+// Gives the claims that follow this many steps between them, or no limit for 0. With a limit, their verdicts depend on
+// neither the machine nor earlier jobs, and reaching it gives the reason OUT_OF_TIME.
+void solver_begin_job(Solver *solver, unsigned steps);
+// What is left of the job's steps, as effort.
+double solver_budget(const Solver *solver);
+void solver_charge(Solver *solver, double effort);
+
+// Has the goals of the claims that follow written out, until the next job begins. See dump.h.
+typedef struct Dump Dump;
+void solver_set_dump(Solver *solver, Dump *dump);
+Dump *solver_dump(const Solver *solver);
+// The formula as a standard SMT-LIB script, in the terms' arena.
+const char *solver_format(Solver *solver, Terms *terms, Term *formula, AnswerKind status, const char *title);
+
+// Effort is counted in steps of work, and scaled to be about a second on an idle machine. Unlike time, it does not
 // depend on the load, so it is what a choice between strategies goes by.
 typedef struct {
     double seconds;

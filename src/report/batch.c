@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "prove/dump.h"
 #include "prove/pool.h"
 #include "prove/prover.h"
 
@@ -26,6 +27,9 @@ static json_t *work(void *context, size_t index) {
     const Batch *batch = running->batch;
     if (!running->solver)
         running->solver = solver_create();
+    solver_begin_job(running->solver, batch->options->steps);
+    Dump dump = {.folder = batch->options->dump_smt, .job = index + 1, .name = batch->subjects[index].name};
+    solver_set_dump(running->solver, dump.folder ? &dump : NULL);
     double start = clock_seconds();
     Diagnostics diagnostics = {.arena = arena_create()};
     Job job = {.index = index,

@@ -13,6 +13,7 @@ typedef struct {
     double timeout;
     unsigned steps; // The limit in solver steps for each job, or 0.
     bool plain;
+    const char *dump_smt; // A folder for the goals as SMT-LIB, or NULL.
     bool wants_reproducers; // A wrong result should have a field "reproducer": {"FILE NAME": "text", ...}.
 } BatchOptions;
 

@@ -1,0 +1,47 @@
+#include "prove/dump.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+#include <sys/stat.h>
+
+enum {
+    LONGEST_NAME = 120,
+};
+
+// A folder that cannot be made shows when the file is written.
+static void make_folders(Arena *arena, const char *path) {
+    for (size_t length = 1; length <= strlen(path); length++)
+        if (path[length] == '/' || !path[length])
+            mkdir(arena_string(arena, path, length), ACCESSPERMS);
+}
+
+static const char *safe_name(Arena *arena, const char *name) {
+    char *safe = arena_string(arena, name, MIN(strlen(name), (size_t)LONGEST_NAME));
+    for (char *character = safe; *character; character++)
+        if (!text_is_word_character(*character))
+            *character = '_';
+    return safe;
+}
+
+static const char *on_one_line(Arena *arena, const char *text) {
+    char *line = arena_string(arena, text, strlen(text));
+    for (char *character = line; *character; character++)
+        if (*character < ' ' || *character > '~')
+            *character = ' ';
+    return line;
+}
+
+void dump_formula(Solver *solver, Terms *terms, Term *formula, AnswerKind answer, const char *comment,
+                  Diagnostics *diagnostics) {
+    Dump *dump = solver_dump(solver);
+    Arena *arena = terms->arena;
+    if (!dump || dump->has_failed)
+        return;
+    if (!dump->count)
+        make_folders(arena, dump->folder);
+    const char *path =
+        arena_format(arena, "%s/%zu-%s.%u.smt2", dump->folder, dump->job, safe_name(arena, dump->name), ++dump->count);
+    const char *title = on_one_line(arena, arena_format(arena, "%s: %s", dump->name, comment));
+    dump->has_failed = !files_write(path, solver_format(solver, terms, formula, answer, title), diagnostics);
+}
