@@ -92,6 +92,18 @@ static Value call_forwarded(Interpreter *interpreter, const Value *arguments, si
     return value_bits(latest);
 }
 
+static Value call_bypass(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    MachineRun *run = run_of(interpreter);
+    RegisterRef reference = to_register(interpreter, arguments[0]);
+    if (!term_is_ones(interpreter_guard(interpreter)))
+        interpreter_fail(interpreter, "a bypass cannot be conditional");
+    registers_bypass(&run->registers, reference,
+                     value_to_sized_bits(interpreter, arguments[1], reference.class->width));
+    run->packet.bypasses = true;
+    return (Value){0};
+}
+
 static Value call_extra_word(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     MachineRun *run = run_of(interpreter);
@@ -190,6 +202,7 @@ static Value call_forbids(Interpreter *interpreter, const Value *arguments, size
 const Builtin MACHINE_BUILTINS[] = {
     {"whole", 1, 1, call_whole},
     {"forwarded", 1, 1, call_forwarded},
+    {"bypass", 2, 2, call_bypass},
     {"extra_word", 1, 1, call_extra_word},
     {"stores_last", 0, 0, call_stores_last},
     {"number", 1, 1, call_number},

@@ -80,6 +80,18 @@ static void check_writes(MachineRun *run) {
     }
 }
 
+typedef enum {
+    TURN_FIRST,
+    TURN_USUAL,
+    TURN_LAST
+} Turn;
+
+static Turn turn_of(const PacketState *effects) {
+    if (effects->bypasses)
+        return TURN_FIRST;
+    return effects->stores_last ? TURN_LAST : TURN_USUAL;
+}
+
 static void execute_together(MachineRun *run, const BoundInstruction *instructions, size_t count,
                              Constants *constants) {
     Arena *arena = run->interpreter.arena;
@@ -87,9 +99,9 @@ static void execute_together(MachineRun *run, const BoundInstruction *instructio
         run, instructions, count, constants, ARENA_ARRAY(arena, PacketState, count), ARENA_ARRAY(arena, bool, count)};
     for (size_t i = 0; i < count; i++)
         schedule.effects[i] = rehearse(run, &instructions[i], constants);
-    for (int last = 0; last <= 1; last++)
+    for (Turn turn = TURN_FIRST; turn <= TURN_LAST; turn++)
         for (size_t i = 0; i < count; i++)
-            if (schedule.effects[i].stores_last == last)
+            if (turn_of(&schedule.effects[i]) == turn)
                 execute_with_producers(&schedule, i);
     check_writes(run);
 }

@@ -112,10 +112,18 @@ static void touch(Cell *cell, int time) {
     cell->is_used = true;
 }
 
+static Term *readable(const Cell *cell) {
+    return cell->bypassed ? cell->bypassed : cell->current;
+}
+
+static Term *latest_of(const Cell *cell) {
+    return cell->pending ? cell->pending : cell->current;
+}
+
 static Term *gather(Registers *registers, Span span, bool latest) {
     TermList parts = {0};
     for (Cell *cell = span.cells; cell < span.cells + span.count; cell++)
-        VECTOR_PUSH(registers->terms->arena, &parts, latest && cell->pending ? cell->pending : cell->current);
+        VECTOR_PUSH(registers->terms->arena, &parts, latest ? latest_of(cell) : readable(cell));
     return term_extract(registers->terms, term_concat_list(registers->terms, &parts), span.offset, span.width);
 }
 
@@ -141,17 +149,31 @@ void registers_write(Registers *registers, RegisterRef reference, bool whole, Te
         Cell *cell = &span.cells[i];
         if (!cell->pending)
             VECTOR_PUSH(terms->arena, &registers->written, cell);
-        Term *before = cell->pending ? cell->pending : cell->current;
-        cell->pending = term_insert(terms, before, span.offset, term_lane(terms, bits, width, i));
+        cell->pending = term_insert(terms, latest_of(cell), span.offset, term_lane(terms, bits, width, i));
         touch(cell, registers->time + 1);
+        cell->is_written = true;
+    }
+}
+
+// The register is taken from the time of the packet's reads, so it cannot share with another that the packet reads.
+void registers_bypass(Registers *registers, RegisterRef reference, Term *bits) {
+    Terms *terms = registers->terms;
+    Span span = span_of(registers, reference, false);
+    for (unsigned i = 0; i < span.count; i++) {
+        Cell *cell = &span.cells[i];
+        VECTOR_PUSH(terms->arena, &registers->written, cell);
+        cell->bypassed =
+            term_insert(terms, readable(cell), span.offset, term_lane(terms, bits, span.width / span.count, i));
+        touch(cell, registers->time);
         cell->is_written = true;
     }
 }
 
 void registers_commit(Registers *registers) {
     VECTOR_EACH (cell, &registers->written) {
-        (*cell)->current = (*cell)->pending;
+        (*cell)->current = latest_of(*cell);
         (*cell)->pending = NULL;
+        (*cell)->bypassed = NULL;
     }
     registers->written.count = 0;
     registers->time += 2;

@@ -17,6 +17,7 @@ typedef struct {
     Term *initial; // NULL until the cell is used.
     Term *current;
     Term *pending;
+    Term *bypassed; // What reads see instead of `current` until the next commit, or NULL.
     bool is_read;
     bool is_written;
     bool is_used;
@@ -48,7 +49,7 @@ typedef struct {
     const Target *target;
     Cell **files; // The cells of each of the target's files.
     VirtualRegisterList virtuals;
-    VECTOR(Cell *) written; // Since the last commit.
+    VECTOR(Cell *) written; // Or bypassed, since the last commit.
     int time;
 } Registers;
 
@@ -67,6 +68,8 @@ Term *registers_read(Registers *registers, RegisterRef reference, bool whole);
 // Includes the writes that are not committed yet.
 Term *registers_latest(Registers *registers, RegisterRef reference, bool whole);
 void registers_write(Registers *registers, RegisterRef reference, bool whole, Term *bits, Term *guard);
+// Makes reads see the bits until the next commit. That alone leaves the register as it was.
+void registers_bypass(Registers *registers, RegisterRef reference, Term *bits);
 void registers_commit(Registers *registers);
 
 // The number that the instruction encodes, which for a virtual register depends on the allocation.

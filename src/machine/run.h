@@ -24,6 +24,7 @@ typedef struct {
     VECTOR(PacketWrite) writes;
     VECTOR(RegisterRef) forwarded;
     TermList extra_words; // For each word beyond one an instruction, whether it is needed.
+    bool bypasses;
     bool stores_last;
 } PacketState;
 
