@@ -2,9 +2,9 @@
 <target name="hexagon" triple="hexagon-unknown-linux-musl" syntax="algebraic">
   <layout pointer-width="32" scalar-alignment="8" vector-alignment="16"/>
   <!-- The length of a vector changes no encoding, only the scale of the offsets in vmem. -->
-  <assembler cpu="hexagonv66" features="+hvxv66,+hvx-length128b"/>
+  <assembler cpu="hexagonv67" features="+hvxv67,+hvx-length128b,+audio"/>
   <!-- Duplexes and compounds need particular registers, so a packet must fit without them. -->
-  <packets words="4" features="+hvxv66,+hvx-length128b,-duplex,-compound"/>
+  <packets words="4" features="+hvxv66,+hvx-length128b,+audio,-duplex,-compound"/>
 
   <!-- LLVM's names. Each version has the instructions of those before it. -->
   <feature name="hvx"/>
@@ -39,6 +39,7 @@
   <feature name="hvx-qfloat"/>
   <feature name="hvx-ieee-fp"/>
 
+  <feature name="audio"/>
   <feature name="compound"/>
   <feature name="duplex"/>
   <feature name="memops"/>
@@ -60,6 +61,14 @@
 
   <file width="8" count="4" writes="anded">
     <class name="pred" registers="p{0-3}"/>
+  </file>
+
+  <!-- What steps an address, and where the circular buffer of each starts. -->
+  <file width="32" count="2">
+    <class name="modifier" registers="m{0-1}"/>
+  </file>
+  <file width="32" count="2">
+    <class name="circular_start" registers="cs{0-1}"/>
   </file>
 
   <!-- A processor runs with one length of vector, so code uses one of these two sets of files. -->

@@ -7,6 +7,7 @@
 // The state, as in src/oracle/hexagon.c.
 .set PREDICATES, STATE + 128
 .set USER_STATUS, STATE + 132
+.set ADDRESSING, STATE + 136
 .set VECTORS, STATE + 256
 .set VECTOR_PREDICATES, VECTORS + 32 * 128  // With a byte for each bit.
 
@@ -159,6 +160,10 @@ enter_snippet:
     p3:0 = r0
     r0 = memw(##USER_STATUS)
     usr = r0
+    r1:0 = memd(##ADDRESSING)
+    m1:0 = r1:0
+    r1:0 = memd(##ADDRESSING + 8)
+    cs1:0 = r1:0
     r0 = ##STATE
     .irp n, 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,20,21,22,23,24,25,26,27,28,29,30,31
         r\n = memw(r0 + #4 * \n)
@@ -181,6 +186,10 @@ snippet_end:
     r0 = usr
     r0 = and(r0, #~STICKY_STATUS)
     memw(##USER_STATUS) = r0
+    r1:0 = m1:0
+    memd(##ADDRESSING) = r1:0
+    r1:0 = cs1:0
+    memd(##ADDRESSING + 8) = r1:0
     r0 = ##VECTORS
     r1 = ##EACH_BYTE
     r2 = ##VECTOR_PREDICATES

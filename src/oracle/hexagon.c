@@ -7,6 +7,8 @@
 enum {
     GENERAL = 0,
     PREDICATES = 128,
+    MODIFIERS = 136,
+    CIRCULAR_STARTS = 144,
     VECTORS = 256,
     VECTOR_PREDICATES = VECTORS + 32 * 128,
     END = VECTOR_PREDICATES + 4 * 128,
@@ -19,6 +21,8 @@ enum {
 static const Slot SLOTS[] = {
     {"r0", GENERAL, 0, 32, 1},
     {"p0", PREDICATES, 0, 8, 1},
+    {"m0", MODIFIERS, 0, 32, 1},
+    {"cs0", CIRCULAR_STARTS, 0, 32, 1},
     {"v0", VECTORS, 0, 1024, 1},
     {"q0", VECTOR_PREDICATES, 0, 1024, 8},
     {0},
@@ -34,7 +38,7 @@ static const Architecture ARCHITECTURE = {
 
 static bool has(const char *feature) {
     static const char FEATURES[] = " v5 v55 v60 v62 v65 v66 v67 hvx hvx-length128b hvxv60 hvxv62 hvxv65 hvxv66 hvxv67"
-                                   " compound duplex memops packets nvj nvs small-data ";
+                                   " audio compound duplex memops packets nvj nvs small-data ";
     return !feature || backend_lists(FEATURES, feature);
 }
 
