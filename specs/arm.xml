@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <target name="arm" triple="armv7a-unknown-linux-gnueabihf" comment="@">
   <layout pointer-width="32" scalar-alignment="8" vector-alignment="8"/>
-  <assembler cpu="cortex-a55" features="+neon,+crc,+dotprod,+fullfp16,+aes,+sha2"/>
+  <assembler cpu="cortex-a55" features="+neon,+crc,+dotprod,+fullfp16,+aes,+sha2,+i8mm,+v8.3a"/>
 
   <!-- LLVM's names, and LLVM's implications. -->
   <feature name="v4t"/>
@@ -14,6 +14,7 @@
   <feature name="v8" implies="v7"/>
   <feature name="v8.1a" implies="v8"/>
   <feature name="v8.2a" implies="v8.1a"/>
+  <feature name="v8.3a" implies="v8.2a"/>
   <feature name="dsp"/>
   <feature name="hwdiv"/>
   <feature name="hwdiv-arm"/>
@@ -29,6 +30,7 @@
   <feature name="fullfp16" implies="fp16"/>
   <feature name="neon" implies="vfp3"/>
   <feature name="dotprod" implies="neon"/>
+  <feature name="i8mm" implies="neon"/>
   <feature name="aes" implies="neon"/>
   <feature name="sha2" implies="neon"/>
 
