@@ -24,18 +24,22 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Identity.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.c$")
-embed_files(embedded "semantics/*.sem" "specs/*" "patterns/*.isel")
+embed_files(embedded "semantics/*.sem" "specs/*" "patterns/*.isel" "src/report/page/*" "src/cli/*.bash")
+identify_sources(identity)
 
-add_library(isel STATIC ${sources} ${embedded})
+add_library(isel STATIC ${sources} ${embedded} ${identity})
 target_include_directories(isel PUBLIC src)
 target_compile_definitions(isel PUBLIC _GNU_SOURCE ISEL_VERIFY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(isel PUBLIC PkgConfig::LIBRARIES llvm)
+target_link_libraries(isel PUBLIC PkgConfig::LIBRARIES PkgConfig::CACHING llvm)
 
 add_executable(isel-verify src/cli/main.c)
 target_link_libraries(isel-verify PRIVATE isel)
+
+include(cmake/Install.cmake)
 
 if(ISEL_VERIFY_TESTS)
   enable_testing()

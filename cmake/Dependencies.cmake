@@ -2,6 +2,7 @@
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET z3>=4.8.12 libxml-2.0 gmp mpfr jansson)
+pkg_check_modules(CACHING REQUIRED IMPORTED_TARGET sqlite3 libsodium)
 
 # The newest LLVM wins. Set LLVM_CONFIG to choose another.
 find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config REQUIRED)

@@ -69,28 +69,3 @@ void diagnostics_fail(Diagnostics *diagnostics, Position position, const char *f
     va_end(arguments);
     diagnostics_abandon(diagnostics);
 }
-
-// Tabs are repeated, so that the caret lines up however wide they are shown.
-static void print_caret(const Diagnostic *diagnostic, FILE *stream) {
-    unsigned column = 1;
-    for (const char *byte = diagnostic->excerpt; *byte && column < diagnostic->column; byte++) {
-        if ((*byte & 0xc0) == 0x80)
-            continue;
-        fputc(*byte == '\t' ? '\t' : ' ', stream);
-        column++;
-    }
-    fputs("^\n", stream);
-}
-
-void diagnostic_print(const Diagnostic *diagnostic, FILE *stream) {
-    if (!diagnostic->line) {
-        fprintf(stream, "%s: error: %s\n", diagnostic->file, diagnostic->message);
-        return;
-    }
-    fprintf(stream, "%s:%u:%u: error: %s\n", diagnostic->file, diagnostic->line, diagnostic->column,
-            diagnostic->message);
-    if (*diagnostic->excerpt) {
-        fprintf(stream, "%s\n", diagnostic->excerpt);
-        print_caret(diagnostic, stream);
-    }
-}

@@ -33,5 +33,3 @@ bool diagnostics_try(Diagnostics *diagnostics, void (*attempt)(void *), void *co
 // Abandons the innermost attempt, with an error or without one.
 _Noreturn void diagnostics_fail(Diagnostics *diagnostics, Position position, const char *format, ...) PRINTF_LIKE(3, 4);
 _Noreturn void diagnostics_abandon(Diagnostics *diagnostics);
-
-void diagnostic_print(const Diagnostic *diagnostic, FILE *stream);

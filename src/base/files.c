@@ -14,34 +14,40 @@ enum {
 };
 
 // Returns 0, or the cause as an errno value.
-static int read_all(const char *path, Text *contents) {
+static int read_all(const char *path, size_t limit, Text *contents) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return errno;
     char buffer[1 << 16];
-    int cause = 0;
+    struct stat status;
+    int cause = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit ? EFBIG : 0;
     while (!cause && !feof(file)) {
         text_append_span(contents, buffer, fread(buffer, 1, sizeof buffer, file));
         if (ferror(file))
             cause = errno;
-        else if (contents->length > (size_t)LARGEST_FILE_MIB << 20)
+        else if (contents->length > limit)
             cause = EFBIG;
     }
     fclose(file);
     return cause;
 }
 
+bool files_read_bytes(const char *path, unsigned limit_mib, Text *bytes, Diagnostics *diagnostics) {
+    int cause = read_all(path, (size_t)limit_mib << 20, bytes);
+    if (cause == EFBIG)
+        diagnostics_file_error(diagnostics, path, "the file is larger than the limit of %u MiB", limit_mib);
+    else if (cause)
+        diagnostics_file_error(diagnostics, path, "cannot read the file: %s", strerror(cause));
+    return !cause;
+}
+
 Source *files_read(Arena *arena, const char *path, Diagnostics *diagnostics) {
     Text contents = {.arena = arena_create()};
     Source *source = NULL;
-    int cause = read_all(path, &contents);
-    if (cause == EFBIG)
-        diagnostics_file_error(diagnostics, path, "the file is larger than the limit of %d MiB", LARGEST_FILE_MIB);
-    else if (cause)
-        diagnostics_file_error(diagnostics, path, "cannot read the file: %s", strerror(cause));
-    else if (strlen(text_string(&contents)) != contents.length)
+    bool is_read = files_read_bytes(path, LARGEST_FILE_MIB, &contents, diagnostics);
+    if (is_read && strlen(text_string(&contents)) != contents.length)
         diagnostics_file_error(diagnostics, path, "the file holds NUL bytes; save it as UTF-8 text");
-    else
+    else if (is_read)
         source = source_create(arena, path, text_string(&contents), contents.length);
     arena_destroy(contents.arena);
     return source;

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "base/text.h"
 
 typedef VECTOR(const Source *) SourceList;
 
+// Appends all the bytes of a file that is no larger than the limit.
+bool files_read_bytes(const char *path, unsigned limit_mib, Text *bytes, Diagnostics *diagnostics);
 // Reads a text file, or returns NULL.
 Source *files_read(Arena *arena, const char *path, Diagnostics *diagnostics);
 

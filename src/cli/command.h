@@ -42,19 +42,25 @@ typedef struct {
 
     BatchOptions batch;
     TargetOverrides overrides;
-    StringList reports;
+    ReportOptions report;
     StringList semantics;
     bool verbose;
     bool help;
     bool version;
+    const char *generate;
+
+    // As they were written. `report` has what they mean.
+    const char *shard;
+    const char *colour;
 } Options;
 
 struct Command {
     const char *name;
     const char *arguments;
     const char *purpose;
-    const char *example;
+    const char *example; // One to a line.
     unsigned shares;
+    bool only_prints; // It gives no verdicts, so it has no reports and no summary, and exits 0 or 2.
 
     // Its own options, which end with a NULL name. Their fields are in a copy of `defaults`.
     const Option *options;

@@ -3,9 +3,11 @@
 extern const Command VERIFY_COMMAND;
 extern const Command CONFORM_COMMAND;
 extern const Command INSTRUCTIONS_COMMAND;
+extern const Command MERGE_COMMAND;
 
 const Command *const COMMANDS[] = {
     &VERIFY_COMMAND, &CONFORM_COMMAND,
     &INSTRUCTIONS_COMMAND,
+    &MERGE_COMMAND,
     NULL, // The end.
 };

@@ -3,8 +3,6 @@
 #include "instructions/listing.h"
 
 static const char *check(Arena *arena, const Options *options) {
-    if (options->reports.count)
-        return "--report does not apply to instructions";
     if (options->batch.filters.count && options->arguments.count != 1)
         return "--filter narrows the list of one target, so name a target and nothing after it";
     StringList targets = target_names(arena);
@@ -37,6 +35,7 @@ const Command INSTRUCTIONS_COMMAND = {
     .arguments = "[TARGET [NAME...]]",
     .purpose = "list the modelled instructions and intrinsics, or show their definitions",
     .example = "isel-verify instructions x86 vpavgb",
+    .only_prints = true,
     .check = check,
     .run = run,
 };

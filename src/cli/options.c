@@ -2,11 +2,13 @@
 
 #include "base/text.h"
 
+#include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
 
 enum {
     DEFAULT_TIMEOUT = 10,
+    TIMEOUT_WITH_STEPS = 3600, // Only a hang should meet it, however slow the machine.
     LARGEST_COUNT = 1000000000,
 };
 
@@ -16,16 +18,34 @@ static const Option COMMON_OPTIONS[] = {
     {"jobs", 'j', TAKES_COUNT, "N", FIELD(batch.workers), .purpose = "use N workers (default: all cores)"},
     {"filter", 0, TAKES_STRINGS, "PATTERN", FIELD(batch.filters),
      .purpose = "check only the names that match; * and ? are wild"},
-    {"report", 0, TAKES_STRINGS, "FILE", FIELD(reports), .purpose = "also write the results to FILE (.json)"},
     {"semantics", 0, TAKES_STRINGS, "DIR", FIELD(semantics), .purpose = "add the .sem files in DIR"},
     {"verbose", 'v', TAKES_NOTHING, "", FIELD(verbose), .purpose = "print the good and the untested results too"},
+    {"color", 0, TAKES_STRING, "WHEN", FIELD(colour), .purpose = "use colour: auto (the default), always or never"},
     {"help", 'h', TAKES_NOTHING, "", FIELD(help), .purpose = "print this help"},
-    {"version", 0, TAKES_NOTHING, "", FIELD(version), .purpose = "print the version"},
+    {"version", 0, TAKES_NOTHING, "", FIELD(version), .purpose = "print the version, and Z3's and LLVM's"},
+    {"generate", 0, TAKES_STRING, "WHAT", FIELD(generate),
+     .purpose = "print the manual page (man) or the completion (bash)"},
+    {0},
+};
+
+static const Option VERDICT_OPTIONS[] = {
+    {"report", 0, TAKES_STRINGS, "FILE", FIELD(report.paths),
+     .purpose = "also write the results to FILE: .json, .xml (JUnit), .sarif, .md or .html"},
+    {"baseline", 0, TAKES_STRING, "FILE", FIELD(report.baseline),
+     .purpose = "accept the failures in this earlier JSON report"},
+    {"shard", 0, TAKES_STRING, "K/N", FIELD(shard),
+     .purpose = "check only the Kth of N equal parts, for 'merge' to join"},
     {0},
 };
 
 static const Option PROVING_OPTIONS[] = {
     {"timeout", 0, TAKES_SECONDS, "SECONDS", FIELD(batch.timeout), .purpose = "limit each claim (default: 10)"},
+    {"steps", 0, TAKES_COUNT, "N", FIELD(batch.steps),
+     .purpose = "limit each claim to N solver steps instead, which is the same on any machine", .largest = 4000000000},
+    {"cache", 0, TAKES_STRING, "FILE", FIELD(report.cache),
+     .purpose = "skip what was proved before, and remember what is proved now"},
+    {"reproducers", 0, TAKES_STRING, "DIR", FIELD(report.reproducers),
+     .purpose = "write to DIR programs that show each wrong result with no isel-verify"},
     {"plain", 0, TAKES_NOTHING, "", FIELD(batch.plain),
      .purpose = "give Z3 each claim as it is, with no help from our own stages"},
     {"dump-smt", 0, TAKES_STRING, "DIR", FIELD(batch.dump_smt), .purpose = "write each goal to DIR as SMT-LIB"},
@@ -39,13 +59,6 @@ static const Option TARGET_OPTIONS[] = {
      .purpose = "add or remove features, as in +avx2,-bmi"},
     {0},
 };
-
-typedef struct {
-    const Option *option;
-    bool is_own; // Its field is the command's, and not in Options.
-} Available;
-
-typedef VECTOR(Available) AvailableList;
 
 typedef struct {
     const char *name;
@@ -65,18 +78,20 @@ static void add_options(Arena *arena, AvailableList *list, const Option *options
             VECTOR_PUSH(arena, list, (Available){option, is_own});
 }
 
-// Those of one command, or of every command if it is NULL.
-static AvailableList options_of(Arena *arena, const Command *only) {
+AvailableList options_of(Arena *arena, const Command *only) {
     AvailableList list = {0};
     unsigned shares = 0;
+    bool gives_verdicts = false;
     for (const Command *const *command = COMMANDS; *command; command++) {
         if (only && *command != only)
             continue;
         add_options(arena, &list, (*command)->options, true);
         shares |= (*command)->shares;
+        gives_verdicts |= !(*command)->only_prints;
     }
     add_options(arena, &list, shares & SHARES_TARGET ? TARGET_OPTIONS : NULL, false);
     add_options(arena, &list, shares & SHARES_PROVING ? PROVING_OPTIONS : NULL, false);
+    add_options(arena, &list, gives_verdicts ? VERDICT_OPTIONS : NULL, false);
     add_options(arena, &list, COMMON_OPTIONS, false);
     return list;
 }
@@ -118,6 +133,8 @@ static const char *set_option(Arena *arena, void *fields, const Option *option, 
         *(bool *)field = true;
         return NULL;
     }
+    if (!*value && (text_equal(option->placeholder, "FILE") || text_equal(option->placeholder, "DIR")))
+        return arena_format(arena, "--%s needs a path, and this one is empty", option->name);
     if (option->takes == TAKES_STRING) {
         *(const char **)field = value;
         return NULL;
@@ -131,7 +148,7 @@ static const char *set_option(Arena *arena, void *fields, const Option *option, 
     bool is_whole = option->takes != TAKES_SECONDS;
     bool may_be_zero = option->takes == TAKES_NUMBER;
     if (*rest || rest == value || !(number > 0 || (number == 0 && may_be_zero)) ||
-        (is_whole && number <= LARGEST_COUNT && number != (unsigned)number))
+        (is_whole && number <= UINT_MAX && number != (unsigned)number))
         return arena_format(arena, "--%s needs a %snumber%s, not '%s'", option->name, is_whole ? "whole " : "",
                             may_be_zero ? "" : " above 0", value);
     unsigned largest = option->largest ? option->largest : LARGEST_COUNT;
@@ -155,6 +172,29 @@ static void add_argument(Arena *arena, Options *options, const char *argument) {
     VECTOR_PUSH(arena, &options->arguments, argument);
 }
 
+// Works out what follows from the options that were given.
+static const char *conclude(Arena *arena, Options *options) {
+    static const char *const COLOURS[] = {
+        [COLOUR_AUTOMATIC] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"};
+    ReportOptions *report = &options->report;
+    report->command = options->command->name;
+    report->only_prints = options->command->only_prints;
+    report->inputs = options->arguments;
+    report->is_verbose = options->verbose;
+    options->batch.wants_reproducers = report->reproducers != NULL;
+    if (options->batch.timeout == 0)
+        options->batch.timeout = options->batch.steps ? TIMEOUT_WITH_STEPS : DEFAULT_TIMEOUT;
+    if (options->shard && !shard_parse(options->shard, &report->shard))
+        return arena_format(arena, "--shard needs K/N, as in 2/4, with K from 1 to N and N at most %d, not '%s'",
+                            MOST_SHARDS, options->shard);
+    while (options->colour && !text_equal(options->colour, COLOURS[report->colour]))
+        if (++report->colour == COUNT_OF(COLOURS))
+            return arena_format(arena, "--color needs auto, always or never, not '%s'", options->colour);
+    if (options->generate && !text_equal(options->generate, "man") && !text_equal(options->generate, "bash"))
+        return arena_format(arena, "--generate needs man or bash, not '%s'", options->generate);
+    return NULL;
+}
+
 static const char *apply(Arena *arena, Options *options, const Given *given, size_t count) {
     const Command *command = options->command;
     AvailableList list = options_of(arena, command);
@@ -168,11 +208,13 @@ static const char *apply(Arena *arena, Options *options, const Given *given, siz
         if (problem)
             return problem;
     }
-    return options->help || options->version || !command->check ? NULL : command->check(arena, options);
+    const char *problem = conclude(arena, options);
+    bool runs = !problem && !options->help && !options->version && !options->generate;
+    return runs && command->check ? command->check(arena, options) : problem;
 }
 
 const char *options_parse(Arena *arena, int argc, char **argv, Options *options) {
-    *options = (Options){.command = COMMANDS[0], .batch = {.workers = available_cores(), .timeout = DEFAULT_TIMEOUT}};
+    *options = (Options){.command = COMMANDS[0], .batch = {.workers = available_cores()}};
     AvailableList all = options_of(arena, NULL);
     VECTOR(Given) given = {0};
     bool only_arguments = false;
@@ -194,27 +236,4 @@ const char *options_parse(Arena *arena, int argc, char **argv, Options *options)
         }
     }
     return apply(arena, options, given.items, given.count);
-}
-
-void options_print_help(Arena *arena, FILE *stream, const Options *options) {
-    const Command *only = options->is_command_named ? options->command : NULL;
-    fputs("isel-verify proves instruction selection right, or shows a counterexample.\n", stream);
-    for (const Command *const *command = COMMANDS; *command; command++)
-        if (!only || *command == only)
-            fprintf(stream, "\nisel-verify %s %s\n    %s\n    example: %s\n", (*command)->name, (*command)->arguments,
-                    (*command)->purpose, (*command)->example);
-    fputs("\nOptions:\n", stream);
-    AvailableList list = options_of(arena, only);
-    VECTOR_EACH (available, &list) {
-        const Option *option = available->option;
-        int width = option->letter ? fprintf(stream, "  -%c, ", option->letter) : fprintf(stream, "      ");
-        width += fprintf(stream, "--%s %s", option->name, option->placeholder);
-        fprintf(stream, "%*s%s\n", MAX(28 - width, 1), "", option->purpose);
-    }
-    fputs("\nExit status:\n"
-          "  0  everything was proved, or all that could be tested agrees\n"
-          "  1  something is wrong or vacuous\n"
-          "  2  bad usage or bad input, or nothing to check\n"
-          "  3  nothing is wrong, but something is unknown or unsupported, or nothing could be tested\n",
-          stream);
 }

@@ -25,7 +25,8 @@ const Command VERIFY_COMMAND = {
     .name = "verify",
     .arguments = "PATH...",
     .purpose = "prove the rules in .isel files and folders (the default command)",
-    .example = "isel-verify patterns/x86 --filter 'bextr*' --report out.json",
+    .example = "isel-verify patterns/x86 --filter 'bextr*' --report out.json\n"
+               "isel-verify patterns --cache proofs.db --baseline known.json --report out.sarif",
     .shares = SHARES_PROVING,
     .options = OPTIONS,
     .defaults = &DEFAULTS,

@@ -43,6 +43,6 @@ void conform_targets(Arena *arena, const ConformOptions *options, Platforms *pla
         conform_instructions(arena, options, platform, report);
         conform_ir(arena, options, platform, report);
     }
-    if (!json_array_size(report->results) && !diagnostics->errors.count)
+    if (!report->offered && !diagnostics->errors.count)
         diagnostics_file_error(diagnostics, "isel-verify", "nothing to check: no definition matches the filter");
 }

@@ -12,7 +12,8 @@ typedef struct {
     const TestPlan *plan;
     const ConformOptions *options;
     Report *report;
-    size_t first; // The subjects from here up to `end` are tested.
+    size_t position; // Of the plan's first subject in the whole run.
+    size_t first;    // The subjects from here up to `end` are tested.
     size_t end;
     size_t batch_size;
 } Running;
@@ -102,32 +103,47 @@ static json_t *work(void *context, size_t job) {
     return answer;
 }
 
-static void run(Running running, unsigned workers);
+static Pool pool_of(Running *running, unsigned workers);
 
 static void deliver(void *context, size_t job, json_t *answer, const char *failure) {
     const Running *running = context;
     TestBatch batch = batch_of(running, job);
     if (failure && batch.count > 1) {
-        run((Running){running->plan, running->options, running->report, batch.first, batch.first + batch.count, 1}, 1);
+        Running singly = {running->plan,
+                          running->options,
+                          running->report,
+                          running->position,
+                          batch.first,
+                          batch.first + batch.count,
+                          1};
+        Pool pool = pool_of(&singly, 1);
+        pool_run(&pool);
     } else if (failure) {
         Finding lost = {.result = {VERDICT_UNKNOWN, failure, NULL}};
-        report_add(running->report, finding_json(running, batch.first, &lost, 0));
+        report_add_at(running->report, running->position + batch.first, finding_json(running, batch.first, &lost, 0));
     } else {
         report_add_errors(running->report, json_object_get(answer, "errors"));
         const json_t *results = json_object_get(answer, "results");
         for (size_t i = 0; i < json_array_size(results); i++)
-            report_add(running->report, json_incref(json_array_get(results, i)));
+            report_add_at(running->report, running->position + batch.first + i,
+                          json_incref(json_array_get(results, i)));
     }
 }
 
-static void run(Running running, unsigned workers) {
-    size_t jobs = (running.end - running.first + running.batch_size - 1) / running.batch_size;
-    double seconds = SECONDS_PER_BATCH + SECONDS_PER_TRIAL * running.options->inputs * (double)running.batch_size;
-    pool_run(&(Pool){jobs, workers, seconds, &running, work, NULL, deliver});
+static Pool pool_of(Running *running, unsigned workers) {
+    size_t jobs = (running->end - running->first + running->batch_size - 1) / running->batch_size;
+    double seconds = SECONDS_PER_BATCH + SECONDS_PER_TRIAL * running->options->inputs * (double)running->batch_size;
+    return (Pool){jobs, workers, seconds, running, work, NULL, deliver};
 }
 
+// A shard's subjects are consecutive, as a batch's must be.
 void findings_run(const TestPlan *plan, const ConformOptions *options, Report *report) {
-    size_t share = (plan->count + options->workers - 1) / options->workers;
-    report_print_errors(report);
-    run((Running){plan, options, report, 0, plan->count, MAX(MIN(plan->batch_size, share), 1)}, options->workers);
+    size_t position = report_offer(report, plan->subjects, plan->count);
+    report_depend_on(report, options->repeat);
+    ShardRange range = shard_range(report->options.shard, plan->count, position);
+    size_t share = (range.count + options->workers - 1) / options->workers;
+    Running running = {
+        plan, options, report, position, range.first, range.first + range.count, MAX(MIN(plan->batch_size, share), 1)};
+    Pool pool = pool_of(&running, options->workers);
+    report_run_pool(report, &pool, range.count, false);
 }

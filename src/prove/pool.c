@@ -14,8 +14,13 @@
 #include <unistd.h>
 
 enum {
-    LONGEST_WAIT_MS = 1000,
+    LONGEST_WAIT_MS = 200,
 };
+
+// A signal often comes twice at once, to the process and to its group. One that comes this much later kills.
+static const double SECONDS_BEFORE_INSISTING = 0.5;
+static const int STOPPING_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+static volatile sig_atomic_t stopping_signal;
 
 typedef struct {
     pid_t pid; // 0 when there is no process.
@@ -32,6 +37,7 @@ typedef struct {
 
 typedef struct {
     const Pool *pool;
+    const Watcher *watcher; // Or NULL.
     Arena *arena;
     Worker *workers;
     size_t worker_count;
@@ -39,6 +45,34 @@ typedef struct {
     size_t started;
     size_t delivered;
 } Run;
+
+static void note_signal(int number) {
+    stopping_signal = number;
+}
+
+int pool_stopping_signal(void) {
+    return stopping_signal;
+}
+
+static bool winds_down(const Run *run) {
+    return run->watcher && run->watcher->winds_down;
+}
+
+static bool is_stopping(const Run *run) {
+    return run->watcher && stopping_signal;
+}
+
+// Returns whether there was a change. A signal that is ignored, as under nohup, stays so.
+static bool replace_handlers(void (*old)(int), void (*new)(int)) {
+    bool is_changed = false;
+    for (size_t i = 0; i < COUNT_OF(STOPPING_SIGNALS); i++) {
+        struct sigaction action;
+        if (sigaction(STOPPING_SIGNALS[i], NULL, &action) == 0 && action.sa_handler == old)
+            is_changed |=
+                !sigaction(STOPPING_SIGNALS[i], &(struct sigaction){.sa_handler = new, .sa_flags = SA_RESTART}, NULL);
+    }
+    return is_changed;
+}
 
 static bool transfer(int socket, void *data, size_t size, bool is_sending) {
     for (char *rest = data; size;) {
@@ -80,6 +114,8 @@ static bool spawn(Run *run, Worker *worker) {
             if (run->workers[i].pid)
                 close(run->workers[i].socket);
         close(ends[0]);
+        if (!winds_down(run))
+            replace_handlers(note_signal, SIG_DFL);
         serve(run->pool, ends[1]);
     }
     close(ends[1]);
@@ -136,6 +172,8 @@ static void collect(Run *run, Worker *worker) {
     if (outcome->answer)
         return;
     int status = retire(worker);
+    if (is_stopping(run)) // A terminal sends it to the workers too.
+        return;
     outcome->failure = WIFSIGNALED(status)
                            ? arena_format(run->arena, "the worker crashed: %s", strsignal(WTERMSIG(status)))
                            : arena_format(run->arena, "the worker stopped with status %d", WEXITSTATUS(status));
@@ -163,28 +201,65 @@ static void wait_for_workers(Run *run, struct pollfd *sockets) {
     }
 }
 
-static void deliver_finished(Run *run) {
+// It stops at the first job that is not done, unless the run is stopping and that one never will be.
+static void deliver_finished(Run *run, bool is_last) {
     for (; run->delivered < run->started; run->delivered++) {
         Outcome *outcome = &run->outcomes[run->delivered];
-        if (!outcome->answer && !outcome->failure)
+        if (outcome->answer || outcome->failure)
+            run->pool->deliver(run->pool->context, run->delivered, outcome->answer, outcome->failure);
+        else if (!is_last)
             return;
-        run->pool->deliver(run->pool->context, run->delivered, outcome->answer, outcome->failure);
         json_decref(outcome->answer);
     }
 }
 
-void pool_run(const Pool *pool) {
-    Run run = {.pool = pool, .arena = arena_create(), .worker_count = MIN(pool->workers, pool->jobs)};
+static size_t busy_workers(const Run *run) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->worker_count; i++)
+        count += run->workers[i].is_busy;
+    return count;
+}
+
+static void wind_down(Run *run, struct pollfd *sockets) {
+    double start = clock_seconds();
+    for (size_t i = 0; i < run->worker_count; i++)
+        if (run->workers[i].is_busy)
+            kill(run->workers[i].pid, stopping_signal);
+    while (busy_workers(run)) {
+        if (clock_seconds() > start + SECONDS_BEFORE_INSISTING)
+            replace_handlers(note_signal, SIG_DFL);
+        wait_for_workers(run, sockets);
+    }
+}
+
+void pool_run_watched(const Pool *pool, const Watcher *watcher) {
+    Run run = {pool, watcher, arena_create(), .worker_count = MIN(pool->workers, pool->jobs)};
     run.workers = ARENA_ARRAY(run.arena, Worker, run.worker_count);
     run.outcomes = ARENA_ARRAY(run.arena, Outcome, pool->jobs);
     struct pollfd *sockets = ARENA_ARRAY(run.arena, struct pollfd, run.worker_count);
-    while (run.delivered < pool->jobs) {
+    bool owns_handlers = watcher && replace_handlers(SIG_DFL, note_signal);
+    while (run.delivered < pool->jobs && !is_stopping(&run)) {
         start_jobs(&run);
-        deliver_finished(&run);
+        deliver_finished(&run, false);
+        if (watcher)
+            watcher->watch(watcher->context, (double)(run.started - busy_workers(&run)) / (double)pool->jobs);
         wait_for_workers(&run, sockets);
     }
-    for (size_t i = 0; i < run.worker_count; i++)
-        if (run.workers[i].pid)
-            retire(&run.workers[i]);
+    if (winds_down(&run))
+        wind_down(&run, sockets);
+    for (Worker *worker = run.workers; worker < run.workers + run.worker_count; worker++) {
+        if (worker->is_busy)
+            kill(worker->pid, SIGKILL);
+        if (worker->pid)
+            retire(worker);
+    }
+    deliver_finished(&run, true);
     arena_destroy(run.arena);
+    // A caller that is stopping keeps the handlers, so that the signal's echo does not cut its last words short.
+    if (owns_handlers && !stopping_signal)
+        replace_handlers(note_signal, SIG_DFL);
+}
+
+void pool_run(const Pool *pool) {
+    pool_run_watched(pool, NULL);
 }

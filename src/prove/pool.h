@@ -5,6 +5,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 
 typedef struct {
     size_t jobs;
@@ -20,3 +21,14 @@ typedef struct {
 } Pool;
 
 void pool_run(const Pool *pool);
+
+// Follows a pool, which then stops at SIGINT, SIGTERM or SIGHUP, and delivers the answers that there are.
+typedef struct {
+    void (*watch)(void *context, double fraction_done); // Called several times a second.
+    void *context;
+    bool winds_down; // At a signal the busy workers are told and awaited, and not killed.
+} Watcher;
+
+void pool_run_watched(const Pool *pool, const Watcher *watcher);
+// The signal that stopped a watched pool, or 0. The workers of a pool that winds down see it too.
+int pool_stopping_signal(void);

@@ -13,18 +13,9 @@ typedef struct {
     double timeout;
     unsigned steps; // The limit in solver steps for each job, or 0.
     bool plain;
-    const char *dump_smt; // A folder for the goals as SMT-LIB, or NULL.
+    const char *dump_smt;   // A folder for the goals as SMT-LIB, or NULL.
     bool wants_reproducers; // A wrong result should have a field "reproducer": {"FILE NAME": "text", ...}.
 } BatchOptions;
-
-// What a result is about. Its name, file and target are its identity in a baseline, so the name holds no line number.
-typedef struct {
-    const char *name;
-    const char *file;
-    unsigned line;
-    unsigned column;
-    const char *target;
-} Subject;
 
 typedef struct Proofs Proofs;
 
@@ -58,13 +49,17 @@ typedef struct {
     // Optional, in the caller. Sees each result, in order, before it is reported, and may take fields out of it. It is
     // not called for a job that is in error, or in another shard.
     void (*receive)(void *context, size_t index, json_t *result);
+    // At Ctrl-C no more jobs start, the running ones are awaited, and batch_run returns. Otherwise it does not return.
+    bool winds_down;
 } Batch;
 
 bool batch_selects(const BatchOptions *options, const char *name);
-// A command may run several batches, though one keeps the workers busier. An interrupted one does not return.
+// A command may run several batches, though one keeps the workers busier.
 void batch_run(const Batch *batch, Report *report);
 // In `decide`: claim_prove within the job's limits, unless the cache holds a proof. A job may prove many claims.
 bool batch_prove(Job *job, const Claim *claim, Result *result);
+// In `decide`, if the batch winds down: whether it is time to give the best answer so far.
+bool batch_is_interrupted(void);
 
 // The fields that every result has. It takes the counterexample.
 json_t *batch_result_json(const Subject *subject, Result result, double seconds);

@@ -1,6 +1,8 @@
 #include "report/console.h"
 
-#include "base/text.h"
+#include "report/fields.h"
+#include "report/standing.h"
+#include "report/terminal.h"
 
 #include <stdlib.h>
 
@@ -10,34 +12,38 @@ enum {
     WIDEST_TEXT_COLUMN = 56,
     SHORTEST_RUN = 3,
     BYTES_IN_A_ROW = 16,
+    LONGEST_EXCERPT = 2000,
 };
 
 typedef struct {
-    FILE *stream;
+    Text output;
     Arena *arena;
+    bool has_colour;
     const char *label;    // Shown on the next line only.
     const char *expected; // The headings of the two sides of a difference.
     const char *actual;
 } Printer;
 
-static const char *string_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
-static const char *string_item(const json_t *array, size_t index) {
-    return json_string_value(json_array_get(array, index));
-}
-
-static int number_at(const json_t *object, const char *key) {
-    return (int)json_integer_value(json_object_get(object, key));
-}
-
-static void print_line(Printer *printer, const char *text) {
+static void print_styled(Printer *printer, const char *text, bool is_marked) {
+    Arena *arena = printer->arena;
+    const char *label = terminal_defuse(arena, printer->label);
     size_t length = strlen(text);
     while (length && text[length - 1] == ' ')
         length--;
-    fprintf(printer->stream, "  %-*s%.*s\n", LABEL_WIDTH, printer->label, (int)length, text);
+    text = terminal_defuse(arena, arena_string(arena, text, length));
+    text_format(&printer->output, "  %s%*s%s\n", terminal_paint(arena, printer->has_colour, STYLE_BOLD, label),
+                length ? MAX(LABEL_WIDTH - (int)strlen(label), 0) : 0, "",
+                terminal_paint(arena, printer->has_colour && is_marked, STYLE_ERROR, text));
     printer->label = "";
+}
+
+static void print_line(Printer *printer, const char *text) {
+    print_styled(printer, text, false);
+}
+
+// A line that points at something in the one above.
+static void print_marks(Printer *printer, const char *text) {
+    print_styled(printer, text, true);
 }
 
 // A scalar as it is, and a vector as `<0x01, 0x00 x15>`.
@@ -144,8 +150,8 @@ static void print_trace(Printer *printer, const char *label, const json_t *steps
             text = "";
         }
         print_line(printer, arena_format(printer->arena, "%-*s   %s", width, text, effects));
-        if (json_is_true(json_object_get(step, "at_fault")))
-            print_line(printer, arena_format(printer->arena, "^ %s", reason));
+        if (is_true_at(step, "at_fault"))
+            print_marks(printer, arena_format(printer->arena, "^ %s", reason));
     }
 }
 
@@ -163,9 +169,9 @@ static void print_scalar_difference(Printer *printer, const json_t *difference) 
     print_line(printer, arena_format(printer->arena, "%-10s%s", printer->expected,
                                      string_item(json_object_get(difference, "expected"), 0)));
     print_line(printer, arena_format(printer->arena, "%-10s%s", printer->actual, actual));
-    if (strlen(actual) > 1)
-        print_line(printer,
-                   arena_format(printer->arena, "          %*s bit %d", (int)strlen(actual) - bit / 4, "^", bit));
+    if (strlen(actual) > 1 && bit >= 0 && bit / 4 < (int)strlen(actual))
+        print_marks(printer,
+                    arena_format(printer->arena, "          %*s bit %d", (int)strlen(actual) - bit / 4, "^", bit));
 }
 
 // Lanes are shown in rows, and only the rows in which one differs.
@@ -193,18 +199,17 @@ static void print_vector_difference(Printer *printer, const json_t *difference) 
         }
         const char *const headings[] = {"lane", printer->expected, printer->actual, ""};
         for (size_t row = 0; is_shown && row < COUNT_OF(rows); row++)
-            print_line(printer, arena_format(printer->arena, "%-9s%s", headings[row], text_string(&rows[row])));
+            print_styled(printer, arena_format(printer->arena, "%-9s%s", headings[row], text_string(&rows[row])),
+                         !*headings[row]);
     }
 }
 
 static void print_difference(Printer *printer, const json_t *difference) {
     const char *address = string_at(difference, "address");
-    const char *name = address ? arena_format(printer->arena, "memory at %s", address) : string_at(difference, "name");
+    const char *name = *address ? arena_format(printer->arena, "memory at %s", address) : string_at(difference, "name");
     printer->label = name;
-    if (strlen(name) >= LABEL_WIDTH) {
-        fprintf(printer->stream, "  %s\n", name);
-        printer->label = "";
-    }
+    if (strlen(name) >= LABEL_WIDTH)
+        print_line(printer, "");
     if (json_array_size(json_object_get(difference, "actual")) == 1)
         print_scalar_difference(printer, difference);
     else
@@ -222,33 +227,113 @@ static void print_counterexample(Printer *printer, const json_t *result, const j
     print_trace(printer, string_at(result, "target"), machine, width, string_at(result, "reason"));
     if (json_is_object(difference))
         print_difference(printer, difference);
-    if (json_is_true(json_object_get(counterexample, "ir_may_choose"))) {
+    if (is_true_at(counterexample, "ir_may_choose")) {
         printer->label = "note";
         print_line(printer, "the IR may choose other values than these, but no one choice explains the whole result");
     }
 }
 
-void console_print_result(FILE *stream, const json_t *result, const char *severity) {
+static void print_labelled(Printer *printer, const char *label, const char *text) {
+    printer->label = label;
+    if (*text)
+        print_line(printer, text);
+}
+
+static const char *format_confirmation(Arena *arena, const json_t *confirmation) {
+    const char *oracle = string_at(confirmation, "oracle");
+    const char *side = string_at(confirmation, "sides_with");
+    const char *message = string_at(confirmation, "message");
+    if (*side)
+        return arena_format(arena, "%s sides with %s%s", oracle, text_equal(side, "neither") ? "" : "the ", side);
+    return arena_format(arena, "%s%s%s%s%s", string_at(confirmation, "outcome"), *oracle ? " on " : "", oracle,
+                        *message ? ": " : "", message);
+}
+
+const char *console_details(Arena *arena, const json_t *result, bool has_colour) {
     bool is_test = json_object_get(result, "oracle") != NULL;
-    Printer printer = {stream, arena_create(), "", is_test ? "actual" : "expected", is_test ? "defined" : "got"};
-    const char *reason = string_at(result, "reason");
-    const char *expectation = !json_object_get(result, "expect") ? ""
-                              : text_equal(severity, "note")     ? ", as expected"
-                                                                 : ", but was expected to be wrong";
-    const char *verb = text_equal(string_at(result, "verdict"), "agrees") ? "" : "is ";
-    fprintf(stream, "%s:%d:%d: %s: %s %s%s%s%s%s\n", string_at(result, "file"), number_at(result, "line"),
-            number_at(result, "column"), severity, string_at(result, "name"), verb, string_at(result, "verdict"),
-            expectation, *reason ? ": " : "", reason);
+    Printer printer = {{.arena = arena},           arena, has_colour, "", is_test ? "actual" : "expected",
+                       is_test ? "defined" : "got"};
     const json_t *counterexample = json_object_get(result, "counterexample");
-    if (json_is_object(counterexample) && !text_equal(severity, "note")) {
+    if (verdict_of(result) == VERDICT_WRONG)
+        print_labelled(&printer, "pattern", string_at(result, "pattern"));
+    if (json_is_object(counterexample)) {
         print_counterexample(&printer, result, counterexample);
-        printer.label = "repeat";
-        if (string_at(result, "repeat"))
-            print_line(&printer, string_at(result, "repeat"));
-        fputc('\n', stream);
+        print_labelled(&printer, "repeat", string_at(result, "repeat"));
     }
-    const json_t *constraints = json_object_get(result, "constraints");
-    for (size_t i = 0; i < json_array_size(constraints); i++)
-        fprintf(stream, "  %s\n", string_item(constraints, i));
-    arena_destroy(printer.arena);
+    if (*string_at(result, "suggested_guard"))
+        print_labelled(&printer, "help",
+                       arena_format(arena, "it is proved with: when %s", string_at(result, "suggested_guard")));
+    print_labelled(&printer, "run", format_confirmation(arena, json_object_get(result, "confirmation")));
+    print_labelled(&printer, "files", string_at(result, "reproducer_path"));
+    return text_string(&printer.output);
+}
+
+static const char *format_place(Arena *arena, const char *file, int line, int column) {
+    return terminal_defuse(arena, line ? arena_format(arena, "%s:%d:%d", file, line, column) : file);
+}
+
+const char *console_place(Arena *arena, const json_t *located) {
+    return format_place(arena, string_at(located, "file"), number_at(located, "line"), number_at(located, "column"));
+}
+
+const char *console_headline(Arena *arena, const json_t *result) {
+    Standing standing = standing_of(result);
+    const char *reason = string_at(result, "reason");
+    Text text = {.arena = arena};
+    text_format(&text, "%s %s%s", string_at(result, "name"), verdict_of(result) == VERDICT_AGREES ? "" : "is ",
+                string_at(result, "verdict"));
+    if (json_object_get(result, "expect"))
+        text_append(&text, standing == STANDING_GOOD ? ", as expected" : ", but was expected to be wrong");
+    if (standing == STANDING_KNOWN)
+        text_append(&text, " (known from the baseline)");
+    if (has_string(result, "baseline", "fixed"))
+        text_append(&text, " (fixed since the baseline)");
+    if (*reason)
+        text_format(&text, ": %s", reason);
+    return terminal_defuse(arena, text_string(&text));
+}
+
+static void print_heading(FILE *stream, Arena *arena, const char *place, const char *severity, const char *message,
+                          bool has_colour) {
+    Style style = text_equal(severity, "error")  ? STYLE_ERROR
+                  : text_equal(severity, "note") ? STYLE_NOTE
+                                                 : STYLE_WARNING;
+    fprintf(stream, "%s: %s: %s\n", terminal_paint(arena, has_colour, STYLE_BOLD, place),
+            terminal_paint(arena, has_colour, style, severity), message);
+}
+
+void console_print_result(FILE *stream, const json_t *result, bool has_colour) {
+    Arena *arena = arena_create();
+    Standing standing = standing_of(result);
+    print_heading(stream, arena, console_place(arena, result), standing_severity(standing),
+                  console_headline(arena, result), has_colour);
+    bool is_detailed = standing >= STANDING_UNDECIDED || json_object_get(result, "confirmation");
+    const char *details = is_detailed ? console_details(arena, result, has_colour) : "";
+    if (*details)
+        fprintf(stream, "%s\n", details);
+    JSON_EACH (constraint, json_object_get(result, "constraints"))
+        fprintf(stream, "  %s\n", terminal_defuse(arena, string_of(constraint)));
+    arena_destroy(arena);
+}
+
+// Tabs are repeated, so that the caret lines up however wide they are shown.
+static const char *indent_to(Arena *arena, const char *line, unsigned column) {
+    size_t length = 0;
+    for (; line[length] && (column > 1 || (line[length] & 0xc0) == 0x80); length++)
+        column -= (line[length] & 0xc0) != 0x80;
+    Text indent = {.arena = arena};
+    for (const char *byte = terminal_defuse(arena, arena_string(arena, line, length)); *byte; byte++)
+        if ((*byte & 0xc0) != 0x80)
+            text_append(&indent, *byte == '\t' ? "\t" : " ");
+    return text_string(&indent);
+}
+
+void console_print_error(FILE *stream, const Diagnostic *error, bool has_colour) {
+    Arena *arena = arena_create();
+    print_heading(stream, arena, format_place(arena, error->file, (int)error->line, (int)error->column), "error",
+                  terminal_defuse(arena, error->message), has_colour);
+    if (error->line && *error->excerpt && strlen(error->excerpt) <= LONGEST_EXCERPT)
+        fprintf(stream, "%s\n%s%s\n", terminal_defuse(arena, error->excerpt),
+                indent_to(arena, error->excerpt, error->column), terminal_paint(arena, has_colour, STYLE_GOOD, "^"));
+    arena_destroy(arena);
 }

@@ -1,8 +1,17 @@
-// A result as text for people, from the same JSON that reports carry.
+// A result as text for people, from the same JSON that reports carry. Users' text in it is defused (terminal.h).
 #pragma once
 
-#include <jansson.h>
-#include <stdio.h>
+#include "base/diagnostics.h"
 
-// `severity` is "error", "warning" or "note". A note leaves the counterexample out.
-void console_print_result(FILE *stream, const json_t *result, const char *severity);
+#include <jansson.h>
+
+// Such as "patterns/x86/bmi.isel:4:1", of a result or an error.
+const char *console_place(Arena *arena, const json_t *located);
+// Such as "bextr_after_ashr is wrong: %r differs".
+const char *console_headline(Arena *arena, const json_t *result);
+// The counterexample and what else is known, as whole lines, or "".
+const char *console_details(Arena *arena, const json_t *result, bool has_colour);
+
+// As a compiler prints them. The counterexample of a result that the run accepts is left out.
+void console_print_result(FILE *stream, const json_t *result, bool has_colour);
+void console_print_error(FILE *stream, const Diagnostic *error, bool has_colour);

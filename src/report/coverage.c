@@ -1,6 +1,7 @@
 #include "report/coverage.h"
 
-#include "base/text.h"
+#include "report/fields.h"
+#include "report/terminal.h"
 
 // The results that have one reason.
 typedef struct {
@@ -10,14 +11,6 @@ typedef struct {
 } Group;
 
 typedef VECTOR(Group) GroupList;
-
-static const char *string_at(const json_t *result, const char *key) {
-    return json_string_value(json_object_get(result, key));
-}
-
-static bool has(const json_t *result, const char *key, const char *value) {
-    return text_equal(string_at(result, key), value);
-}
 
 static void add_to_group(Arena *arena, GroupList *groups, const char *heading, const json_t *result) {
     VECTOR_EACH (group, groups) {
@@ -36,20 +29,24 @@ static size_t print_part(FILE *stream, Arena *arena, const json_t *results, size
     GroupList groups = {0};
     size_t run = 0;
     size_t end = first;
-    for (const json_t *result;
-         (result = json_array_get(results, end)) && has(result, "target", target) && has(result, "kind", kind); end++) {
-        run += has(result, "verdict", "agrees") || (has(result, "verdict", "wrong") && string_at(result, "oracle"));
-        if (has(result, "verdict", "untested"))
+    for (const json_t *result; (result = json_array_get(results, end)) && has_string(result, "target", target) &&
+                               has_string(result, "kind", kind);
+         end++) {
+        run += has_string(result, "verdict", "agrees") ||
+               (has_string(result, "verdict", "wrong") && *string_at(result, "oracle"));
+        if (has_string(result, "verdict", "untested"))
             add_to_group(arena, &groups, arena_format(arena, "untested: %s", string_at(result, "reason")), result);
-        else if (string_at(result, "gap"))
+        else if (*string_at(result, "gap"))
             add_to_group(arena, &groups, arena_format(arena, "run in part: %s", string_at(result, "gap")), result);
     }
+    if (!*kind) // These are another command's, in a merged report.
+        return end;
     size_t per_mille = run * 1000 / MAX(end - first, 1); // Rounded down, so that 100% means all.
-    fprintf(stream, "%s: %zu of %zu %s were run (%zu.%zu%%)\n", target, run, end - first,
+    fprintf(stream, "%s: %zu of %zu %s were run (%zu.%zu%%)\n", terminal_defuse(arena, target), run, end - first,
             text_equal(kind, "ir") ? "IR definitions" : "instruction forms", per_mille / 10, per_mille % 10);
     VECTOR_EACH (group, &groups)
-        fprintf(stream, "%6zu %s (%s%s)\n", group->count, group->heading, group->count > 1 ? "such as " : "",
-                group->example);
+        fprintf(stream, "%6zu %s (%s%s)\n", group->count, terminal_defuse(arena, group->heading),
+                group->count > 1 ? "such as " : "", terminal_defuse(arena, group->example));
     return end;
 }
 

@@ -4,8 +4,6 @@
 #include "base/vector.h"
 
 #include <jansson.h>
-#include <stdbool.h>
-#include <stdio.h>
 
 typedef struct {
     const char *reason;
@@ -17,5 +15,3 @@ typedef VECTOR(Rank *) Ranking;
 
 // Its strings are those of the results.
 Ranking ranking_create(Arena *arena, const json_t *results);
-// Prints nothing unless several results are unsupported, and only the top of the list unless `is_whole`.
-void ranking_print(FILE *stream, Arena *arena, const json_t *results, bool is_whole);

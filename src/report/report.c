@@ -1,57 +1,208 @@
 #include "report/report.h"
 
 #include "base/clock.h"
-#include "base/files.h"
-#include "base/text.h"
+#include "base/identity.h"
+#include "base/paths.h"
+#include "prove/version.h"
 #include "report/console.h"
-#include "report/coverage.h"
-#include "report/ranking.h"
+#include "report/document.h"
+#include "report/fields.h"
+#include "report/formats.h"
+#include "report/keys.h"
+#include "report/summary.h"
+#include "llvm/version.h"
 
 #include <errno.h>
-#include <libgen.h>
+#include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum {
-    REPORT_VERSION = 1,
-};
+// A checkpoint saves the work so far from a kill that cannot be caught.
+static const double SECONDS_BETWEEN_CHECKPOINTS = 1;
+static const double WORK_PER_CHECKPOINT = 50; // At least this many times what the last one took.
 
-bool report_begin(Report *report, Diagnostics *diagnostics, StringList paths, bool is_verbose) {
-    *report = (Report){diagnostics, paths, is_verbose, .start = clock_seconds()};
-    VECTOR_EACH (path, &paths) {
-        if (!text_ends_with(*path, ".json"))
-            diagnostics_file_error(diagnostics, *path, "a report's name must end in .json");
-        else if (access(dirname(arena_format(diagnostics->arena, "%s", *path)), W_OK) != 0)
-            diagnostics_file_error(diagnostics, *path, "cannot write the file: %s", strerror(errno));
+static json_t *errors_json(const Diagnostics *diagnostics) {
+    json_t *errors = json_array();
+    VECTOR_EACH (error, &diagnostics->errors)
+        json_array_append_new(errors, json_pack("{s:o, s:i, s:i, s:o}", "file", result_string(error->file), "line",
+                                                (int)error->line, "column", (int)error->column, "message",
+                                                result_string(error->message)));
+    return errors;
+}
+
+static json_t *document_of(const Report *report, bool is_partial) {
+    Arena *arena = report->diagnostics->arena;
+    Shard shard = report->options.shard;
+    json_t *summary = json_object();
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (verdict < VERDICT_AGREES || report->is_testing || report->counts[verdict])
+            json_object_set_new(summary, verdict_name(verdict), json_integer((json_int_t)report->counts[verdict]));
+    json_t *document = json_pack("{s:i, s:O, s:o, s:o, s:b, s:s, s:{s:s, s:s, s:s}}", "version", DOCUMENT_VERSION,
+                                 "results", report->results, "errors", errors_json(report->diagnostics), "summary",
+                                 summary, "partial", is_partial, "command", report->options.command, "tool", "version",
+                                 ISEL_VERIFY_VERSION, "z3", version_of_z3(arena), "llvm", version_of_llvm(arena));
+    if (shard.count)
+        json_object_set_new(document, "shard",
+                            json_pack("{s:i, s:i, s:o}", "index", (int)shard.index, "count", (int)shard.count, "run",
+                                      json_sprintf("%016" PRIx64, report->run)));
+    if (report->baseline)
+        json_object_set_new(document, "baseline", baseline_summary(report->baseline, !is_partial && !shard.count));
+    return document;
+}
+
+static bool is_same_file(Arena *arena, const char *path, const char *other) {
+    const char *resolved = path_resolve(arena, path);
+    const char *other_resolved = resolved && other ? path_resolve(arena, other) : NULL;
+    return other_resolved && text_equal(resolved, other_resolved);
+}
+
+static bool is_among(Arena *arena, const char *path, const StringList *others) {
+    VECTOR_EACH (other, others)
+        if (is_same_file(arena, path, *other))
+            return true;
+    return false;
+}
+
+static bool is_input(Arena *arena, const ReportOptions *options, const char *path) {
+    return is_among(arena, path, &options->inputs) || is_same_file(arena, path, options->baseline);
+}
+
+bool report_writes(const Report *report, const char *path) {
+    return is_among(report->diagnostics->arena, path, &report->options.paths);
+}
+
+static void write_reports(const Report *report, bool is_partial, Diagnostics *diagnostics) {
+    if (!report->options.paths.count)
+        return;
+    json_t *document = document_of(report, is_partial);
+    VECTOR_EACH (path, &report->options.paths) {
+        Arena *scratch = arena_create();
+        if (!is_partial || !is_input(scratch, &report->options, *path))
+            files_write(*path, format_for(*path)->format(scratch, document), diagnostics);
+        arena_destroy(scratch);
     }
+    json_decref(document);
+}
+
+// A failure to write is left for the end of the run to report, since it may pass.
+static void checkpoint(Report *report) {
+    double start = clock_seconds();
+    Diagnostics ignored = {.arena = arena_create()};
+    fflush(report->stream);
+    write_reports(report, true, &ignored);
+    arena_destroy(ignored.arena);
+    if (report->cache)
+        cache_save(report->cache, false);
+    double now = clock_seconds();
+    report->next_checkpoint = now + MAX(SECONDS_BETWEEN_CHECKPOINTS, (now - start) * WORK_PER_CHECKPOINT);
+}
+
+static void open_files(Report *report) {
+    const ReportOptions *options = &report->options;
+    Diagnostics *diagnostics = report->diagnostics;
+    Arena *arena = diagnostics->arena;
+    VECTOR_EACH (path, &options->paths) {
+        if (!format_for(*path))
+            diagnostics_file_error(diagnostics, *path, "a report's name must end in %s", format_extensions(arena));
+        else if (access(path_folder(arena, *path), W_OK) != 0)
+            diagnostics_file_error(diagnostics, *path, "cannot write the file: %s", strerror(errno));
+        else if (text_ends_with(*path, ".xml") && is_input(arena, options, *path))
+            diagnostics_file_error(diagnostics, *path, "this is an input, which the report would replace");
+    }
+    json_t *earlier = options->baseline ? document_read(options->baseline, diagnostics) : NULL;
+    if (earlier)
+        report->baseline = baseline_create(arena, json_object_get(earlier, "results"));
+    json_decref(earlier);
+    if (options->reproducers && !path_make_folder(arena, options->reproducers))
+        diagnostics_file_error(diagnostics, options->reproducers, "cannot make the folder: %s", strerror(errno));
+    if (options->cache && !diagnostics->errors.count) {
+        report->tool = keys_tool(arena);
+        report->cache = cache_open(arena, options->cache, arena_string(arena, report->tool, 16), diagnostics);
+    }
+}
+
+void report_depend_on(Report *report, const char *text) {
+    report->run = hash_mix(report->run, hash_bytes(text, strlen(text)));
+}
+
+bool report_begin(Report *report, Diagnostics *diagnostics, const ReportOptions *options) {
+    *report = (Report){*options,
+                       diagnostics,
+                       stdout,
+                       .surroundings = "",
+                       .reproducers = {.folder = options->reproducers, .diagnostics = diagnostics},
+                       .start = clock_seconds()};
+    open_files(report);
     report_print_errors(report);
-    if (!diagnostics->errors.count)
-        report->results = json_array();
-    return report->results != NULL;
+    if (diagnostics->errors.count)
+        return false;
+    report->results = json_array();
+    report_depend_on(report, options->command);
+    report_depend_on(report, IDENTITY_OF_CODE);
+    report_depend_on(report, IDENTITY_OF_SEMANTICS);
+    checkpoint(report);
+    return true;
 }
 
-static Verdict verdict_of(const json_t *result) {
-    Verdict verdict = VERDICT_PROVED;
-    while (!text_equal(verdict_name(verdict), json_string_value(json_object_get(result, "verdict"))))
-        verdict++;
-    return verdict;
+size_t report_offer(Report *report, const Subject *subjects, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        report_depend_on(report, subjects[i].name);
+        report_depend_on(report, subjects[i].target);
+    }
+    report->has_offers = true;
+    report->offered += count;
+    return report->offered - count;
 }
 
-static Verdict good_verdict(const Report *report) {
-    return report->is_testing ? VERDICT_AGREES : VERDICT_PROVED;
+static bool is_printed(const Report *report, const json_t *result) {
+    return standing_of(result) >= STANDING_UNDECIDED || report->options.is_verbose ||
+           json_object_get(result, "constraints") || json_object_get(result, "confirmation") ||
+           has_string(result, "baseline", "fixed");
+}
+
+void report_add_at(Report *report, size_t position, json_t *result) {
+    if (report->options.shard.count)
+        json_object_set_new(result, "position", json_integer((json_int_t)position));
+    if (report->baseline)
+        baseline_judge(report->baseline, result);
+    reproducers_write(&report->reproducers, result);
+    report->counts[verdict_of(result)]++;
+    report->standings[standing_of(result)]++;
+    if (is_printed(report, result)) {
+        progress_clear(&report->progress);
+        console_print_result(report->stream, result, terminal_has_colour(report->stream, report->options.colour));
+    }
+    json_array_append_new(report->results, result);
 }
 
 void report_add(Report *report, json_t *result) {
-    Verdict verdict = verdict_of(result);
-    bool expects_wrong = json_object_get(result, "expect") != NULL;
-    bool is_good = verdict == (expects_wrong ? VERDICT_WRONG : good_verdict(report));
-    bool is_undecided = verdict == VERDICT_UNKNOWN || verdict == VERDICT_UNSUPPORTED || verdict == VERDICT_UNTESTED;
-    report->counts[verdict]++;
-    report->expected_wrong += expects_wrong && is_good;
-    report->failures += !is_good && !is_undecided;
-    if ((!is_good && verdict != VERDICT_UNTESTED) || report->is_verbose || json_object_get(result, "constraints"))
-        console_print_result(stdout, result, is_good ? "note" : is_undecided ? "warning" : "error");
-    json_array_append_new(report->results, result);
+    Subject subject = {.name = string_at(result, "name"), .target = string_at(result, "target")};
+    size_t position = report_offer(report, &subject, 1);
+    if (*shard_choose(report->diagnostics->arena, report->options.shard, &subject, 1, position)) {
+        report->expected++;
+        report_add_at(report, position, result);
+    } else {
+        json_decref(result);
+    }
+}
+
+static void watch(void *context, double fraction) {
+    Report *report = context;
+    progress_show(&report->progress, fraction, report->counts, report->expected);
+    if (clock_seconds() > report->next_checkpoint)
+        checkpoint(report);
+}
+
+void report_run_pool(Report *report, const Pool *pool, size_t results, bool winds_down) {
+    report_print_errors(report);
+    report->expected += results;
+    progress_begin(&report->progress);
+    pool_run_watched(pool, &(Watcher){watch, report, winds_down});
+    progress_clear(&report->progress);
+    report->is_partial |= pool_stopping_signal() != 0;
+    if (pool_stopping_signal() && !winds_down)
+        report_finish(report);
 }
 
 json_t *report_pack_errors(const Diagnostics *diagnostics) {
@@ -64,70 +215,54 @@ json_t *report_pack_errors(const Diagnostics *diagnostics) {
 }
 
 void report_add_errors(Report *report, const json_t *errors) {
-    for (size_t i = 0; i < json_array_size(errors); i++) {
+    JSON_EACH (packed, errors) {
         Diagnostic error = {0};
-        json_unpack(json_array_get(errors, i), "[s, i, i, s, s]", &error.file, &error.line, &error.column,
-                    &error.message, &error.excerpt);
+        json_unpack(packed, "[s, i, i, s, s]", &error.file, &error.line, &error.column, &error.message, &error.excerpt);
         diagnostics_add(report->diagnostics, error);
     }
     report_print_errors(report);
 }
 
 void report_print_errors(Report *report) {
-    if (report->errors_printed < report->diagnostics->errors.count)
+    while (report->errors_printed < report->diagnostics->errors.count) {
+        progress_clear(&report->progress);
         fflush(stdout);
-    while (report->errors_printed < report->diagnostics->errors.count)
-        diagnostic_print(&report->diagnostics->errors.items[report->errors_printed++], stderr);
-}
-
-static void write_json(const Report *report) {
-    json_t *errors = json_array();
-    VECTOR_EACH (error, &report->diagnostics->errors)
-        json_array_append_new(errors, json_pack("{s:o, s:i, s:i, s:o}", "file", result_string(error->file), "line",
-                                                (int)error->line, "column", (int)error->column, "message",
-                                                result_string(error->message)));
-    json_t *summary = json_object();
-    for (Verdict verdict = 0; verdict < (report->is_testing ? VERDICT_COUNT : VERDICT_AGREES); verdict++)
-        json_object_set_new(summary, verdict_name(verdict), json_integer((json_int_t)report->counts[verdict]));
-    json_t *whole = json_pack("{s:i, s:O, s:o, s:o}", "version", REPORT_VERSION, "results", report->results, "errors",
-                              errors, "summary", summary);
-    char *text = json_dumps(whole, JSON_INDENT(1) | JSON_REAL_PRECISION(4));
-    VECTOR_EACH (path, &report->paths)
-        files_write(*path, arena_format(report->diagnostics->arena, "%s\n", text), report->diagnostics);
-    free(text);
-    json_decref(whole);
-}
-
-static void print_summary(const Report *report) {
-    Text counts = {.arena = report->diagnostics->arena};
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        if (verdict != good_verdict(report) && !report->counts[verdict])
-            continue;
-        text_separate(&counts, ", ");
-        text_format(&counts, "%zu %s", report->counts[verdict], verdict_name(verdict));
-        if (verdict == VERDICT_WRONG && report->expected_wrong)
-            text_format(&counts, " (%zu as expected)", report->expected_wrong);
+        console_print_error(stderr, &report->diagnostics->errors.items[report->errors_printed++],
+                            terminal_has_colour(stderr, report->options.colour));
     }
-    size_t errors = report->diagnostics->errors.count;
-    if (errors)
-        text_format(&counts, ", %zu error%s", errors, errors == 1 ? "" : "s");
-    printf("%s in %.2f s\n", text_string(&counts), clock_seconds() - report->start);
+}
+
+static ExitStatus status_of(const Report *report) {
+    if (report->diagnostics->errors.count || report->is_partial)
+        return EXIT_BAD_INPUT;
+    if (report->standings[STANDING_FAILED])
+        return EXIT_WRONG;
+    // Whether a test ran at all is a question about the whole run, and not about a shard.
+    bool ran_nothing = report->standings[STANDING_UNTESTED] == json_array_size(report->results);
+    if (report->is_testing && ran_nothing && !report->options.shard.count)
+        return EXIT_UNDECIDED;
+    return report->standings[STANDING_UNDECIDED] ? EXIT_UNDECIDED : EXIT_ALL_GOOD;
 }
 
 ExitStatus report_finish(Report *report) {
-    if (report->paths.count)
-        write_json(report);
+    if (report->has_offers && !report->offered && !report->diagnostics->errors.count)
+        diagnostics_file_error(report->diagnostics, "isel-verify", "nothing to check");
+    if (report->cache)
+        cache_save(report->cache, true);
+    write_reports(report, report->is_partial, report->diagnostics);
     report_print_errors(report);
-    if (report->is_testing)
-        coverage_print(stdout, report->diagnostics->arena, report->results);
-    ranking_print(stdout, report->diagnostics->arena, report->results, report->is_verbose);
-    print_summary(report);
+    json_t *document = document_of(report, report->is_partial);
+    if (!report->options.only_prints)
+        summary_print(report->stream, document, clock_seconds() - report->start, report->options.is_verbose,
+                      terminal_has_colour(report->stream, report->options.colour));
+    json_decref(document);
+    ExitStatus status = status_of(report);
     json_decref(report->results);
-    if (report->diagnostics->errors.count)
-        return EXIT_BAD_INPUT;
-    if (report->failures)
-        return EXIT_WRONG;
-    if (report->is_testing && !report->counts[VERDICT_AGREES])
-        return EXIT_UNDECIDED;
-    return report->counts[VERDICT_UNKNOWN] + report->counts[VERDICT_UNSUPPORTED] ? EXIT_UNDECIDED : EXIT_ALL_GOOD;
+    if (pool_stopping_signal()) {
+        // Dying of the signal tells a shell to stop its script too.
+        fflush(NULL);
+        signal(pool_stopping_signal(), SIG_DFL);
+        raise(pool_stopping_signal());
+    }
+    return status;
 }

@@ -1,8 +1,16 @@
-// The results of one run: printed as they arrive, written to files at the end, and summed up in the exit status.
+// The results of one run: printed as they arrive, written to files, and summed up in the exit status.
+//
+// From the start of the run, each file is a valid report, which says that it is partial until the run has ended.
 #pragma once
 
-#include "base/diagnostics.h"
-#include "prove/result.h"
+#include "prove/pool.h"
+#include "report/baseline.h"
+#include "report/cache.h"
+#include "report/progress.h"
+#include "report/reproducers.h"
+#include "report/shard.h"
+#include "report/standing.h"
+#include "report/terminal.h"
 
 typedef enum {
     EXIT_ALL_GOOD = 0,
@@ -12,26 +20,67 @@ typedef enum {
 } ExitStatus;
 
 typedef struct {
-    Diagnostics *diagnostics;
-    StringList paths; // Of the files to write.
+    const char *command;
+    StringList inputs; // These and the baseline are never replaced by a partial report.
+    StringList paths;  // Of the files to write.
+    const char *baseline;
+    const char *cache;
+    const char *reproducers;
+    Shard shard;
+    ColourChoice colour;
     bool is_verbose;
+    bool only_prints; // The command gives no verdicts, so there is no summary.
+} ReportOptions;
+
+typedef struct {
+    ReportOptions options;
+    Diagnostics *diagnostics;
+
+    // A command may set these.
+    FILE *stream;    // Where results are printed.
     bool is_testing; // Its good verdict is `agrees`, and not `proved`.
+    bool is_partial; // Some results are known to be missing.
+
+    Cache *cache;             // Or NULL.
+    const char *tool;         // See keys.h.
+    const char *surroundings; // See keys.h.
+    Baseline *baseline;
+    Reproducers reproducers;
+    Progress progress;
 
     json_t *results;
     size_t counts[VERDICT_COUNT];
-    size_t expected_wrong; // Among the wrong ones.
-    size_t failures;
+    size_t standings[STANDING_COUNT];
+    size_t offered;  // How many subjects the whole run has so far, in all shards.
+    size_t expected; // How many of them are this shard's.
+    uint64_t run;    // A hash of them, which the shards of one run share.
+    bool has_offers;
     size_t errors_printed;
     double start;
+    double next_checkpoint;
 } Report;
 
-// Reports a path whose format is unknown or whose folder is missing, before any time is spent.
-bool report_begin(Report *report, Diagnostics *diagnostics, StringList paths, bool is_verbose);
-// Takes a reference to a result, in the form of docs/reports.md.
+// Returns false, before any time is spent, after reporting a file that could not be read or written.
+bool report_begin(Report *report, Diagnostics *diagnostics, const ReportOptions *options);
+// Whether the path is one of the reports that this run writes.
+bool report_writes(const Report *report, const char *path);
+
+// Adds something that must be the same in all the shards of a run, which `merge` checks.
+void report_depend_on(Report *report, const char *text);
+// Every shard offers all the subjects, in the same order. Returns the position of the first in the whole run.
+size_t report_offer(Report *report, const Subject *subjects, size_t count);
+// Takes a reference to a result, in the form of docs/reports.md, whose subject was offered and is this shard's.
+void report_add_at(Report *report, size_t position, json_t *result);
+// The same for a result that was not offered. Every shard adds it, and one keeps it.
 void report_add(Report *report, json_t *result);
+// Runs a pool that gives `results` results, and shows its progress. If a signal asks the run to stop, the reports are
+// partial, and the run ends here, unless it `winds_down` (pool.h).
+void report_run_pool(Report *report, const Pool *pool, size_t results, bool winds_down);
+
 // These two carry a worker's errors to the report, which prints them.
 json_t *report_pack_errors(const Diagnostics *diagnostics);
 void report_add_errors(Report *report, const json_t *errors);
 // Prints the errors that were collected since the last call.
 void report_print_errors(Report *report);
+// After a signal it does not return.
 ExitStatus report_finish(Report *report);

@@ -53,6 +53,34 @@ static void add_file(Arena *arena, Verification *verification, const Source *sou
     }
 }
 
+static void describe_instance(void *context, size_t index, Text *input) {
+    const Verification *verification = context;
+    const Instance *instance = &verification->instances.items[index];
+    const RuleFamily *family = instance->family;
+    text_format(input, "constraints %d\n", verification->options->wants_constraints);
+    for (size_t i = 0; i < family->variables.count; i++)
+        text_format(input, "for %s in %s\n", family->variables.items[i], family->rows.items[instance->row][i]);
+    text_append(input, "body\n");
+    text_append_span(input, family->position.source->text + family->body_start, family->body_end - family->body_start);
+}
+
+// So that a code host can mark the whole rule, whichever of its lines was changed.
+static void add_end_line(void *context, size_t index, json_t *result) {
+    const Verification *verification = context;
+    const RuleFamily *family = verification->instances.items[index].family;
+    Position end = {family->position.source, family->body_end};
+    LineAndColumn last = position_resolve(family->position);
+    while (end.offset > family->body_start) {
+        end.offset--;
+        last = position_resolve(end);
+        const char *text = last.line_start + strspn(last.line_start, " \t");
+        if (*text != '\n' && *text && !text_starts_with(text, "//"))
+            break;
+        end.offset = (size_t)(last.line_start - end.source->text);
+    }
+    json_object_set_new(result, "end_line", json_integer(last.line));
+}
+
 static bool verify_instance(void *context, Job *job) {
     const Verification *verification = context;
     const Instance *instance = &verification->instances.items[job->index];
@@ -97,6 +125,8 @@ void verify_rules(Arena *arena, const VerifyOptions *options, Platforms *platfor
                    .count = verification.subjects.count,
                    .options = options->batch,
                    .decide = verify_instance,
-                   .context = &verification};
+                   .context = &verification,
+                   .describe = describe_instance,
+                   .receive = add_end_line};
     batch_run(&batch, report);
 }

@@ -1,0 +1,19 @@
+// The failures of an earlier run, which this one accepts.
+//
+// A result is the same claim as an earlier one if their targets, names and files are the same, however the path is
+// spelt. A file that the baseline does not know may also stand for one that no longer exists: it was renamed, or the
+// checkout is elsewhere.
+#pragma once
+
+#include "base/diagnostics.h"
+
+#include <jansson.h>
+
+typedef struct Baseline Baseline;
+
+// From the results of a JSON report. It keeps no reference to them.
+Baseline *baseline_create(Arena *arena, const json_t *results);
+// Gives the result a field "baseline" if it is `known`, `new` or `fixed`.
+void baseline_judge(Baseline *baseline, json_t *result);
+// The report's "baseline". Only a whole run can tell which failures have vanished.
+json_t *baseline_summary(const Baseline *baseline, bool is_whole_run);

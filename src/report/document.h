@@ -1,0 +1,20 @@
+// The JSON report as a file to read: for a baseline, or for merging. specs/report.schema.json describes it.
+#pragma once
+
+#include "base/files.h"
+
+#include <jansson.h>
+
+enum {
+    DOCUMENT_VERSION = 1,
+};
+
+// These return NULL after reporting why it is not a report. Otherwise `results` and `errors` are arrays, each result
+// has a name, a file, a target, a reason and a verdict, and a `shard` is in range. The caller owns it.
+json_t *document_read(const char *path, Diagnostics *diagnostics);
+json_t *document_parse(const char *path, const char *bytes, size_t size, Diagnostics *diagnostics);
+
+// Such as "5 proved, 1 wrong (1 as expected), 2 errors".
+const char *document_counts(Arena *arena, const json_t *document, bool has_colour);
+// Such as "1 new, 3 known, 2 fixed", or "" for a run with no baseline.
+const char *document_baseline_counts(Arena *arena, const json_t *document);

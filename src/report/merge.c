@@ -1,0 +1,124 @@
+#include "report/merge.h"
+
+#include "report/document.h"
+#include "report/fields.h"
+
+#include <stdlib.h>
+
+// The shards of one run. A report that is no shard is a run by itself.
+typedef struct {
+    const char *identity;
+    const char *first_path;
+    unsigned count;
+    const char **paths; // Of each shard that was seen.
+} Run;
+
+typedef struct {
+    json_t *result;
+    size_t run;
+    size_t arrival;
+} Item;
+
+typedef struct {
+    Arena *arena;
+    Report *report;
+    VECTOR(Run) runs;
+    VECTOR(Item) items;
+} Merger;
+
+static size_t run_of(Merger *merger, const char *path, const json_t *shard) {
+    unsigned count = shard ? (unsigned)number_at(shard, "count") : 1;
+    const char *identity = shard ? arena_format(merger->arena, "%u %s", count, string_at(shard, "run")) : NULL;
+    for (size_t i = 0; identity && i < merger->runs.count; i++)
+        if (merger->runs.items[i].identity && text_equal(merger->runs.items[i].identity, identity))
+            return i;
+    VECTOR_PUSH(merger->arena, &merger->runs,
+                (Run){identity, path, count, ARENA_ARRAY(merger->arena, const char *, count)});
+    return merger->runs.count - 1;
+}
+
+static void add_document(Merger *merger, const char *path, const json_t *document) {
+    Report *report = merger->report;
+    const json_t *shard = json_object_get(document, "shard");
+    size_t run = run_of(merger, path, shard);
+    int index = shard ? number_at(shard, "index") : 1;
+    const char **seen = &merger->runs.items[run].paths[index - 1];
+    if (*seen) {
+        diagnostics_file_error(report->diagnostics, path, "this is shard %d/%d again, after %s", index,
+                               number_at(shard, "count"), *seen);
+        return;
+    }
+    *seen = path;
+    if (is_true_at(document, "partial")) {
+        diagnostics_file_error(report->diagnostics, path, "this report is partial: its run did not finish");
+        report->is_partial = true;
+    }
+    report->is_testing |= json_object_get(json_object_get(document, "summary"), "agrees") != NULL;
+    JSON_EACH (error, json_object_get(document, "errors"))
+        diagnostics_add(report->diagnostics,
+                        (Diagnostic){string_at(error, "file"), (unsigned)MAX(number_at(error, "line"), 0),
+                                     (unsigned)MAX(number_at(error, "column"), 0), string_at(error, "message"), ""});
+    JSON_EACH (result, json_object_get(document, "results"))
+        VECTOR_PUSH(merger->arena, &merger->items, (Item){json_incref(result), run, merger->items.count});
+}
+
+static void require_all_shards(const Merger *merger, const Run *run) {
+    Text missing = {.arena = merger->arena};
+    size_t count = 0;
+    for (unsigned i = 0; i < run->count; i++) {
+        if (run->paths[i])
+            continue;
+        text_separate(&missing, ", ");
+        text_format(&missing, "%u/%u", i + 1, run->count);
+        count++;
+    }
+    if (!count)
+        return;
+    merger->report->is_partial = true;
+    diagnostics_file_error(
+        merger->report->diagnostics, run->first_path, "shard%s %s of this report's run %s missing%s",
+        count > 1 ? "s" : "", text_string(&missing), count > 1 ? "are" : "is",
+        merger->runs.count > 1 ? "; some reports are of another run, with other inputs, options or isel-verify" : "");
+}
+
+static int compare_items(const void *left, const void *right) {
+    const Item *a = left;
+    const Item *b = right;
+    int a_position = number_at(a->result, "position");
+    int b_position = number_at(b->result, "position");
+    if (a->run != b->run)
+        return a->run < b->run ? -1 : 1;
+    if (a_position != b_position)
+        return a_position < b_position ? -1 : 1;
+    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+void merge_reports(Arena *arena, const StringList *paths, const BatchOptions *options, Report *report) {
+    Merger merger = {.arena = arena, .report = report};
+    StringList files = files_find(arena, paths, ".json", report->diagnostics);
+    report->is_partial = report->diagnostics->errors.count > 0;
+    VECTOR_EACH (path, &files) {
+        // A folder may hold the report that this run is writing.
+        if (!text_list_contains(paths, *path) && report_writes(report, *path))
+            continue;
+        json_t *document = document_read(*path, report->diagnostics);
+        if (document)
+            add_document(&merger, *path, document);
+        report->is_partial |= !document;
+        json_decref(document);
+    }
+    VECTOR_EACH (run, &merger.runs)
+        require_all_shards(&merger, run);
+    report_print_errors(report);
+    if (merger.items.count)
+        qsort(merger.items.items, merger.items.count, sizeof(Item), compare_items);
+    report_offer(report, NULL, 0);
+    VECTOR_EACH (item, &merger.items) {
+        json_object_del(item->result, "position");
+        json_object_del(item->result, "baseline"); // Only this run's baseline counts.
+        if (batch_selects(options, string_at(item->result, "name")))
+            report_add(report, item->result);
+        else
+            json_decref(item->result);
+    }
+}

@@ -1,0 +1,60 @@
+#include "report/progress.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "report/terminal.h"
+
+static const double SECONDS_BETWEEN_DRAWINGS = 0.1;
+static const double SECONDS_BETWEEN_LINES = 60;
+
+void progress_begin(Progress *progress) {
+    progress->is_interactive = terminal_is_interactive(stderr);
+    progress->start = clock_seconds();
+    progress->next_time = progress->start + (progress->is_interactive ? 0 : SECONDS_BETWEEN_LINES);
+}
+
+static void append_duration(Text *text, double seconds) {
+    unsigned long whole = (unsigned long)seconds + 1;
+    if (whole < 100)
+        text_format(text, "%lu s", whole);
+    else if (whole < 3600)
+        text_format(text, "%lu min", (whole + 30) / 60);
+    else
+        text_format(text, "%lu h %lu min", whole / 3600, whole / 60 % 60);
+}
+
+void progress_show(Progress *progress, double fraction, const size_t *counts, size_t total) {
+    double now = clock_seconds();
+    if (now < progress->next_time || !(fraction > 0 || now > progress->start + SECONDS_BETWEEN_DRAWINGS))
+        return;
+    progress->next_time = now + (progress->is_interactive ? SECONDS_BETWEEN_DRAWINGS : SECONDS_BETWEEN_LINES);
+    size_t done = 0;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        done += counts[verdict];
+    Text line = {.arena = arena_create()};
+    text_format(&line, "[%zu/%zu]", done, total);
+    if (fraction > 0) {
+        text_append(&line, " about ");
+        append_duration(&line, (now - progress->start) * (1 - fraction) / fraction);
+        text_append(&line, " left");
+    }
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (counts[verdict])
+            text_format(&line, ", %zu %s", counts[verdict], verdict_name(verdict));
+    fflush(stdout);
+    if (progress->is_interactive) {
+        // A line that wrapped could not be taken back.
+        unsigned room = terminal_width(stderr) - 1;
+        progress->drawn = MIN(MAX(progress->drawn, (unsigned)line.length), room);
+        fprintf(stderr, "\r%-*.*s", (int)progress->drawn, (int)room, text_string(&line));
+    } else {
+        fprintf(stderr, "isel-verify: %s\n", text_string(&line));
+    }
+    arena_destroy(line.arena);
+}
+
+void progress_clear(Progress *progress) {
+    if (progress->drawn)
+        fprintf(stderr, "\r%*s\r", (int)progress->drawn, "");
+    progress->drawn = 0;
+}
