@@ -45,9 +45,12 @@
     <instances like="vprot? *), %*, %*"/>
     <instances like="vprot? 0x*"/>
     <instances like="vpshl? *"/>
+    <instances like="vpperm *"/>
+    <instances like="vpermil2p? *"/>
     <evidence>
       In Bochs 2.7 `vprotd %xmm1, %xmm6, %xmm5` rotates xmm1 by xmm6, and vpcmov selects by its second operand.
-      LLVM's code for a rotation, a shift and a bit select has them the other way round.
+      LLVM's code for a rotation, a shift and a bit select has them the other way round. In vpperm and vpermil2
+      Bochs swaps the two tables as well, unlike LLVM's code for a shuffle.
     </evidence>
   </bug>
 
@@ -248,6 +251,57 @@
     <inputs lane-width="64" from="0xbf08000000000000" to="0xbfe8000000000000"/>
     <evidence>
       To one fraction bit, 0.75 is a tie between one step and two, and the even one is 1.0. Bochs 2.7 gives 0.5.
+    </evidence>
+  </bug>
+
+  <bug oracle="bochs-trinity" summary="FMA4 instructions swap the two operands that may be memory">
+    <instances like="vf*m*add?? *"/>
+    <instances like="vf*m*sub?? *"/>
+    <evidence>Bochs 2.7 adds the second source and multiplies by the third. LLVM's code for an fma does the opposite.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="a vector of indices in one of the upper sixteen registers is taken as illegal">
+    <instances like="v*(*mm16*)*"/>
+    <instances like="v*(*mm17*)*"/>
+    <instances like="v*(*mm18*)*"/>
+    <instances like="v*(*mm19*)*"/>
+    <instances like="v*(*mm2?,*)*"/>
+    <instances like="v*(*mm2?)*"/>
+    <instances like="v*(*mm3?,*)*"/>
+    <instances like="v*(*mm3?)*"/>
+    <evidence>Bochs 2.7 raises #UD for `vpscatterdq %xmm26, (%rdi,%xmm26){%k3}`, and runs the lower sixteen.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="a gather into a ymm register by 512 bits of indices keeps the upper bits">
+    <instances like="v*gatherq*(*%zmm*), %ymm*"/>
+    <evidence>Every EVEX instruction clears the bits above its destination. In Bochs 2.7 these keep them.</evidence>
+  </bug>
+
+  <bug oracle="host" summary="SHA instructions take misaligned memory">
+    <instances like="sha*"/>
+    <misses-fault like="*aligned*"/>
+    <evidence>Intel puts them in exception class 4, in which legacy code needs alignment. An AMD EPYC does not check.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="the mantissa of a subnormal double is twice too large">
+    <instances like="vgetmant?d *"/>
+    <inputs lane-width="64" from="1" to="0x000fffffffffffff"/>
+    <inputs lane-width="64" from="0x8000000000000001" to="0x800fffffffffffff"/>
+    <evidence>Bochs 2.7 gives 2.875 for the interval from 1 to 2. Its source adds the hidden bit to the exponent.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="a comparison of magnitudes does not order two zeros">
+    <instances like="vrange?? *"/>
+    <inputs lane-width="32" from="0x80000000"/>
+    <evidence>The manual's tables give -0 as the lesser magnitude of -0 and +0. Bochs 2.7 gives the second operand.</evidence>
+  </bug>
+
+  <bug oracle="bochs" summary="scaling far down gives zero even when rounding away from it">
+    <instances like="vscalef?? *{rd-sae}*"/>
+    <instances like="vscalef?? *{ru-sae}*"/>
+    <inputs lane-width="32" from="0xc0e00000" to="0xffefffff"/>
+    <evidence>
+      Rounding down, Bochs 2.7 scales 0xe0000000 by itself to -0, but 0xcf415258 by itself to the first number below.
     </evidence>
   </bug>
 
