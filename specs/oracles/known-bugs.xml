@@ -257,7 +257,9 @@
   <bug oracle="bochs-trinity" summary="FMA4 instructions swap the two operands that may be memory">
     <instances like="vf*m*add?? *"/>
     <instances like="vf*m*sub?? *"/>
-    <evidence>Bochs 2.7 adds the second source and multiplies by the third. LLVM's code for an fma does the opposite.</evidence>
+    <evidence>
+      Bochs 2.7 adds the second source and multiplies by the third. LLVM's code for an fma does the opposite.
+    </evidence>
   </bug>
 
   <bug oracle="bochs" summary="a vector of indices in one of the upper sixteen registers is taken as illegal">
@@ -280,20 +282,26 @@
   <bug oracle="host" summary="SHA instructions take misaligned memory">
     <instances like="sha*"/>
     <misses-fault like="*aligned*"/>
-    <evidence>Intel puts them in exception class 4, in which legacy code needs alignment. An AMD EPYC does not check.</evidence>
+    <evidence>
+      Intel puts them in exception class 4, in which legacy code needs alignment. An AMD EPYC does not check.
+    </evidence>
   </bug>
 
   <bug oracle="bochs" summary="the mantissa of a subnormal double is twice too large">
     <instances like="vgetmant?d *"/>
     <inputs lane-width="64" from="1" to="0x000fffffffffffff"/>
     <inputs lane-width="64" from="0x8000000000000001" to="0x800fffffffffffff"/>
-    <evidence>Bochs 2.7 gives 2.875 for the interval from 1 to 2. Its source adds the hidden bit to the exponent.</evidence>
+    <evidence>
+      Bochs 2.7 gives 2.875 for the interval from 1 to 2. Its source adds the hidden bit to the exponent.
+    </evidence>
   </bug>
 
   <bug oracle="bochs" summary="a comparison of magnitudes does not order two zeros">
     <instances like="vrange?? *"/>
     <inputs lane-width="32" from="0x80000000"/>
-    <evidence>The manual's tables give -0 as the lesser magnitude of -0 and +0. Bochs 2.7 gives the second operand.</evidence>
+    <evidence>
+      The manual's tables give -0 as the lesser magnitude of -0 and +0. Bochs 2.7 gives the second operand.
+    </evidence>
   </bug>
 
   <bug oracle="bochs" summary="scaling far down gives zero even when rounding away from it">
