@@ -1,8 +1,12 @@
 # Finds the libraries, as the targets PkgConfig::LIBRARIES and llvm.
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET z3>=4.8.12 libxml-2.0 gmp mpfr jansson)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET z3>=4.8.12 libxml-2.0 gmp mpfr isl jansson)
 pkg_check_modules(CACHING REQUIRED IMPORTED_TARGET sqlite3 libsodium)
+
+# CaDiCaL is a static C++ library, with no file for pkg-config.
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+target_link_libraries(PkgConfig::LIBRARIES INTERFACE ${CADICAL_LIBRARY} -l:libstdc++.so.6 m)
 
 # The newest LLVM wins. Set LLVM_CONFIG to choose another.
 find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config REQUIRED)

@@ -1,9 +1,7 @@
 #include "prove/lower.h"
 
-#include "term/floating.h"
-
 enum {
-    POWER_WIDTH = 32,
+    POWER_WIDTH = 18, // It holds any width, with a sign.
 };
 
 // A number's magnitude, cut at the binary point.
@@ -13,8 +11,7 @@ typedef struct {
     Term *away;  // Whether rounding adds one to it.
 } Cut;
 
-// Whether rounding moves away from zero. `fraction` is what is dropped, and `whole` is what is kept.
-static Term *rounds_away(Terms *terms, Rounding mode, Term *is_negative, Term *whole, Term *fraction) {
+Term *lower_rounds_away(Terms *terms, Rounding mode, Term *is_negative, Term *whole, Term *fraction) {
     Term *is_inexact = term_nonzero(terms, fraction);
     Term *beyond_half = term_nonzero(terms, term_extract(terms, fraction, 0, fraction->width - 1));
     switch (mode) {
@@ -50,7 +47,7 @@ static Cut cut(Terms *terms, Term *x, Rounding mode, unsigned whole_width) {
                  term_binary(terms, TERM_SHL, significand, term_add_number(terms, power, 2)));
     Term *whole = term_extract(terms, fixed, point, whole_width);
     return (Cut){power, whole,
-                 rounds_away(terms, mode, term_sign(terms, x), whole, term_extract(terms, fixed, 0, point))};
+                 lower_rounds_away(terms, mode, term_sign(terms, x), whole, term_extract(terms, fixed, 0, point))};
 }
 
 static Term *is_finite(Terms *terms, Term *x) {
@@ -88,37 +85,71 @@ static Term *to_integral(Terms *terms, Term *x, Rounding mode) {
     return term_ite(terms, term_unary(terms, TERM_FISNAN, x), nan, term_concat(terms, rounded, term_sign(terms, x)));
 }
 
-// The significand's hidden bit, and any carry from rounding, are added into the exponent.
 static Term *from_signed(Terms *terms, Term *integer, Rounding mode, unsigned width) {
     unsigned precision = floating_precision(width);
-    unsigned wide = width + POWER_WIDTH;
     Term *is_negative = term_sign(terms, integer);
     Term *magnitude = term_ite(terms, is_negative, term_negate(terms, integer), integer);
     magnitude = term_zero_extend(terms, magnitude, MAX(integer->width, precision + 2));
     Term *zeros = term_unary(terms, TERM_CLZ, magnitude);
-    Term *normal = term_binary(terms, TERM_SHL, magnitude, zeros);
-    Term *whole = term_extract(terms, normal, normal->width - precision, precision);
-    Term *away =
-        rounds_away(terms, mode, is_negative, whole, term_extract(terms, normal, 0, normal->width - precision));
     int64_t bias = (int64_t)bits_low_mask(width - precision - 1);
-    Term *exponent =
-        term_subtract(terms, term_number(terms, wide, normal->width - 2 + bias), term_zero_extend(terms, zeros, wide));
-    Term *bits = term_binary(terms, TERM_SHL, exponent, term_number(terms, POWER_WIDTH, precision - 1));
-    bits = term_add(terms, bits,
-                    term_add(terms, term_zero_extend(terms, whole, wide), term_zero_extend(terms, away, wide)));
-
-    Term *infinity = term_number(terms, wide, (int64_t)(bits_low_mask(width - precision) << (precision - 1)));
-    Term *is_unbounded = rounds_away(terms, mode, is_negative, whole, term_number(terms, 2, -1));
-    Term *limit = term_ite(terms, is_unbounded, infinity, term_add_number(terms, infinity, -1));
-    bits = term_extract(terms, term_ite(terms, term_less(terms, bits, infinity), bits, limit), 0, width - 1);
+    Term *exponent = term_subtract(terms, term_number(terms, POWER_WIDTH, magnitude->width - 2 + bias),
+                                   term_zero_extend(terms, zeros, POWER_WIDTH));
+    Term *bits = lower_pack(terms, mode, is_negative, term_binary(terms, TERM_SHL, magnitude, zeros), exponent, width);
     return term_ite(terms, term_nonzero(terms, integer), term_concat(terms, bits, is_negative),
                     term_number(terms, width, 0));
 }
 
-Term *lower_rounding(Terms *terms, const Term *term) {
-    if (term->op == TERM_FFROM_SIGNED)
-        return from_signed(terms, term->operands[0], term->parameter, term->width);
-    if (term->op == TERM_FROUND)
-        return to_integral(terms, term->operands[0], term->parameter);
-    return to_signed(terms, term->operands[0], term->parameter, term->width);
+static Term *magnitude_of(Terms *terms, Term *x) {
+    return term_extract(terms, x, 0, x->width - 1);
+}
+
+static Term *is_nan(Terms *terms, Term *x) {
+    Term *fraction = term_extract(terms, x, 0, floating_precision(x->width) - 1);
+    return term_and(terms, term_not(terms, is_finite(terms, x)), term_nonzero(terms, fraction));
+}
+
+static Term *compare(Terms *terms, TermOp op, Term *a, Term *b) {
+    Term *first = magnitude_of(terms, a);
+    Term *second = magnitude_of(terms, b);
+    Term *are_zeros = term_and(terms, term_equal_number(terms, first, 0), term_equal_number(terms, second, 0));
+    Term *is_unordered = term_or(terms, is_nan(terms, a), is_nan(terms, b));
+    if (op == TERM_FEQ)
+        return term_and(terms, term_not(terms, is_unordered), term_or(terms, are_zeros, term_equal(terms, a, b)));
+    Term *is_negative = term_sign(terms, a);
+    Term *less = term_ite(terms, is_negative, term_less(terms, second, first), term_less(terms, first, second));
+    less = term_ite(terms, term_xor(terms, is_negative, term_sign(terms, b)), is_negative, less);
+    return term_and(terms, term_not(terms, term_or(terms, is_unordered, are_zeros)), less);
+}
+
+static Term *flush(Terms *terms, Term *x) {
+    unsigned stored = floating_precision(x->width) - 1;
+    Term *is_normal = term_nonzero(terms, term_extract(terms, x, stored, x->width - 1 - stored));
+    return term_insert(terms, x, 0,
+                       term_and(terms, term_extract(terms, x, 0, stored), term_fill(terms, is_normal, stored)));
+}
+
+Term *lower_floating(Terms *terms, const Term *term) {
+    Term *x = term->operands[0];
+    switch (term->op) {
+    case TERM_FFROM_SIGNED:
+        return from_signed(terms, x, term->parameter, term->width);
+    case TERM_FROUND:
+        return to_integral(terms, x, term->parameter);
+    case TERM_FTO_SIGNED:
+        return to_signed(terms, x, term->parameter, term->width);
+    case TERM_FEQ:
+    case TERM_FLT:
+        return compare(terms, term->op, x, term->operands[1]);
+    case TERM_FISNAN:
+        return is_nan(terms, x);
+    case TERM_FFLUSH:
+        return flush(terms, x);
+    case TERM_FNAN:
+        return term_ite(terms, term_and(terms, is_nan(terms, x), is_nan(terms, term->operands[1])), term->operands[1],
+                        x);
+    case TERM_FSQRT:
+        return NULL;
+    default:
+        return lower_arithmetic(terms, term);
+    }
 }

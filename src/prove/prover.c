@@ -187,6 +187,6 @@ bool claim_prove(const Claim *claim, Solver *solver, double deadline, Diagnostic
     bool is_clear = check_hazards(&prover);
     if (is_clear)
         *result = decide(&prover);
-    solver_charge(solver, prover.search.effort);
+    solver_charge(solver, prover.search.meter.effort);
     return is_clear;
 }

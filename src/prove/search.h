@@ -1,18 +1,17 @@
-// Looks for inputs that make a formula true, by the cheapest means first: testing, enumeration, and then Z3.
+// Looks for inputs that make a formula true. It tests first, and then gives the engines turns that grow ever longer.
 //
-// "Unsatisfiable" comes only from a complete enumeration or from Z3. "Satisfiable" comes only with a model on which the
-// concrete evaluator found the formula true. With plain terms, Z3 gets the formula as it is.
+// "Unsatisfiable" is an engine's proof. "Satisfiable" comes only with a model on which the concrete evaluator found the
+// formula true. With plain terms, Z3 gets the formula as it is.
 #pragma once
 
+#include "prove/meter.h"
 #include "prove/solver.h"
 
 typedef struct {
     Solver *solver;
     Terms *terms;
-    double deadline; // By clock_seconds.
     Random random;
-    double effort;       // Spent so far. See Limits.
-    double effort_limit; // Of the strategy that is being tried.
+    Meter meter; // Its limit is that of the strategy that is being tried.
 } Search;
 
 Search search_create(Solver *solver, Terms *terms, double deadline);

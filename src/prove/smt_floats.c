@@ -3,7 +3,6 @@
 #include "prove/smt.h"
 
 #include "prove/lower.h"
-#include "term/floating.h"
 
 // The fields of a number's bits.
 typedef struct {
@@ -115,8 +114,9 @@ Z3_ast smt_floating(Translation *translation, const Term *term) {
         Fields nan = fields_of(translation, term->operands[1]);
         return Z3_mk_ite(z3, both(z3, value.is_nan, nan.is_nan), nan.bits, value.bits);
     }
+    // In our tests, Z3 4.8.12's own versions of these disagree with IEEE 754 on some formats and rounding modes.
     if (term->op == TERM_FTO_SIGNED || term->op == TERM_FROUND || term->op == TERM_FFROM_SIGNED) {
-        Term *lowered = lower_rounding(translation->terms, term);
+        Term *lowered = lower_floating(translation->terms, term);
         smt_translate_all(translation, lowered);
         return smt_bits(translation, lowered);
     }

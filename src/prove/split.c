@@ -1,6 +1,5 @@
 #include "prove/split.h"
 
-#include "base/clock.h"
 #include "prove/cases.h"
 #include "prove/generalise.h"
 #include "term/walk.h"
@@ -89,23 +88,16 @@ static Term *assuming(Terms *terms, Term *premise, Term *term) {
     return known.count ? term_substitute(terms, term, &known) : term;
 }
 
-// Lowers the limit on effort, and returns the old one.
-static double limit_effort(Search *search, double effort) {
-    double outer = search->effort_limit;
-    search->effort_limit = MIN(search->effort + effort, outer);
-    return outer;
-}
-
 // The general formula's counterexample may not be one of the exact formula, which is then searched itself.
 static Answer refute_whole(Splitter *splitter, const Question *question, double effort) {
     Search *search = splitter->search;
-    double outer = limit_effort(search, effort);
+    double outer = meter_limit(&search->meter, effort);
     Answer answer = search_model(search, question->general);
     if (answer.kind == ANSWER_UNSATISFIABLE)
         map_put(search->terms->arena, &splitter->refuted, question->general, question->general);
-    else if (answer.kind == ANSWER_SATISFIABLE || search->effort < search->effort_limit)
+    else if (answer.kind == ANSWER_SATISFIABLE || !meter_is_spent(&search->meter))
         answer = search_model(search, question->exact);
-    search->effort_limit = outer;
+    search->meter.effort_limit = outer;
     return answer;
 }
 
@@ -113,7 +105,7 @@ static Answer refute_whole(Splitter *splitter, const Question *question, double 
 static Answer refute_cases(Splitter *splitter, const Question *question, const Cases *cases, size_t *next,
                            double effort) {
     Terms *terms = splitter->search->terms;
-    double outer = limit_effort(splitter->search, effort);
+    double outer = meter_limit(&splitter->search->meter, effort);
     Answer answer = {.kind = ANSWER_UNSATISFIABLE};
     while (*next < cases->values.count && answer.kind == ANSWER_UNSATISFIABLE) {
         Term *value = cases->values.items[*next];
@@ -125,7 +117,7 @@ static Answer refute_cases(Splitter *splitter, const Question *question, const C
                                       cases->constant, value, &answer.model);
         *next += answer.kind == ANSWER_UNSATISFIABLE;
     }
-    splitter->search->effort_limit = outer;
+    splitter->search->meter.effort_limit = outer;
     return answer;
 }
 
@@ -133,7 +125,7 @@ static Answer refute_cases(Splitter *splitter, const Question *question, const C
 static Answer refute_with_constants(Splitter *splitter, const Question *question) {
     Search *search = splitter->search;
     Answer answer = refute_whole(splitter, question, splitter->patience);
-    if (answer.kind != ANSWER_UNKNOWN || search->effort >= search->effort_limit || clock_seconds() >= search->deadline)
+    if (answer.kind != ANSWER_UNKNOWN || meter_is_spent(&search->meter))
         return answer;
     Cases cases = cases_find(search, &splitter->constants, question->premise, question->holds);
     if (!cases.constant)
@@ -195,7 +187,7 @@ bool split_is_evident_by_cases(Splitter *splitter, Term *premise, Term *holds) {
     Cases cases = cases_find(splitter->search, &splitter->constants, premise, holds);
     Term *claimed = term_implies(terms, premise, holds);
     VECTOR_EACH (value, &cases.values)
-        if (clock_seconds() > splitter->search->deadline ||
+        if (meter_is_spent(&splitter->search->meter) ||
             !term_is_ones(term_replace(terms, claimed, cases.constant, *value)))
             return false;
     return cases.constant != NULL;

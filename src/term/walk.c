@@ -39,6 +39,10 @@ TermList term_collect(Terms *terms, Term *const *roots, size_t count) {
     return collect(terms, roots, count, &(Map){0});
 }
 
+TermList term_collect_outside(Terms *terms, Term *root, const Map *opaque) {
+    return collect(terms, &root, 1, opaque);
+}
+
 TermList term_leaves(Terms *terms, Term *term) {
     TermList all = term_collect(terms, &term, 1);
     TermList leaves = {0};

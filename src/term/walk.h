@@ -5,6 +5,8 @@
 
 // Every term under the roots, once, operands first. All that is under one root comes before what only later ones reach.
 TermList term_collect(Terms *terms, Term *const *roots, size_t count);
+// The same for one root, without looking inside the keys of `opaque`.
+TermList term_collect_outside(Terms *terms, Term *root, const Map *opaque);
 
 // The variables and applications under the term.
 TermList term_leaves(Terms *terms, Term *term);

@@ -2,6 +2,8 @@
 
 #include "term/floating.h"
 
+#include <stdlib.h>
+
 enum {
     VARIABLES_OF_A_WIDTH = 2,
     SMALLEST_FLOAT = 8,
@@ -176,4 +178,9 @@ Term *value_under(Terms *terms, Term *term, const Model *model) {
     evaluator_load(evaluator, model);
     evaluator_run(evaluator);
     return term_constant(terms, evaluator_value(evaluator, term));
+}
+
+uint64_t seeds(uint64_t usual) {
+    const char *factor = getenv("ISEL_VERIFY_THOROUGHNESS");
+    return usual * MAX(factor ? strtoul(factor, NULL, 10) : 1, 1);
 }

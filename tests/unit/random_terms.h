@@ -21,3 +21,6 @@ unsigned random_width(TermGenerator *generator);
 Model random_model(const TermGenerator *generator, uint64_t seed);
 // The term's value as a constant, by the concrete evaluator.
 Term *value_under(Terms *terms, Term *term, const Model *model);
+
+// How many cases a property test tries: the usual number, times the environment's ISEL_VERIFY_THOROUGHNESS.
+uint64_t seeds(uint64_t usual);

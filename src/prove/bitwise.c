@@ -1,0 +1,179 @@
+#include "prove/bitwise.h"
+
+#include "prove/blast.h"
+#include "prove/diagram.h"
+#include "prove/sat.h"
+#include "prove/truth_table.h"
+
+enum {
+    MOST_GATES = 1500000, // The SAT solver takes about 400 bytes for each.
+};
+
+static const double EFFORT_TO_MAKE_A_GATE = 6e-8;
+static const double EFFORT_TO_VISIT_A_GATE = 2e-8;
+static const double DIAGRAM_SHARE = 0.25;
+
+struct Bitwise {
+    Arena *arena;
+    Problem problem;
+    unsigned methods;
+    Blaster blaster;
+    Cone cone; // Of the formula and what was learnt. It has no circuit until the formula is blasted.
+    Sat *sat;
+    bool is_refined;
+    Random random;
+    VECTOR(uint64_t) values; // For each gate.
+};
+
+Bitwise *bitwise_create(Problem problem, unsigned methods) {
+    Arena *arena = arena_create();
+    Bitwise *bitwise = ARENA_NEW(arena, Bitwise);
+    *bitwise = (Bitwise){.arena = arena, .problem = problem, .methods = methods};
+    bitwise->blaster =
+        (Blaster){.terms = problem.terms, .circuit = circuit_create(arena), .abstracts = methods & USE_ABSTRACTION};
+    return bitwise;
+}
+
+void bitwise_destroy(Bitwise *bitwise) {
+    if (bitwise->sat)
+        sat_destroy(bitwise->sat);
+    arena_destroy(bitwise->arena);
+}
+
+// Inputs that no search sets stay random, so that pointers do not meet without need.
+static void aim_at(Bitwise *bitwise, Wire output, Meter *meter) {
+    const Circuit *circuit = bitwise->blaster.circuit;
+    bitwise->cone = circuit_cone(circuit, output);
+    while (bitwise->values.count < circuit->gates.count)
+        VECTOR_PUSH(bitwise->arena, &bitwise->values, random_next(&bitwise->random));
+    meter->effort += (double)circuit->gates.count * EFFORT_TO_VISIT_A_GATE;
+}
+
+static bool build(Bitwise *bitwise, Meter *meter) {
+    Blaster *blaster = &bitwise->blaster;
+    double before = (double)blaster->circuit->gates.count;
+    blaster->most_gates = (size_t)MIN(before + MAX(meter_left(meter), 0) / EFFORT_TO_MAKE_A_GATE, (double)MOST_GATES);
+    bool is_built = blast(blaster, bitwise->problem.formula);
+    meter->effort += ((double)blaster->circuit->gates.count - before) * EFFORT_TO_MAKE_A_GATE;
+    if (is_built)
+        aim_at(bitwise, blast_word(blaster, bitwise->problem.formula).wires[0], meter);
+    return is_built;
+}
+
+// The methods that start afresh each time are not for a circuit that is still learning.
+static AnswerKind search_cone(Bitwise *bitwise, Meter *meter) {
+    const Cone *cone = &bitwise->cone;
+    uint64_t *values = bitwise->values.items;
+    if (!wire_gate(cone->output))
+        return cone->output == WIRE_TRUE ? ANSWER_SATISFIABLE : ANSWER_UNSATISFIABLE;
+    if (bitwise->methods & USE_TRUTH_TABLE && truth_table_effort(cone) < meter_left(meter))
+        return truth_table_search(cone, meter, values);
+    AnswerKind kind = ANSWER_UNKNOWN;
+    if (bitwise->methods & USE_DIAGRAM && !(bitwise->is_refined && bitwise->methods & USE_SAT)) {
+        double outer = meter_limit(meter, meter_left(meter) * DIAGRAM_SHARE);
+        kind = diagram_search(cone, meter, values);
+        meter->effort_limit = outer;
+    }
+    if (kind != ANSWER_UNKNOWN || !(bitwise->methods & USE_SAT))
+        return kind;
+    if (!bitwise->sat)
+        bitwise->sat = sat_create(bitwise->arena);
+    return sat_search(bitwise->sat, cone, meter, values);
+}
+
+static bool value_of(const Bitwise *bitwise, Wire wire) {
+    return wire_value(bitwise->values.items, wire) & 1;
+}
+
+static Term *constant_of(const Bitwise *bitwise, const Term *term) {
+    Word word = blast_word(&bitwise->blaster, term);
+    uint64_t words[BITS_MAX_WORDS];
+    memset(words, 0, bits_word_count(word.width) * sizeof(uint64_t));
+    for (unsigned i = 0; word.wires && i < word.width; i++)
+        words[i / WORD_BITS] |= (uint64_t)value_of(bitwise, word.wires[i]) << i % WORD_BITS;
+    return term_constant(bitwise->problem.terms, (Bits){words, word.width});
+}
+
+static bool replays(const Bitwise *bitwise) {
+    Model model = {0};
+    VECTOR_EACH (leaf, evaluator_leaves(bitwise->problem.evaluator))
+        map_put(bitwise->arena, &model, *leaf, constant_of(bitwise, *leaf));
+    return problem_is_solved_by(&bitwise->problem, &model);
+}
+
+static bool commutes(const Term *term) {
+    return term->op == TERM_MUL || term->op == TERM_FADD || term->op == TERM_FMUL || term->op == TERM_FMA;
+}
+
+// An opaque term in the present solution.
+typedef struct {
+    const Term *term;
+    bool is_swapped; // Its first two operands were, to get its key.
+} Use;
+
+static unsigned operand_index(Use use, unsigned index) {
+    return use.is_swapped && index < 2 ? 1 - index : index;
+}
+
+// One term for all the uses that must have one value: an application of the operation's name to the operands' values.
+static Term *key_of(const Bitwise *bitwise, Use *use) {
+    const Term *term = use->term;
+    Term **values = ARENA_ARRAY(bitwise->arena, Term *, term->count);
+    use->is_swapped =
+        commutes(term) && constant_of(bitwise, term->operands[0])->id > constant_of(bitwise, term->operands[1])->id;
+    for (unsigned i = 0; i < term->count; i++)
+        values[i] = constant_of(bitwise, term->operands[operand_index(*use, i)]);
+    Terms *terms = bitwise->problem.terms;
+    const char *name =
+        term->op == TERM_APPLY ? term->name : arena_format(terms->arena, "%d %u", term->op, term->parameter);
+    return term_apply(terms, name, term->width, values, term->count);
+}
+
+// Equal operands give equal results.
+static Wire congruence(const Blaster *blaster, Use a, Use b) {
+    Circuit *circuit = blaster->circuit;
+    Wire lemma = word_equal(circuit, blast_word(blaster, a.term), blast_word(blaster, b.term));
+    for (unsigned i = 0; i < a.term->count; i++) {
+        Wire equal = word_equal(circuit, blast_word(blaster, a.term->operands[operand_index(a, i)]),
+                                blast_word(blaster, b.term->operands[operand_index(b, i)]));
+        lemma = circuit_or(circuit, lemma, wire_not(equal));
+    }
+    return lemma;
+}
+
+// Returns whether the solution broke any congruence.
+static bool refine(Bitwise *bitwise, Meter *meter) {
+    const Blaster *blaster = &bitwise->blaster;
+    circuit_simulate(blaster->circuit, bitwise->values.items);
+    Wire output = bitwise->cone.output;
+    Map firsts = {0};
+    VECTOR_EACH (term, &blaster->opaque) {
+        Use use = {.term = *term};
+        const Term *key = key_of(bitwise, &use);
+        const Use *first = map_get(&firsts, key);
+        if (!first)
+            map_put(bitwise->arena, &firsts, key, arena_copy(bitwise->arena, &use, sizeof use));
+        else if (constant_of(bitwise, first->term) != constant_of(bitwise, use.term))
+            output = circuit_and(blaster->circuit, output, congruence(blaster, *first, use));
+    }
+    if (output == bitwise->cone.output)
+        return false;
+    aim_at(bitwise, output, meter);
+    bitwise->is_refined = true;
+    return true;
+}
+
+Answer bitwise_search(Bitwise *bitwise, Meter *meter) {
+    if (!bitwise->cone.circuit && !build(bitwise, meter))
+        return answer_unknown(bitwise->blaster.most_gates < MOST_GATES ? OUT_OF_TIME : "the circuit is too large");
+    do {
+        AnswerKind kind = search_cone(bitwise, meter);
+        if (kind != ANSWER_SATISFIABLE)
+            return kind == ANSWER_UNKNOWN ? answer_unknown(OUT_OF_TIME) : (Answer){.kind = kind};
+        if (replays(bitwise))
+            return problem_solution(&bitwise->problem);
+        if (!refine(bitwise, meter))
+            return answer_unknown(DID_NOT_REPLAY);
+    } while (!meter_is_spent(meter));
+    return answer_unknown(OUT_OF_TIME);
+}

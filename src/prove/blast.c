@@ -1,0 +1,175 @@
+#include "prove/blast.h"
+
+#include "prove/lower.h"
+#include "term/operation.h"
+#include "term/walk.h"
+
+enum {
+    WIDEST_EASY_PRODUCT = 8,
+};
+
+static bool is_quadratic(const Term *term) {
+    return (term->op == TERM_MUL && term->count - term_is_constant(term->operands[0]) > 1) || term->op == TERM_UDIV ||
+           term->op == TERM_UREM || term->op == TERM_SDIV || term->op == TERM_SREM;
+}
+
+bool blast_is_hard(const Term *term) {
+    switch (term->op) {
+    case TERM_FEQ:
+    case TERM_FLT:
+    case TERM_FISNAN:
+    case TERM_FFLUSH:
+    case TERM_FNAN:
+        return false;
+    default:
+        return operation_is_floating(term->op) || (is_quadratic(term) && term->width > WIDEST_EASY_PRODUCT);
+    }
+}
+
+Word blast_word(const Blaster *blaster, const Term *term) {
+    return (Word){map_get(&blaster->words, term), term->width};
+}
+
+static Word operand(const Blaster *blaster, const Term *term, unsigned index) {
+    return blast_word(blaster, term->operands[index]);
+}
+
+static Word inputs(Blaster *blaster, Term *term) {
+    Word word = word_fill(blaster->circuit, WIRE_FALSE, term->width);
+    for (unsigned i = 0; i < term->width; i++)
+        word.wires[i] = circuit_input(blaster->circuit);
+    if (term->count)
+        VECTOR_PUSH(blaster->circuit->arena, &blaster->opaque, term);
+    return word;
+}
+
+static Word concatenation(const Blaster *blaster, const Term *term) {
+    Word word = word_fill(blaster->circuit, WIRE_FALSE, term->width);
+    for (unsigned i = 0, low = 0; i < term->count; low += term->operands[i++]->width)
+        memcpy(word.wires + low, operand(blaster, term, i).wires, term->operands[i]->width * sizeof(Wire));
+    return word;
+}
+
+static Word bitwise(const Blaster *blaster, const Term *term) {
+    Word word = word_fill(blaster->circuit, term->op == TERM_AND ? WIRE_TRUE : WIRE_FALSE, term->width);
+    for (unsigned i = 0; i < term->count; i++) {
+        const Wire *wires = operand(blaster, term, i).wires;
+        for (unsigned bit = 0; bit < term->width; bit++)
+            word.wires[bit] =
+                (term->op == TERM_AND ? circuit_and : circuit_xor)(blaster->circuit, word.wires[bit], wires[bit]);
+    }
+    return word;
+}
+
+static bool is_negation(const Term *term) {
+    return term->op == TERM_MUL && term->count == 2 && term_is_ones(term->operands[0]);
+}
+
+// A constant comes last, so that sums which differ only in it share the rest.
+static Word sum(const Blaster *blaster, const Term *term) {
+    Circuit *circuit = blaster->circuit;
+    Word word = word_fill(circuit, WIRE_FALSE, term->width);
+    bool has_constant = term_is_constant(term->operands[0]);
+    for (unsigned i = has_constant; i < term->count; i++)
+        if (!is_negation(term->operands[i]))
+            word = word_add(circuit, word, operand(blaster, term, i));
+    for (unsigned i = has_constant; i < term->count; i++)
+        if (is_negation(term->operands[i]))
+            word = word_subtract(circuit, word, operand(blaster, term->operands[i], 1));
+    return has_constant ? word_add(circuit, word, operand(blaster, term, 0)) : word;
+}
+
+static Word product(const Blaster *blaster, const Term *term) {
+    bool has_constant = term_is_constant(term->operands[0]);
+    Word word = operand(blaster, term, has_constant);
+    for (unsigned i = has_constant + 1U; i < term->count; i++)
+        word = word_multiply(blaster->circuit, word, operand(blaster, term, i));
+    return has_constant ? word_scale(blaster->circuit, word, term_bits(term->operands[0])) : word;
+}
+
+static Word of_one_operand(Circuit *circuit, const Term *term, Word a) {
+    switch (term->op) {
+    case TERM_EXTRACT:
+        return (Word){a.wires + term->parameter, term->width};
+    case TERM_FILL:
+        return word_fill(circuit, a.wires[0], term->width);
+    case TERM_NOT:
+        return word_invert(circuit, a, WIRE_TRUE);
+    case TERM_POPCOUNT:
+        return word_count_ones(circuit, a);
+    default:
+        return word_trailing_zeros(circuit, term->op == TERM_CLZ ? word_reverse(circuit, a) : a);
+    }
+}
+
+static Word of_two_operands(Circuit *circuit, TermOp op, Word a, Word b) {
+    switch (op) {
+    case TERM_UDIV:
+    case TERM_SDIV:
+        return word_divide(circuit, a, b, op == TERM_SDIV).quotient;
+    case TERM_UREM:
+    case TERM_SREM:
+        return word_divide(circuit, a, b, op == TERM_SREM).remainder;
+    case TERM_SHL:
+        return word_reverse(circuit, word_shift_right(circuit, word_reverse(circuit, a), b, WIRE_FALSE));
+    case TERM_LSHR:
+    case TERM_ASHR:
+        return word_shift_right(circuit, a, b, op == TERM_ASHR ? a.wires[a.width - 1] : WIRE_FALSE);
+    case TERM_EQ:
+        return word_fill(circuit, word_equal(circuit, a, b), 1);
+    default:
+        return word_fill(circuit, word_less(circuit, a, b, op == TERM_SLT), 1);
+    }
+}
+
+static Word integer_operation(const Blaster *blaster, const Term *term) {
+    Circuit *circuit = blaster->circuit;
+    switch (term->op) {
+    case TERM_CONSTANT:
+        return word_constant(circuit, term_bits(term));
+    case TERM_CONCAT:
+        return concatenation(blaster, term);
+    case TERM_ITE:
+        return word_select(circuit, operand(blaster, term, 0).wires[0], operand(blaster, term, 1),
+                           operand(blaster, term, 2));
+    case TERM_AND:
+    case TERM_XOR:
+        return bitwise(blaster, term);
+    case TERM_ADD:
+        return sum(blaster, term);
+    case TERM_MUL:
+        return product(blaster, term);
+    default:
+        return term->count == 1
+                   ? of_one_operand(circuit, term, operand(blaster, term, 0))
+                   : of_two_operands(circuit, term->op, operand(blaster, term, 0), operand(blaster, term, 1));
+    }
+}
+
+// It has no wires if it takes too many gates.
+static Word blast_one(Blaster *blaster, Term *term) {
+    if (term_is_leaf(term) || (blaster->abstracts && blast_is_hard(term)))
+        return inputs(blaster, term);
+    size_t expected = (size_t)term->width * (is_quadratic(term) ? term->width : 1);
+    if (blaster->circuit->gates.count + expected > blaster->most_gates)
+        return (Word){0};
+    if (!operation_is_floating(term->op))
+        return integer_operation(blaster, term);
+    Term *lowered = lower_floating(blaster->terms, term);
+    if (!lowered)
+        return inputs(blaster, term);
+    return blast(blaster, lowered) ? blast_word(blaster, lowered) : (Word){0};
+}
+
+bool blast(Blaster *blaster, Term *term) {
+    TermList order = term_collect_outside(blaster->terms, term, &blaster->words);
+    VECTOR_EACH (each, &order) {
+        if (map_get(&blaster->words, *each))
+            continue;
+        Word word = blast_one(blaster, *each);
+        if (!word.wires)
+            return false;
+        map_put(blaster->circuit->arena, &blaster->words, *each, word.wires);
+    }
+    return true;
+}

@@ -1,0 +1,160 @@
+#include "prove/diagram.h"
+
+#include "base/map.h"
+
+#include <limits.h>
+
+enum {
+    MOST_STEPS = 1 << 22,
+    FEWEST_STEPS = 64,
+    MOST_INPUTS = 4096, // The recursion is as deep.
+};
+
+static const double EFFORT_PER_STEP = 4e-8;
+
+// An edge is written as a Wire, with node 0 for false. A node's `low` edge is never inverted.
+typedef struct {
+    unsigned level; // That of its input. The top is 0.
+    Wire low;
+    Wire high;
+} Node;
+
+typedef struct {
+    Wire operands[GATE_INPUTS];
+    Wire result;
+} Memo;
+
+typedef struct {
+    Arena *arena;
+    VECTOR(Node) nodes;
+    unsigned *table;
+    size_t table_mask;
+    Memo *memos;
+    size_t memo_mask;
+    size_t steps; // Each makes at most one node. Past the limit, no result means anything.
+    size_t most_steps;
+} Diagram;
+
+static size_t hash_of(unsigned a, unsigned b, unsigned c) {
+    return hash_mix(hash_mix(0, (uint64_t)a << 32 | b), c);
+}
+
+static Wire make_node(Diagram *diagram, unsigned level, Wire low, Wire high) {
+    if (low == high)
+        return low;
+    Wire inversion = wire_is_inverted(low);
+    Node node = {level, low ^ inversion, high ^ inversion};
+    size_t index = hash_of(level, node.low, node.high) & diagram->table_mask;
+    while (diagram->table[index] && memcmp(&diagram->nodes.items[diagram->table[index]], &node, sizeof node) != 0)
+        index = (index + 1) & diagram->table_mask;
+    if (!diagram->table[index]) {
+        diagram->table[index] = (unsigned)diagram->nodes.count;
+        VECTOR_PUSH(diagram->arena, &diagram->nodes, node);
+    }
+    return diagram->table[index] * 2 ^ inversion;
+}
+
+static unsigned level_of(const Diagram *diagram, Wire edge) {
+    return diagram->nodes.items[wire_gate(edge)].level;
+}
+
+// The function with the input at that level fixed. No input above it matters to the function.
+static Wire cofactor(const Diagram *diagram, Wire edge, unsigned level, bool value) {
+    const Node *node = &diagram->nodes.items[wire_gate(edge)];
+    return node->level == level ? (value ? node->high : node->low) ^ wire_is_inverted(edge) : edge;
+}
+
+static Wire choose(Diagram *diagram, Wire condition, Wire then, Wire otherwise) {
+    if (wire_is_inverted(condition))
+        return choose(diagram, wire_not(condition), otherwise, then);
+    then = wire_gate(then) == wire_gate(condition) ? wire_not(then ^ condition) : then;
+    otherwise = wire_gate(otherwise) == wire_gate(condition) ? otherwise ^ condition : otherwise;
+    if (condition == WIRE_FALSE || then == otherwise)
+        return otherwise;
+    if (!wire_gate(then) && !wire_gate(otherwise))
+        return condition ^ otherwise;
+    if (wire_is_inverted(otherwise))
+        return wire_not(choose(diagram, condition, wire_not(then), wire_not(otherwise)));
+    Memo *memo = &diagram->memos[hash_of(condition, then, otherwise) & diagram->memo_mask];
+    if (memo->operands[0] == condition && memo->operands[1] == then && memo->operands[2] == otherwise)
+        return memo->result;
+    if (++diagram->steps > diagram->most_steps)
+        return WIRE_FALSE;
+    unsigned level = MIN(MIN(level_of(diagram, condition), level_of(diagram, then)), level_of(diagram, otherwise));
+    Wire halves[2];
+    for (int value = 0; value <= 1; value++)
+        halves[value] = choose(diagram, cofactor(diagram, condition, level, value),
+                               cofactor(diagram, then, level, value), cofactor(diagram, otherwise, level, value));
+    *memo = (Memo){{condition, then, otherwise}, make_node(diagram, level, halves[0], halves[1])};
+    return memo->result;
+}
+
+static Wire edge_of(const Wire *edges, Wire wire) {
+    return edges[wire_gate(wire)] ^ wire_is_inverted(wire);
+}
+
+static Wire apply(Diagram *diagram, const Gate *gate, const Wire *edges) {
+    Wire a = edge_of(edges, gate->inputs[0]);
+    Wire b = edge_of(edges, gate->inputs[1]);
+    Wire c = edge_of(edges, gate->inputs[2]);
+    if (gate->kind == GATE_XOR)
+        return choose(diagram, a, wire_not(b), b);
+    if (gate->kind == GATE_MAJORITY)
+        return choose(diagram, choose(diagram, a, wire_not(b), b), c, a);
+    return choose(diagram, a, b, c); // An `and` has false for its third input.
+}
+
+// The inputs from the top down. Those that steer a selection come first. The rest come in the reverse of the order in
+// which the cone met them, which interleaves the operands of a sum, and puts each carry on top of the one before.
+static GateList order_inputs(Arena *arena, const Cone *cone) {
+    const Gate *gates = cone->circuit->gates.items;
+    bool *steers = ARENA_ARRAY(arena, bool, cone->circuit->gates.count);
+    VECTOR_EACH (index, &cone->gates)
+        steers[wire_gate(gates[*index].inputs[0])] |= gates[*index].kind == GATE_SELECT;
+    GateList order = {0};
+    for (int wanted = 1; wanted >= 0; wanted--)
+        for (size_t i = cone->inputs.count; i-- > 0;)
+            if (steers[cone->inputs.items[i]] == wanted)
+                VECTOR_PUSH(arena, &order, cone->inputs.items[i]);
+    return order;
+}
+
+// Every edge but false has a path to true.
+static void follow_path(const Diagram *diagram, Wire edge, const GateList *order, uint64_t *values) {
+    while (edge != WIRE_TRUE) {
+        unsigned level = level_of(diagram, edge);
+        bool value = cofactor(diagram, edge, level, false) == WIRE_FALSE;
+        values[order->items[level]] = -(uint64_t)value;
+        edge = cofactor(diagram, edge, level, value);
+    }
+}
+
+AnswerKind diagram_search(const Cone *cone, Meter *meter, uint64_t *values) {
+    double allowed = MIN(meter_left(meter) / EFFORT_PER_STEP, (double)MOST_STEPS);
+    if (allowed < (double)(FEWEST_STEPS + cone->gates.count) || cone->inputs.count > MOST_INPUTS)
+        return ANSWER_UNKNOWN;
+    Arena *arena = arena_create();
+    Diagram diagram = {.arena = arena, .most_steps = (size_t)allowed};
+    diagram.table_mask = bits_low_mask(bits_needed((diagram.most_steps + cone->inputs.count) * 3 / 2));
+    diagram.table = ARENA_ARRAY(arena, unsigned, diagram.table_mask + 1);
+    diagram.memo_mask = diagram.table_mask / 8;
+    diagram.memos = ARENA_ARRAY(arena, Memo, diagram.memo_mask + 1);
+    VECTOR_PUSH(arena, &diagram.nodes, (Node){.level = UINT_MAX});
+
+    GateList order = order_inputs(arena, cone);
+    Wire *edges = ARENA_ARRAY(arena, Wire, cone->circuit->gates.count);
+    for (unsigned level = 0; level < order.count; level++)
+        edges[order.items[level]] = make_node(&diagram, level, WIRE_FALSE, WIRE_TRUE);
+    for (size_t i = 0; i < cone->gates.count && diagram.steps <= diagram.most_steps; i++)
+        edges[cone->gates.items[i]] = apply(&diagram, &cone->circuit->gates.items[cone->gates.items[i]], edges);
+
+    Wire output = edge_of(edges, cone->output);
+    AnswerKind kind = diagram.steps > diagram.most_steps ? ANSWER_UNKNOWN
+                      : output == WIRE_FALSE             ? ANSWER_UNSATISFIABLE
+                                                         : ANSWER_SATISFIABLE;
+    if (kind == ANSWER_SATISFIABLE)
+        follow_path(&diagram, output, &order, values);
+    meter->effort += (double)diagram.steps * EFFORT_PER_STEP;
+    arena_destroy(arena);
+    return kind;
+}

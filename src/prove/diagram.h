@@ -1,0 +1,10 @@
+// Binary decision diagrams. They are small for what counts, sums or compares bits in any order, where a SAT solver
+// finds nothing in common between two circuits.
+#pragma once
+
+#include "prove/circuit.h"
+#include "prove/meter.h"
+#include "prove/solver.h"
+
+// As truth_table_search. Inputs that do not matter keep their values.
+AnswerKind diagram_search(const Cone *cone, Meter *meter, uint64_t *values);

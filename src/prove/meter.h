@@ -1,0 +1,28 @@
+// How much work an engine may still do. It is counted in effort (see Limits), so only the deadline goes by the clock.
+#pragma once
+
+#include "base/clock.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    double deadline; // By clock_seconds.
+    double effort;   // Spent so far.
+    double effort_limit;
+} Meter;
+
+static inline double meter_left(const Meter *meter) {
+    return meter->effort_limit - meter->effort;
+}
+
+static inline bool meter_is_spent(const Meter *meter) {
+    return meter_left(meter) <= 0 || clock_seconds() >= meter->deadline;
+}
+
+// Allows no more than this much further effort. Returns the old limit, for the caller to restore.
+static inline double meter_limit(Meter *meter, double effort) {
+    double outer = meter->effort_limit;
+    if (meter->effort + effort < outer)
+        meter->effort_limit = meter->effort + effort;
+    return outer;
+}

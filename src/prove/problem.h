@@ -1,0 +1,23 @@
+// What an engine is asked: can this formula be true? It may say yes only with a model that it has replayed here.
+#pragma once
+
+#include "prove/solver.h"
+
+typedef struct {
+    Terms *terms;
+    Term *formula;
+    Evaluator *evaluator; // It runs the formula.
+} Problem;
+
+// The reason of an engine whose view of the formula has a solution that the formula has not.
+extern const char DID_NOT_REPLAY[];
+
+Problem problem_create(Terms *terms, Term *formula);
+// Runs the formula on the model, or on the evaluator's present inputs if that is NULL.
+bool problem_is_solved_by(const Problem *problem, const Model *model);
+// The inputs of the last run, which solved it.
+Answer problem_solution(const Problem *problem);
+
+static inline Answer answer_unknown(const char *reason) {
+    return (Answer){.kind = ANSWER_UNKNOWN, .reason = reason};
+}
