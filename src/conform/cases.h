@@ -2,8 +2,8 @@
 #pragma once
 
 #include "conform/encoding.h"
-#include "conform/known_bugs.h"
 #include "conform/producers.h"
+#include "oracle/known_bugs.h"
 
 typedef struct {
     Instance *instance;   // In an arena of its own.

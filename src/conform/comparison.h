@@ -2,7 +2,7 @@
 #pragma once
 
 #include "conform/instance.h"
-#include "conform/known_bugs.h"
+#include "oracle/known_bugs.h"
 #include "prove/result.h"
 
 typedef struct {

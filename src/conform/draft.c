@@ -2,11 +2,11 @@
 
 #include "base/text.h"
 #include "conform/immediates.h"
+#include "machine/form_name.h"
 
 #include <inttypes.h>
 
 enum {
-    DEEPEST_OPERAND = 32,
     SMALL_RANGE = 256,
     TURNS_OF_LARGE_RANGE = 8,
     LARGEST_DECIMAL = 1 << 16,
@@ -93,18 +93,8 @@ static void add_leaf(Walker *walker, Draft *draft, Operand *operand, bool shares
     VECTOR_PUSH(walker->arena, &draft->leaves, leaf);
 }
 
-static void enter(Walker *walker, Form *form, unsigned depth) {
-    Position position = form->definition.statement->position;
-    if (depth > DEEPEST_OPERAND)
-        diagnostics_fail(walker->diagnostics, position, "operands are nested more than %d deep", DEEPEST_OPERAND);
-    form_compile(walker->set, form, walker->diagnostics);
-    VECTOR_EACH (piece, &form->pieces)
-        if (piece->kind && piece->kind->is == OPERAND_SYNTAX && !piece->kind->alternatives.count)
-            diagnostics_fail(walker->diagnostics, position, "the operand '%s' has no syntax", piece->name.text);
-}
-
 static void walk(Walker *walker, Draft *draft, Operand *operand, Form *form, bool shares, unsigned depth) {
-    enter(walker, form, depth);
+    form_enter(walker->set, form, depth, walker->diagnostics);
     const Operand **holes = ARENA_ARRAY(walker->arena, const Operand *, form->pieces.count);
     operand->form = form;
     operand->holes = holes;
@@ -188,29 +178,4 @@ const char *draft_text(Arena *arena, const Target *target, const Draft *draft) {
     Text text = {.arena = arena};
     write_operand(&text, target, draft->instruction, draft->leaves.items);
     return text_string(&text);
-}
-
-static Form *plainest_alternative(const OperandKind *kind) {
-    VECTOR_EACH (alternative, &kind->alternatives)
-        if (!*(*alternative)->definition.text)
-            return *alternative;
-    return kind->alternatives.items[0];
-}
-
-static void write_name(Walker *walker, Text *name, Form *form, unsigned depth) {
-    enter(walker, form, depth);
-    VECTOR_EACH (piece, &form->pieces) {
-        if (piece->literal)
-            text_append(name, piece->literal);
-        else if (piece->kind->is == OPERAND_SYNTAX)
-            write_name(walker, name, plainest_alternative(piece->kind), depth + 1);
-        else
-            text_append(name, piece->kind->class ? piece->kind->name : "imm");
-    }
-}
-
-const char *draft_form_name(Walker *walker, Form *form) {
-    Text name = {.arena = walker->arena};
-    write_name(walker, &name, form, 0);
-    return text_string(&name);
 }

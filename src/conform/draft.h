@@ -35,6 +35,3 @@ void draft_vary(Walker *walker, Draft *draft, size_t leaf);
 // Sets the immediates that can hold the address to it, and returns whether there are any.
 bool draft_aim(Draft *draft, int64_t address);
 const char *draft_text(Arena *arena, const Target *target, const Draft *draft);
-
-// The template with each hole as its plainest alternative, such as "addl $imm, gr32".
-const char *draft_form_name(Walker *walker, Form *form);

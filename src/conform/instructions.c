@@ -5,6 +5,7 @@
 #include "conform/comparison.h"
 #include "conform/draft.h"
 #include "conform/findings.h"
+#include "machine/form_name.h"
 
 enum {
     // A batch must be large enough to pay for starting an emulator, and small enough to keep all its terms.
@@ -178,7 +179,7 @@ typedef struct {
 
 static void name_form(void *context) {
     Naming *naming = context;
-    naming->name = draft_form_name(&naming->walker, naming->form);
+    naming->name = form_name(naming->walker.arena, naming->walker.set, naming->form, naming->walker.diagnostics);
 }
 
 // Forms that would have one name are numbered in the order of their definitions.

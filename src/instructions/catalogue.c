@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "conform/draft.h"
+#include "machine/form_name.h"
 
 typedef struct {
     Walker walker;
@@ -15,7 +16,7 @@ static void complete_entry(void *context) {
     entry->features = instruction_set_requirements(naming->walker.set, entry->definition, naming->walker.diagnostics);
     if (!naming->form)
         return;
-    entry->name = draft_form_name(&naming->walker, naming->form);
+    entry->name = form_name(naming->walker.arena, naming->walker.set, naming->form, naming->walker.diagnostics);
     entry->word = arena_string(naming->walker.arena, entry->name, strcspn(entry->name, " "));
     entry->cost = naming->form->cost;
 }

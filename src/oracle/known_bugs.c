@@ -1,4 +1,4 @@
-#include "conform/known_bugs.h"
+#include "oracle/known_bugs.h"
 
 #include "base/files.h"
 #include "base/text.h"
