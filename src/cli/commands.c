@@ -3,11 +3,13 @@
 extern const Command VERIFY_COMMAND;
 extern const Command CONFORM_COMMAND;
 extern const Command INSTRUCTIONS_COMMAND;
+extern const Command SPEC_COMMAND;
 extern const Command MERGE_COMMAND;
 
 const Command *const COMMANDS[] = {
     &VERIFY_COMMAND, &CONFORM_COMMAND,
     &INSTRUCTIONS_COMMAND,
+    &SPEC_COMMAND,
     &MERGE_COMMAND,
     NULL, // The end.
 };

@@ -1,0 +1,202 @@
+#include "spec/arm_encoding.h"
+
+#include "spec/document.h"
+
+#include <stdlib.h>
+
+enum {
+    WORD_WIDTH = 32,
+    MOST_FREE_BITS = 17,
+    ALWAYS = 14, // The condition.
+    PROGRAM_COUNTER = 15,
+    DRAWS = 3,
+    PLAIN_LIST = 0x0070,
+    LISTABLE = 0x5fff, // Neither the stack pointer nor the program counter.
+};
+
+static uint32_t field_mask(Field field) {
+    return (uint32_t)(bits_low_mask(field.width) << field.low);
+}
+
+// Reads a <box>, and fixes the bits for which it has a 0 or a 1, also in parentheses. A box that joins several fields
+// does not give its bits in order. Returns a width of 0 if it is out of range.
+static Field read_box(Arena *arena, const xmlNode *box, Encoding *encoding) {
+    unsigned long high = strtoul(xml_attribute(arena, box, "hibit", "32"), NULL, 10);
+    unsigned long width = strtoul(xml_attribute(arena, box, "width", "1"), NULL, 10);
+    Field field = {.name = xml_attribute(arena, box, "name", "")};
+    if (high >= WORD_WIDTH || width > high + 1)
+        return field;
+    field.low = (unsigned)(high + 1 - width);
+    field.width = (unsigned)width;
+    unsigned long done = strchr(field.name, ':') ? width : 0;
+    DOCUMENT_EACH(cell, box, "c") {
+        const char *text = document_text(arena, cell);
+        const char *digit = text + (*text == '(');
+        if (done < width && (*digit == '0' || *digit == '1') && strlen(text) == (digit == text ? 1 : 3)) {
+            encoding->fixed |= UINT32_C(1) << (high - done);
+            encoding->value |= (uint32_t)(*digit - '0') << (high - done);
+        }
+        done += MIN(strtoul(xml_attribute(arena, cell, "colspan", "1"), NULL, 10), WORD_WIDTH);
+    }
+    return field;
+}
+
+// A condition such as `Rn != 11x1` is ASL once its patterns are quoted.
+static void require(Text *decode, const char *subject, const char *condition) {
+    text_format(decode, "if !(%s ", subject);
+    for (const char *at = condition; *at; at++) {
+        size_t length = at - condition >= 2 && at[-1] == ' ' && at[-2] == '=' ? strspn(at, "01x") : 0;
+        text_format(decode, length ? "'%.*s'" : "%.*s", (int)MAX(length, 1), at);
+        at += MAX(length, 1) - 1;
+    }
+    text_append(decode, ") then UNDEFINED;\n");
+}
+
+static void append_pseudocode(Text *text, const xmlNode *parent, const char *section) {
+    DOCUMENT_EACH(group, parent, "ps_section")
+    DOCUMENT_EACH(piece, group, "ps")
+    DOCUMENT_EACH(code, piece, "pstext")
+    if (text_equal(xml_attribute(text->arena, code, "section", ""), section))
+        text_format(text, "%s\n", document_text(text->arena, code));
+}
+
+// Returns the box that is out of range, or NULL.
+static const xmlNode *read_diagram(const xmlNode *diagram, Encoding *encoding, Text *decode) {
+    DOCUMENT_EACH(box, diagram, "box") {
+        Field field = read_box(decode->arena, box, encoding);
+        const char *constraint = xml_attribute(decode->arena, box, "constraint", NULL);
+        if (!field.width)
+            return box;
+        if (*field.name)
+            VECTOR_PUSH(decode->arena, &encoding->fields, field);
+        if (*field.name && constraint)
+            require(decode, field.name, constraint);
+    }
+    return NULL;
+}
+
+static void read_encoding(Catalogue *catalogue, const Source *source, const xmlNode *node, const char *execute) {
+    Arena *arena = catalogue->arena;
+    const xmlNode *class = node->parent;
+    const xmlNode *section = class->parent->parent;
+    const xmlNode *diagram = document_find(class->children, "regdiagram");
+    const char *name = xml_attribute(arena, node, "name", "");
+    Encoding *encoding = ARENA_NEW(arena, Encoding);
+    Text decode = {.arena = arena};
+    const xmlNode *faulty = diagram && *name ? read_diagram(diagram, encoding, &decode) : node;
+    if (faulty) {
+        diagnostics_error(catalogue->diagnostics, xml_position(source, faulty), "%s",
+                          faulty != node ? "the <box> is not within the 32 bits of an instruction"
+                          : diagram      ? "the <encoding> has no name"
+                                         : "the class of the <encoding> has no <regdiagram>");
+        return;
+    }
+    DOCUMENT_EACH(box, node, "box")
+    read_box(arena, box, encoding);
+    const char *differences = xml_attribute(arena, node, "bitdiffs", "");
+    if (*differences)
+        require(&decode, "", differences);
+    append_pseudocode(&decode, class, "Decode");
+    append_pseudocode(&decode, section, "Postdecode");
+    encoding->has_lane = strchr(document_text(arena, document_find(node->children, "asmtemplate")), '[') != NULL;
+    encoding->decode = text_string(&decode);
+    encoding->execute = execute;
+    VECTOR_PUSH(arena, &catalogue->entries,
+                (Entry){name, xml_attribute(arena, section, "id", ""), xml_position(source, node), encoding});
+}
+
+void arm_read_encodings(Catalogue *catalogue, const Source *source, const xmlNode *section) {
+    Text execute = {.arena = catalogue->arena};
+    append_pseudocode(&execute, section, "Execute");
+    DOCUMENT_EACH(classes, section, "classes")
+    DOCUMENT_EACH(class, classes, "iclass")
+    if (text_equal(xml_attribute(catalogue->arena, class, "isa", ""), "A32"))
+        DOCUMENT_EACH(node, class, "encoding")
+    read_encoding(catalogue, source, node, text_string(&execute));
+}
+
+// 'R' for a core register and 'V' for a vector register, unless the encoding fixes it. Otherwise 0.
+static char register_kind(const Encoding *encoding, Field field) {
+    bool is_register = (*field.name == 'R' || *field.name == 'V') && field.width == 4;
+    return is_register && !(field_mask(field) & encoding->fixed) ? *field.name : '\0';
+}
+
+// The bit D, N or M, which goes with the field Vd, Vn or Vm.
+static uint32_t fifth_bit(const Encoding *encoding, Field vector) {
+    VECTOR_EACH (field, &encoding->fields)
+        if (*vector.name == 'V' && field->width == 1 && !field->name[1] && *field->name - 'A' == vector.name[1] - 'a')
+            return field_mask(*field);
+    return 0;
+}
+
+static void lay(Variation *variation, Field field, uint32_t value) {
+    variation->mask |= field_mask(field);
+    variation->value = (variation->value & ~field_mask(field)) | (value << field.low & field_mask(field));
+}
+
+// Even numbers suit pairs and Q registers, and they are far enough apart for lists. Without a generator, these are the
+// plain registers. The top two bits of Vm are left free where they may hold a lane.
+static Variation choose_registers(const Encoding *encoding, Random *random) {
+    Variation chosen = {0};
+    uint32_t next_core = 2;
+    VECTOR_EACH (field, &encoding->fields) {
+        char kind = register_kind(encoding, *field);
+        uint32_t drawn = random ? (uint32_t)random_next(random) : 0;
+        uint32_t fifth = kind ? fifth_bit(encoding, *field) : 0;
+        if (kind == 'R')
+            lay(&chosen, *field, random ? drawn % PROGRAM_COUNTER : (next_core += 2) - 2);
+        else if (kind == 'V' && encoding->has_lane && field->name[1] == 'm')
+            lay(&chosen, (Field){"", field->low, 3}, random ? drawn : 2);
+        else if (kind == 'V')
+            lay(&chosen, *field, random ? drawn : field->name[1] == 'm' ? 2 : field->name[1] == 'n' ? 12 : 4);
+        else if (text_equal(field->name, "register_list"))
+            lay(&chosen, *field, random ? drawn & LISTABLE : PLAIN_LIST);
+        if (fifth && (chosen.mask & field_mask(*field)) == field_mask(*field))
+            lay(&chosen, (Field){"", (unsigned)__builtin_ctz(fifth), 1}, drawn >> 4);
+    }
+    return (Variation){chosen.mask & ~encoding->fixed, chosen.value & ~encoding->fixed};
+}
+
+static const Field *condition_field(const Encoding *encoding) {
+    VECTOR_EACH (field, &encoding->fields)
+        if (text_equal(field->name, "cond") && !(field_mask(*field) & encoding->fixed))
+            return field;
+    return NULL;
+}
+
+WordList arm_plain_words(Arena *arena, const Encoding *encoding) {
+    Variation plain = choose_registers(encoding, NULL);
+    if (condition_field(encoding))
+        lay(&plain, *condition_field(encoding), ALWAYS);
+    uint32_t free_bits = ~(plain.mask | encoding->fixed);
+    WordList words = {0};
+    if (__builtin_popcount(free_bits) > MOST_FREE_BITS)
+        return words;
+    uint32_t bits = 0;
+    do {
+        VECTOR_PUSH(arena, &words, encoding->value | plain.value | bits);
+        bits = (bits - free_bits) & free_bits; // The next subset.
+    } while (bits);
+    return words;
+}
+
+VariationList arm_variations(Arena *arena, const Encoding *encoding) {
+    VariationList variations = {0};
+    const Field *condition = condition_field(encoding);
+    for (uint32_t code = 0; condition && code < ALWAYS; code++)
+        VECTOR_PUSH(arena, &variations, (Variation){field_mask(*condition), code << condition->low});
+    Variation plain = choose_registers(encoding, NULL);
+    VECTOR_EACH (first, &encoding->fields) {
+        char kind = register_kind(encoding, *first);
+        for (const Field *second = first + 1; kind && second <= &VECTOR_LAST(&encoding->fields); second++) {
+            Variation shared = plain;
+            lay(&shared, *first, plain.value >> second->low);
+            if (register_kind(encoding, *second) == kind)
+                VECTOR_PUSH(arena, &variations, shared);
+        }
+    }
+    Random random = {encoding->value};
+    for (unsigned i = 0; plain.mask && i < DRAWS; i++)
+        VECTOR_PUSH(arena, &variations, choose_registers(encoding, &random));
+    return variations;
+}

@@ -1,0 +1,38 @@
+// An A32 encoding from Arm's XML, and the words of it that are compared.
+#pragma once
+
+#include "spec/vendor.h"
+
+typedef struct {
+    const char *name;
+    unsigned low;
+    unsigned width;
+} Field;
+
+typedef struct {
+    VECTOR(Field) fields;
+    uint32_t fixed; // The bits that are the same in all of its words.
+    uint32_t value;
+    bool has_lane;      // Its syntax has brackets, so bits of Vm may be the number of a lane.
+    const char *decode; // In ASL. It starts by excluding the words of the other encodings in its class.
+    const char *execute;
+} Encoding;
+
+typedef VECTOR(uint32_t) WordList;
+
+// Adds an entry for each A32 encoding in an <instructionsection>.
+void arm_read_encodings(Catalogue *catalogue, const Source *source, const xmlNode *section);
+
+// Every word with one set of distinct registers and no condition. The list is empty if there would be too many.
+WordList arm_plain_words(Arena *arena, const Encoding *encoding);
+
+// Other registers, or a condition: bits to lay over a plain word.
+typedef struct {
+    uint32_t mask;
+    uint32_t value;
+} Variation;
+
+typedef VECTOR(Variation) VariationList;
+
+// Each condition, each way for two operands to share a register, and a few draws of all the registers.
+VariationList arm_variations(Arena *arena, const Encoding *encoding);

@@ -1,0 +1,29 @@
+// Runs Arm's ASL on one side of a pairing. specs/vendors/aarch32.asl ties it to the target's registers and memory.
+#pragma once
+
+#include "spec/flow.h"
+#include "spec/pairing.h"
+
+typedef struct {
+    Flow flow;
+    Pairing *pairing;
+    const Glossary *own; // What the instruction itself defines.
+    Term *condition;     // The field of the encoding, or 1110.
+    unsigned lane_width; // Of the last slice that was set, if that was like a lane.
+    VECTOR(RegisterRef) written;
+} AslRun;
+
+extern const Dialect ASL_DIALECT;
+
+// A call, a getter or a constant. `width` is that of the result, where the context tells it.
+Datum asl_call(AslRun *run, const Node *call, unsigned width);
+void asl_call_setter(AslRun *run, const Node *target, Datum value);
+// The width of what a setter takes, or 0 if only the value can tell.
+unsigned asl_setter_width(AslRun *run, const Node *target);
+void asl_assign(AslRun *run, const Node *target, Datum value);
+
+// What ASL takes as given, and what aarch32.asl builds on. `value` is NULL unless it is a setter. Returns false if the
+// call is not one of these.
+bool asl_call_primitive(AslRun *run, const Node *call, const Datum *value, Datum *result);
+// Fails unless the datum is bits.
+Term *asl_bits(Flow *flow, Datum datum);

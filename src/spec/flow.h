@@ -1,0 +1,114 @@
+// Runs the statements of either vendor's pseudocode into terms.
+//
+// Where a condition is not known, both branches run on copies of the variables, which are then merged. So a counter
+// stays a plain number on each path, and a loop that ends on every path is unrolled in full.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "spec/syntax.h"
+#include "term/integer.h"
+
+enum {
+    WIDEST_DATUM = 8192,
+};
+
+// The exact integer (part << shift) + offset. A constant that fits has no part. The parts are kept apart so that the
+// two ends of a slice at a computed place visibly differ by a constant.
+typedef struct {
+    Integer part;
+    unsigned shift;
+    int64_t offset;
+} Exact;
+
+typedef enum {
+    DATUM_NOTHING,
+    DATUM_NUMBER,
+    DATUM_BITS, // A truth value is one bit.
+    DATUM_STRING,
+    DATUM_TUPLE,
+} DatumKind;
+
+typedef struct Datum Datum;
+typedef VECTOR(Datum) DatumList;
+
+struct Datum {
+    DatumKind kind;
+    Exact number;
+    Term *base;            // In Intel's pseudocode, a pointer. The number then counts bits from there.
+    Term *bits;            // NULL if there are none.
+    unsigned signed_width; // In Intel's pseudocode, slices of this width read as signed.
+    const char *string;
+    const DatumList *items;
+};
+
+typedef struct {
+    const char *name;
+    Datum value;
+} Variable;
+
+typedef VECTOR(Variable) Variables;
+
+// A path that has left a loop or a routine, with the variables that it had then.
+typedef struct {
+    Term *path;
+    Variables variables;
+} Departure;
+
+typedef VECTOR(Departure) DepartureList;
+
+// One call. A zeroed one is ready for its variables.
+typedef struct {
+    Variables variables;
+    Term *outer; // When the call happens.
+    Term *path;  // When, within the call, the current statement is reached.
+    DepartureList returns;
+    DepartureList *breaks; // Of the innermost loop, or NULL.
+    unsigned result_width; // Or 0 if it is not known.
+} Frame;
+
+typedef struct Flow Flow;
+
+typedef struct {
+    // Any expression but a choice or a logical operation. What `width` says of the context, unless it is 0, is up to
+    // the dialect.
+    Datum (*evaluate)(Flow *flow, const Node *expression, unsigned width);
+    // An assignment or a declaration.
+    void (*assign)(Flow *flow, const Node *statement);
+    bool is_typed; // Numbers and bits of different widths do not mix, and no variable is read before it is set.
+} Dialect;
+
+// A dialect embeds it as the first member of its own state.
+struct Flow {
+    const Dialect *dialect;
+    Terms *terms;
+    const Glossary *glossary;
+    Frame *frame;
+
+    Term *excluded; // When the encoding is undefined, unpredictable or another's. The run may end once that is certain.
+    Term *broken;   // When an assertion fails.
+
+    const char *problem; // Why the run was given up, or NULL.
+    bool needs_constant; // It would have gone on if some value had been known.
+    Diagnostics escape;
+    unsigned steps;
+    unsigned depth;
+};
+
+Flow flow_create(const Dialect *dialect, Terms *terms, const Glossary *glossary);
+// Calls `attempt` with the flow, and returns false if it was given up or ended early.
+bool flow_try(Flow *flow, void (*attempt)(void *flow));
+_Noreturn void flow_fail(Flow *flow, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void flow_need_constant(Flow *flow, const char *what);
+
+// Runs the body in the frame, and returns what it returns. The frame then holds the final variables.
+Datum flow_call(Flow *flow, Frame *frame, const Node *body);
+Datum flow_evaluate(Flow *flow, const Node *expression, unsigned width);
+// When the current statement is reached.
+Term *flow_guard(const Flow *flow);
+void flow_exclude(Flow *flow);
+// The pseudocode is in error if it gets here and the condition holds.
+void flow_break(Flow *flow, Term *condition);
+
+// The variable, or NULL. Setting another may move it.
+Datum *frame_find(const Frame *frame, const char *name);
+void frame_set(Arena *arena, Frame *frame, const char *name, Datum value);

@@ -1,0 +1,30 @@
+// The deciding of one of a vendor's entries, which may take many pairings. It sets the job's result and fields.
+#pragma once
+
+#include "oracle/known_bugs.h"
+#include "report/batch.h"
+#include "spec/pairing.h"
+
+typedef struct {
+    Job *job;
+    const Platform *platform;
+    const BugList *oracle_bugs; // NULL unless a disagreement is to be put to an oracle.
+    bool wants_drafts;
+
+    Arena *scratch; // Of the latest pairing.
+    size_t proved;  // Instances.
+    size_t lacking;
+    const char *first_lacking;
+    Text drafts;
+} Hearing;
+
+// A pairing in an arena of its own, which lasts until the next is made.
+Pairing *hearing_pair(Hearing *hearing);
+// Proves an executed pairing, which stands for that many instances. Returns whether it was proved.
+bool hearing_prove(Hearing *hearing, Pairing *pairing, size_t instances);
+void hearing_refuse(Hearing *hearing, const char *format, ...) PRINTF_LIKE(2, 3);
+// We have no definition of these instances.
+void hearing_lack(Hearing *hearing, const char *text, size_t instances);
+// Whether nothing that is still to be proved can change the verdict.
+bool hearing_is_over(const Hearing *hearing);
+void hearing_close(Hearing *hearing);

@@ -1,0 +1,151 @@
+// Intel's Intrinsics Guide. An entry describes what its intrinsic returns and stores, and not the flags or the faults.
+#include "spec/datum.h"
+#include "spec/document.h"
+#include "spec/draft.h"
+#include "spec/intel_binding.h"
+#include "spec/intel_evaluate.h"
+#include "spec/vendor.h"
+
+#include <ctype.h>
+
+static Parameter read_parameter(Arena *arena, const xmlNode *node) {
+    if (!node)
+        return (Parameter){"", "void", ""};
+    return (Parameter){xml_attribute(arena, node, "varname", "dst"), xml_attribute(arena, node, "type", "void"),
+                       xml_attribute(arena, node, "etype", "")};
+}
+
+static void read_guide(Catalogue *catalogue, const Source *source, const xmlNode *root) {
+    Arena *arena = catalogue->arena;
+    DOCUMENT_EACH(node, root, "intrinsic") {
+        Intrinsic *intrinsic = ARENA_NEW(arena, Intrinsic);
+        intrinsic->name = xml_attribute(arena, node, "name", "");
+        if (!*intrinsic->name) {
+            diagnostics_error(catalogue->diagnostics, xml_position(source, node), "the <intrinsic> has no name");
+            continue;
+        }
+        intrinsic->result = read_parameter(arena, document_find(node->children, "return"));
+        intrinsic->operation = document_text(arena, document_find(node->children, "operation"));
+        intrinsic->is_sequence = text_equal(xml_attribute(arena, node, "sequence", ""), "TRUE");
+        DOCUMENT_EACH(child, node, "parameter")
+        VECTOR_PUSH(arena, &intrinsic->parameters, read_parameter(arena, child));
+        DOCUMENT_EACH(child, node, "CPUID")
+        VECTOR_PUSH(arena, &intrinsic->features, document_text(arena, child));
+        DOCUMENT_EACH(child, node, "instruction")
+        VECTOR_PUSH(
+            arena, &intrinsic->instructions,
+            (IntelInstruction){xml_attribute(arena, child, "name", ""), xml_attribute(arena, child, "form", "")});
+        const char *mnemonic = intrinsic->instructions.count ? intrinsic->instructions.items[0].mnemonic : "";
+        VECTOR_PUSH(arena, &catalogue->entries,
+                    (Entry){intrinsic->name, mnemonic, xml_position(source, node), intrinsic});
+    }
+}
+
+static bool prepare(Catalogue *catalogue) {
+    catalogue->shared = (void *)intel_read_rules(catalogue->arena, catalogue->diagnostics);
+    return catalogue->shared != NULL;
+}
+
+// Why the entry says nothing that can be compared, or NULL.
+static const char *obstacle(const Intrinsic *intrinsic) {
+    if (!intrinsic->instructions.count || intrinsic->is_sequence)
+        return "the entry is not one instruction";
+    if (text_list_contains(&intrinsic->features, "KNCNI") && intrinsic->features.count == 1)
+        return "the entry is for Knights Corner, which is not x86-64";
+    if (!intrinsic->operation[strspn(intrinsic->operation, " \t\n")])
+        return "the entry has no pseudocode";
+    bool has_floats =
+        text_starts_with(intrinsic->result.element, "FP") || text_equal(intrinsic->result.element, "BF16");
+    VECTOR_EACH (parameter, &intrinsic->parameters)
+        has_floats |= text_starts_with(parameter->element, "FP") || text_equal(parameter->element, "BF16");
+    return has_floats ? "the pseudocode works on floating-point numbers" : NULL;
+}
+
+typedef struct {
+    IntelRun run;
+    const Intrinsic *intrinsic;
+    const Node *operation;
+    IntelBinding binding;
+} Telling;
+
+static void run_operation(void *context) {
+    Telling *telling = context;
+    IntelRun *run = &telling->run;
+    Flow *flow = &run->flow;
+    const Parameter *declared = &telling->intrinsic->result;
+    RegisterRef place = telling->binding.result;
+    run->top_bit = place.class ? place.class->stride - 1 : 0;
+    run->capacity = MAX(parameter_width(declared), WORD_BITS);
+    VECTOR_EACH (parameter, &telling->intrinsic->parameters)
+        run->capacity = MAX(run->capacity, parameter_width(parameter));
+    Datum result = flow_call(flow, &telling->binding.frame, telling->operation);
+    if (!place.class) {
+        VECTOR_EACH (access, &run->pairing->vendor.memory.accesses)
+            if (access->is_store)
+                return;
+        flow_fail(flow, "the pseudocode neither returns nor stores anything");
+    }
+    const Datum *variable = frame_find(&telling->binding.frame, declared->name);
+    if (result.kind == DATUM_NOTHING && !variable)
+        flow_fail(flow, "the pseudocode never sets its result, `%s`", declared->name);
+    unsigned width = MAX(parameter_width(declared), run->has_top_bit ? run->top_bit + 1 : 0);
+    Term *value = datum_slice(flow, result.kind == DATUM_NOTHING ? *variable : result, exact_constant(0), width);
+    pairing_add_result(run->pairing, place, value, parameter_lane_width(declared));
+}
+
+// LLVM's names are Intel's, in small letters and without underscores, where the target has them at all.
+static StringList known_features(Arena *arena, const Target *target, const Intrinsic *intrinsic) {
+    StringList known = {0};
+    VECTOR_EACH (feature, &intrinsic->features) {
+        char *name = arena_allocate(arena, strlen(*feature) + 1);
+        size_t length = 0;
+        for (const char *letter = *feature; *letter && *letter != '/'; letter++)
+            if (*letter != '_')
+                name[length++] = (char)tolower((unsigned char)*letter);
+        if (target_feature(target, name))
+            VECTOR_PUSH(arena, &known, name);
+    }
+    return known;
+}
+
+static void hear_instruction(Hearing *hearing, const BindingRules *rules, Telling telling,
+                             IntelInstruction instruction) {
+    Pairing *pairing = hearing_pair(hearing);
+    telling.run =
+        (IntelRun){flow_create(&INTEL_DIALECT, pairing->terms, telling.run.flow.glossary), .pairing = pairing};
+    telling.binding = intel_bind(pairing, rules, telling.intrinsic, instruction);
+    if (telling.binding.problem) {
+        hearing_refuse(hearing, "%s", telling.binding.problem);
+    } else if (!flow_try(&telling.run.flow, run_operation)) {
+        hearing_refuse(hearing, "%s", telling.run.flow.problem);
+    } else if (!pairing->instruction) {
+        hearing_lack(hearing, pairing->line.start.source->text, 1);
+        StringList features = known_features(hearing->scratch, hearing->platform->target, telling.intrinsic);
+        if (hearing->wants_drafts)
+            draft_write(&hearing->drafts, pairing, telling.intrinsic->name, &features);
+    } else {
+        pairing->assumed = term_not(pairing->terms, pairing_execute(pairing));
+        if (telling.binding.result.class && !pairing_writes(pairing, telling.binding.result))
+            hearing_refuse(hearing, "the definition does not write the operand that is taken for the result");
+        else
+            hearing_prove(hearing, pairing, 1);
+    }
+}
+
+static void hear(Hearing *hearing, const Entry *entry, const void *shared) {
+    const Intrinsic *intrinsic = entry->detail;
+    Glossary glossary = {0};
+    Parsed parsed = {.problem = obstacle(intrinsic)};
+    if (!parsed.problem)
+        parsed = intel_parse(hearing->job->arena, intrinsic->operation, &glossary);
+    if (parsed.problem) {
+        hearing_refuse(hearing, "%s", parsed.problem);
+        return;
+    }
+    Telling telling = {.run.flow.glossary = &glossary, .intrinsic = intrinsic, .operation = parsed.tree};
+    VECTOR_EACH (instruction, &intrinsic->instructions)
+        if (!hearing_is_over(hearing))
+            hear_instruction(hearing, shared, telling, *instruction);
+}
+
+const Vendor INTEL_VENDOR = {"intel", "x86", "intrinsics_list", read_guide, prepare, hear};

@@ -1,0 +1,283 @@
+#include "spec/intel_binding.h"
+
+#include "base/text.h"
+#include "spec/datum.h"
+#include "spec/document.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+// Where a rule puts a parameter: in the operand with that number, from 1, or in the register with that name.
+typedef struct {
+    const char *parameter;
+    const char *place;
+    unsigned low;
+    unsigned width; // Or 0 for that of its type.
+} Placement;
+
+// What is NULL is left as the guide has it.
+typedef struct {
+    const char *entries;
+    const char *instructions;
+    IntelInstruction replacement;
+    const char *immediate;
+    const char *result;
+    VECTOR(Placement) placements;
+} Rule;
+
+struct BindingRules {
+    VECTOR(Rule) rules;
+};
+
+typedef enum {
+    SORT_VECTOR,
+    SORT_MASK,
+    SORT_INTEGER,
+    SORT_POINTER,
+    SORT_IMMEDIATE,
+} Sort;
+
+// Something in the line of assembly that can take a parameter.
+typedef struct {
+    Sort sort;
+    unsigned operand; // From 1, or 0 for a write mask.
+    RegisterRef reference;
+    Term *value; // Of an immediate.
+    bool is_taken;
+} Socket;
+
+typedef struct {
+    Arena *arena;
+    Pairing *pairing;
+    Rule rule;
+    VECTOR(Socket) sockets;
+    StringList operands; // As AT&T syntax writes them.
+    IntelBinding binding;
+} Binder;
+
+// These are clear of the registers that instructions use without naming them.
+static const unsigned GENERAL_REGISTERS[] = {3, 6, 7, 8, 9};
+
+static unsigned number_in(const char *text) {
+    return (unsigned)MIN(strtoul(text + strcspn(text, "0123456789"), NULL, 10), WIDEST_DATUM);
+}
+
+const BindingRules *intel_read_rules(Arena *arena, Diagnostics *diagnostics) {
+    xmlDoc *document = document_read_notes(arena, "intel-bindings", diagnostics);
+    if (!document)
+        return NULL;
+    BindingRules *all = ARENA_NEW(arena, BindingRules);
+    DOCUMENT_EACH(node, xmlDocGetRootElement(document), "binding") {
+        Rule rule = {xml_attribute(arena, node, "entries", "*"),
+                     xml_attribute(arena, node, "instructions", "*"),
+                     {xml_attribute(arena, node, "mnemonic", NULL), xml_attribute(arena, node, "form", NULL)},
+                     xml_attribute(arena, node, "immediate", NULL),
+                     .result = xml_attribute(arena, node, "result", NULL)};
+        DOCUMENT_EACH(child, node, "parameter")
+        VECTOR_PUSH(arena, &rule.placements,
+                    (Placement){xml_attribute(arena, child, "name", ""), xml_attribute(arena, child, "in", ""),
+                                number_in(xml_attribute(arena, child, "low", "")),
+                                number_in(xml_attribute(arena, child, "width", ""))});
+        VECTOR_PUSH(arena, &all->rules, rule);
+    }
+    xmlFreeDoc(document);
+    return all;
+}
+
+// All the rules that apply, as one.
+static Rule gather_rules(Arena *arena, const BindingRules *all, const char *name, IntelInstruction instruction) {
+    Rule sum = {.replacement = instruction, .result = "1"};
+    VECTOR_EACH (rule, &all->rules) {
+        if (!document_matches(arena, name, rule->entries) ||
+            !document_matches(arena, instruction.mnemonic, rule->instructions))
+            continue;
+        sum.replacement.mnemonic = rule->replacement.mnemonic ? rule->replacement.mnemonic : sum.replacement.mnemonic;
+        sum.replacement.form = rule->replacement.form ? rule->replacement.form : sum.replacement.form;
+        sum.immediate = rule->immediate ? rule->immediate : sum.immediate;
+        sum.result = rule->result ? rule->result : sum.result;
+        VECTOR_EACH (placement, &rule->placements)
+            VECTOR_PUSH(arena, &sum.placements, *placement);
+    }
+    return sum;
+}
+
+unsigned parameter_width(const Parameter *parameter) {
+    const char *type = parameter->type;
+    if (strchr(type, '*') || strstr(type, "long long") || strstr(type, "size_t"))
+        return 64;
+    if (strstr(type, "__m") || strstr(type, "__int"))
+        return number_in(type);
+    return strstr(type, "char") ? 8 : strstr(type, "short") ? 16 : strstr(type, "void") ? 0 : 32;
+}
+
+unsigned parameter_lane_width(const Parameter *parameter) {
+    if (strstr(parameter->type, "__mmask"))
+        return 1;
+    return strstr(parameter->type, "__m") ? MIN(number_in(parameter->element), WORD_BITS) : 0;
+}
+
+static Sort sort_of(const Parameter *parameter) {
+    return strchr(parameter->type, '*')            ? SORT_POINTER
+           : text_equal(parameter->element, "IMM") ? SORT_IMMEDIATE
+           : strstr(parameter->type, "__mmask")    ? SORT_MASK
+           : strstr(parameter->type, "__m")        ? SORT_VECTOR
+                                                   : SORT_INTEGER;
+}
+
+static void refuse(Binder *binder, const char *format, const char *subject) {
+    if (!binder->binding.problem)
+        binder->binding.problem = arena_format(binder->arena, format, subject);
+}
+
+// Returns the register as it is written.
+static const char *add_register(Binder *binder, Sort sort, unsigned operand, const char *class_name, unsigned number) {
+    RegisterRef reference = {target_class(binder->pairing->line.set->target, class_name), NULL, number};
+    if (!reference.class || !reference.class->registers[number]) {
+        refuse(binder, "the target has no registers of the kind `%s`", class_name);
+        return "";
+    }
+    VECTOR_PUSH(binder->arena, &binder->sockets, (Socket){sort, operand, .reference = reference});
+    return registers_name(&binder->pairing->ours->registers, reference);
+}
+
+static const char *add_immediate(Binder *binder, const char *name, unsigned width) {
+    Term *value = pairing_add_variable(binder->pairing, name, width);
+    constants_define(binder->pairing->constants, name, value);
+    VECTOR_PUSH(binder->arena, &binder->sockets, (Socket){SORT_IMMEDIATE, .value = value});
+    return name;
+}
+
+static const char *add_operand(Binder *binder, const char *kind, unsigned operand) {
+    Arena *arena = binder->arena;
+    unsigned general = GENERAL_REGISTERS[operand - 1];
+    if (text_equal(kind, "imm8"))
+        return arena_format(arena, "$%s",
+                            binder->rule.immediate ? binder->rule.immediate : add_immediate(binder, "imm8", 8));
+    if (text_equal(kind, "k"))
+        return add_register(binder, SORT_MASK, operand, "kreg", operand + 1);
+    if (text_ends_with(kind, "mm"))
+        return add_register(binder, SORT_VECTOR, operand, text_equal(kind, "mm") ? "mmx" : kind, operand);
+    if (kind[0] == 'r')
+        return add_register(binder, SORT_INTEGER, operand, arena_format(arena, "g%s", kind), general);
+    if (kind[0] == 'm' && isdigit((unsigned char)kind[1]))
+        return arena_format(arena, "(%s)", add_register(binder, SORT_POINTER, operand, "gr64", general));
+    if (!text_matches_wildcards(kind, "vm???")) {
+        refuse(binder, "operands of the kind `%s` are not understood", kind);
+        return "";
+    }
+    const char *base = add_register(binder, SORT_POINTER, operand, "gr64", general);
+    const char *index = add_register(binder, SORT_VECTOR, operand, arena_format(arena, "%cmm", kind[4]), operand);
+    return arena_format(arena, "(%s,%s,%s)", base, index, add_immediate(binder, "scale", 4));
+}
+
+static void add_operands(Binder *binder) {
+    Arena *arena = binder->arena;
+    StringList operands = text_split(arena, binder->rule.replacement.form, ",");
+    if (binder->rule.immediate && !strstr(binder->rule.replacement.form, "imm8"))
+        VECTOR_PUSH(arena, &operands, "imm8");
+    for (unsigned i = 0; i < operands.count; i++) {
+        StringList words = text_split(arena, operands.items[i], " ");
+        bool zeroes = words.count == 2 && text_equal(words.items[1], "{z}");
+        bool is_masked = zeroes || (words.count == 2 && text_equal(words.items[1], "{k}"));
+        if (i >= COUNT_OF(GENERAL_REGISTERS) || words.count != 1U + is_masked) {
+            refuse(binder, "the operand `%s` is not understood", operands.items[i]);
+            return;
+        }
+        const char *mask =
+            is_masked ? arena_format(arena, " {%s}", add_register(binder, SORT_MASK, 0, "kreg_mask", 1)) : "";
+        VECTOR_PUSH(
+            arena, &binder->operands,
+            arena_format(arena, "%s%s%s", add_operand(binder, words.items[0], i + 1), mask, zeroes ? " {z}" : ""));
+    }
+}
+
+// AT&T's mnemonic may end with the size of a general register.
+static void match_assembly(Binder *binder) {
+    char *mnemonic = arena_format(binder->arena, "%s", binder->rule.replacement.mnemonic);
+    for (char *letter = mnemonic; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    Text operands = {.arena = binder->arena};
+    for (size_t i = binder->operands.count; i-- > 0;) {
+        text_separate(&operands, ", ");
+        text_append(&operands, binder->operands.items[i]);
+    }
+    const char *plain = arena_format(binder->arena, "%s %s", mnemonic, text_string(&operands));
+    if (pairing_match(binder->pairing, plain))
+        return;
+    VECTOR_EACH (socket, &binder->sockets) {
+        if (socket->sort != SORT_INTEGER)
+            continue;
+        char suffix = "bwlq"[__builtin_ctz(socket->reference.class->width / 8)];
+        if (pairing_match(binder->pairing,
+                          arena_format(binder->arena, "%s%c %s", mnemonic, suffix, text_string(&operands))))
+            return;
+    }
+    pairing_match(binder->pairing, plain);
+}
+
+// The socket of an operand's number, or else one for the register of that name.
+static Socket *socket_at(Binder *binder, const char *place, Sort sort) {
+    VECTOR_EACH (socket, &binder->sockets)
+        if (isdigit((unsigned char)*place) && socket->operand == number_in(place) && socket->sort == sort)
+            return socket;
+    Socket named = {sort, .reference = pairing_register(binder->pairing, place, strlen(place))};
+    return named.reference.class ? arena_copy(binder->arena, &named, sizeof named) : NULL;
+}
+
+static void plug(Binder *binder, const Parameter *parameter, Socket *socket, unsigned low, unsigned width) {
+    Terms *terms = binder->pairing->terms;
+    unsigned type_width = parameter_width(parameter);
+    width = width ? width : type_width;
+    if (!socket || !width || (!socket->value && low + width > socket->reference.class->stride)) {
+        refuse(binder, "the instruction has no operand for the parameter `%s`", parameter->name);
+        return;
+    }
+    socket->is_taken = true;
+    Term *bits = socket->value;
+    if (!bits) {
+        pairing_add_input(binder->pairing, socket->reference, parameter->name, parameter_lane_width(parameter));
+        bits = term_extract(terms, pairing_entry(binder->pairing, socket->reference), low, width);
+    }
+    Datum value = datum_bits(term_zero_extend(terms, bits, type_width));
+    value.signed_width = text_starts_with(parameter->element, "SI") ? number_in(parameter->element) : 0;
+    frame_set(binder->arena, &binder->binding.frame, parameter->name,
+              socket->sort == SORT_POINTER ? (Datum){DATUM_NUMBER, .base = bits} : value);
+}
+
+static void plug_parameters(Binder *binder, const Intrinsic *intrinsic) {
+    VECTOR_EACH (placement, &binder->rule.placements)
+        VECTOR_EACH (parameter, &intrinsic->parameters)
+            if (text_equal(parameter->name, placement->parameter))
+                plug(binder, parameter, socket_at(binder, placement->place, sort_of(parameter)), placement->low,
+                     placement->width);
+    for (size_t i = intrinsic->parameters.count; i-- > 0;) {
+        const Parameter *parameter = &intrinsic->parameters.items[i];
+        if (frame_find(&binder->binding.frame, parameter->name) || text_equal(parameter->type, "void"))
+            continue;
+        Socket *last = NULL;
+        VECTOR_EACH (socket, &binder->sockets) {
+            bool outranks = !last || last->operand || last->sort != SORT_MASK || socket->operand > 1;
+            last = socket->sort == sort_of(parameter) && !socket->is_taken && outranks ? socket : last;
+        }
+        plug(binder, parameter, last, 0, 0);
+    }
+}
+
+IntelBinding intel_bind(Pairing *pairing, const BindingRules *rules, const Intrinsic *intrinsic,
+                        IntelInstruction instruction) {
+    Arena *arena = pairing->terms->arena;
+    Binder binder = {arena, pairing, .rule = gather_rules(arena, rules, intrinsic->name, instruction)};
+    add_operands(&binder);
+    if (binder.binding.problem)
+        return binder.binding;
+    match_assembly(&binder);
+    plug_parameters(&binder, intrinsic);
+    if (!parameter_width(&intrinsic->result))
+        return binder.binding;
+    const Socket *result = socket_at(&binder, binder.rule.result, sort_of(&intrinsic->result));
+    if (result)
+        binder.binding.result = result->reference;
+    else
+        refuse(&binder, "the instruction has no operand for the result%s", "");
+    return binder.binding;
+}

@@ -1,0 +1,176 @@
+#include "spec/spec.h"
+
+#include "spec/document.h"
+#include "spec/vendor.h"
+
+static const Vendor *const VENDORS[] = {&INTEL_VENDOR, &ARM_VENDOR};
+
+typedef struct {
+    const char *vendor;
+    const char *entries; // Patterns.
+    const char *summary;
+} KnownError;
+
+typedef struct {
+    const Vendor *vendor;
+    const Catalogue *catalogue;
+    const Entry *entry;
+    const Platform *platform;
+} Case;
+
+typedef struct {
+    Arena *arena;
+    const SpecOptions *options;
+    Catalogue catalogues[COUNT_OF(VENDORS)];
+    VECTOR(KnownError) known_errors;
+    BugList oracle_bugs;
+    VECTOR(Case) cases;
+    VECTOR(Subject) subjects;
+    Report *report;
+    Map drafted; // The templates that were printed.
+} Comparing;
+
+// A vendor's folder holds indexes and such as well, so only a file that the user named must be of use.
+static void read_file(Comparing *comparing, const char *path, Diagnostics *diagnostics) {
+    const Source *source = files_read(comparing->arena, path, diagnostics);
+    xmlDoc *document = source ? xml_read(source, NULL, diagnostics) : NULL;
+    if (!document)
+        return;
+    const xmlNode *root = xmlDocGetRootElement(document);
+    size_t vendor = 0;
+    while (vendor < COUNT_OF(VENDORS) && !xml_is(root, VENDORS[vendor]->root))
+        vendor++;
+    if (vendor < COUNT_OF(VENDORS))
+        VENDORS[vendor]->read(&comparing->catalogues[vendor], source, root);
+    else if (text_list_contains(&comparing->options->paths, path))
+        diagnostics_error(diagnostics, xml_position(source, root),
+                          "the document is a <%s>, and neither Intel's <%s> nor Arm's <%s>", (const char *)root->name,
+                          INTEL_VENDOR.root, ARM_VENDOR.root);
+    xmlFreeDoc(document);
+}
+
+static void read_known_errors(Comparing *comparing, Diagnostics *diagnostics) {
+    Arena *arena = comparing->arena;
+    xmlDoc *document = document_read_notes(arena, "known-errors", diagnostics);
+    if (!document)
+        return;
+    DOCUMENT_EACH(node, xmlDocGetRootElement(document), "error")
+    VECTOR_PUSH(arena, &comparing->known_errors,
+                (KnownError){xml_attribute(arena, node, "vendor", ""),
+                             document_text(arena, document_find(node->children, "entries")),
+                             xml_attribute(arena, node, "summary", "")});
+    xmlFreeDoc(document);
+}
+
+// Entries that would have one name are numbered in their order.
+static void add_cases(Comparing *comparing, size_t index, Platforms *platforms) {
+    Arena *arena = comparing->arena;
+    const Vendor *vendor = VENDORS[index];
+    Catalogue *catalogue = &comparing->catalogues[index];
+    const BatchOptions *batch = comparing->options->batch;
+    const Platform *platform = NULL;
+    Map namesakes = {0};
+    VECTOR_EACH (entry, &catalogue->entries) {
+        if (!batch_selects(batch, entry->name) && !batch_selects(batch, entry->instruction))
+            continue;
+        if (!platform && !vendor->prepare(catalogue))
+            return;
+        platform = platforms_get(platforms, vendor->target);
+        unsigned *count = map_get_string(&namesakes, entry->name);
+        count = count ? count : ARENA_NEW(arena, unsigned);
+        map_put_string(arena, &namesakes, entry->name, count);
+        const char *name = ++*count > 1 ? arena_format(arena, "%s [%u]", entry->name, *count) : entry->name;
+        LineAndColumn place = position_resolve(entry->position);
+        VECTOR_PUSH(arena, &comparing->cases, (Case){vendor, catalogue, entry, platform});
+        VECTOR_PUSH(arena, &comparing->subjects, (Subject){name, place.path, place.line, place.column, vendor->target});
+    }
+}
+
+// A known error excuses a disagreement, unless an oracle was asked and did not side with us.
+static void excuse(const Comparing *comparing, const Case *heard, Job *job) {
+    const char *side = json_string_value(json_object_get(json_object_get(job->fields, "confirmation"), "sides_with"));
+    if (job->result.verdict != VERDICT_WRONG || (side && !text_equal(side, "definition")))
+        return;
+    VECTOR_EACH (error, &comparing->known_errors) {
+        if (text_equal(error->vendor, heard->vendor->name) &&
+            document_matches(job->arena, heard->entry->name, error->entries)) {
+            json_object_update_new(job->fields,
+                                   json_pack("{s:s, s:s}", "expect", "wrong", "known_error", error->summary));
+            job->result.reason = arena_format(job->arena, "%s (a known error: %s)", job->result.reason, error->summary);
+            return;
+        }
+    }
+}
+
+typedef struct {
+    Hearing hearing;
+    const Case *heard;
+} Session;
+
+static void hear(void *context) {
+    Session *session = context;
+    session->heard->vendor->hear(&session->hearing, session->heard->entry, session->heard->catalogue->shared);
+}
+
+static bool decide(void *context, Job *job) {
+    const Comparing *comparing = context;
+    const Case *heard = &comparing->cases.items[job->index];
+    Session session = {{.job = job,
+                        .platform = heard->platform,
+                        .oracle_bugs = comparing->options->confirms ? &comparing->oracle_bugs : NULL,
+                        .wants_drafts = comparing->options->wants_drafts,
+                        .drafts = {.arena = job->arena}},
+                       heard};
+    job->result = (Result){VERDICT_PROVED, "", NULL};
+    json_object_update_new(job->fields, json_pack("{s:s, s:o, s:[]}", "vendor", heard->vendor->name, "instruction",
+                                                  result_string(heard->entry->instruction), "forms"));
+    bool is_heard = diagnostics_try(job->diagnostics, hear, &session);
+    hearing_close(&session.hearing);
+    excuse(comparing, heard, job);
+    return is_heard;
+}
+
+// Several entries may describe one form, and the first draft of it is printed.
+static void print_drafts(void *context, size_t index, json_t *result) {
+    (void)index;
+    Comparing *comparing = context;
+    const char *draft = json_string_value(json_object_get(result, "draft"));
+    for (const char *end = NULL; draft && (end = strstr(draft, "\n\n")); draft = end + 2) {
+        const char *heading = strchr(draft, '\n') + 1;
+        char *key = arena_string(comparing->arena, heading, strcspn(heading, "\n"));
+        progress_clear(&comparing->report->progress);
+        if (!map_get_string(&comparing->drafted, key))
+            printf("%.*s\n\n", (int)(end - draft), draft);
+        map_put_string(comparing->arena, &comparing->drafted, key, key);
+    }
+    fflush(stdout);
+}
+
+void spec_compare(Arena *arena, const SpecOptions *options, Platforms *platforms, Report *report) {
+    Diagnostics *diagnostics = platforms->diagnostics;
+    Comparing comparing = {.arena = arena, .options = options, .report = report};
+    for (size_t i = 0; i < COUNT_OF(VENDORS); i++)
+        comparing.catalogues[i] = (Catalogue){.arena = arena, .diagnostics = diagnostics};
+    StringList paths = files_find(arena, &options->paths, ".xml", diagnostics);
+    VECTOR_EACH (path, &paths)
+        read_file(&comparing, *path, diagnostics);
+    read_known_errors(&comparing, diagnostics);
+    if (options->confirms)
+        comparing.oracle_bugs = known_bugs_load(arena, diagnostics);
+    size_t entries = 0;
+    for (size_t i = 0; i < COUNT_OF(VENDORS); i++) {
+        add_cases(&comparing, i, platforms);
+        entries += comparing.catalogues[i].entries.count;
+    }
+    if (!comparing.cases.count && !diagnostics->errors.count)
+        diagnostics_file_error(diagnostics, options->paths.items[0], "nothing to check: %s",
+                               entries ? "no entry matches the filter"
+                                       : "there are no intrinsics and no A32 encodings");
+    batch_run(&(Batch){.subjects = comparing.subjects.items,
+                       .count = comparing.subjects.count,
+                       .options = options->batch,
+                       .decide = decide,
+                       .context = &comparing,
+                       .receive = print_drafts},
+              report);
+}

@@ -1,0 +1,14 @@
+// The spec command: proves our definitions equal to the pseudocode in the vendors' XML files.
+#pragma once
+
+#include "prove/platform.h"
+#include "report/batch.h"
+
+typedef struct {
+    StringList paths;
+    const BatchOptions *batch;
+    bool confirms;
+    bool wants_drafts; // They go to standard output.
+} SpecOptions;
+
+void spec_compare(Arena *arena, const SpecOptions *options, Platforms *platforms, Report *report);

@@ -1,0 +1,35 @@
+// The vendors whose specifications can be read, behind one interface.
+#pragma once
+
+#include "base/xml.h"
+#include "spec/hearing.h"
+
+// What has a result of its own: an intrinsic of Intel's, or an encoding of Arm's.
+typedef struct {
+    const char *name;
+    const char *instruction; // The vendor's name for what it belongs to.
+    Position position;
+    const void *detail;
+} Entry;
+
+// All that was read of one vendor's files.
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    VECTOR(Entry) entries;
+    void *shared; // The vendor's own, and NULL at first.
+} Catalogue;
+
+typedef struct {
+    const char *name;
+    const char *target;
+    const char *root; // The element that its files start with.
+    // Copies what it needs, as the document does not last.
+    void (*read)(Catalogue *catalogue, const Source *source, const xmlNode *root);
+    // Called once, if any entry is to be heard. Returns false after reporting why none can be.
+    bool (*prepare)(Catalogue *catalogue);
+    void (*hear)(Hearing *hearing, const Entry *entry, const void *shared);
+} Vendor;
+
+extern const Vendor INTEL_VENDOR;
+extern const Vendor ARM_VENDOR;
