@@ -71,6 +71,8 @@ static AnswerKind search_cone(Bitwise *bitwise, Meter *meter) {
     AnswerKind kind = ANSWER_UNKNOWN;
     if (bitwise->methods & USE_DIAGRAM && !(bitwise->is_refined && bitwise->methods & USE_SAT)) {
         double outer = meter_limit(meter, meter_left(meter) * DIAGRAM_SHARE);
+        if (meter_left(meter) >= diagram_most_effort() && bitwise->methods & USE_SAT)
+            bitwise->methods &= ~(unsigned)USE_DIAGRAM;
         kind = diagram_search(cone, meter, values);
         meter->effort_limit = outer;
     }

@@ -5,12 +5,14 @@
 #include <limits.h>
 
 enum {
-    MOST_STEPS = 1 << 22,
+    MOST_STEPS = 1 << 19,
+    MOST_STEERING_INPUTS = 14,
+    SUPPORT_WORDS = 4,
     FEWEST_STEPS = 64,
     MOST_INPUTS = 4096, // The recursion is as deep.
 };
 
-static const double EFFORT_PER_STEP = 4e-8;
+static const double EFFORT_PER_STEP = 7e-8;
 
 // An edge is written as a Wire, with node 0 for false. A node's `low` edge is never inverted.
 typedef struct {
@@ -104,13 +106,38 @@ static Wire apply(Diagram *diagram, const Gate *gate, const Wire *edges) {
     return choose(diagram, a, b, c); // An `and` has false for its third input.
 }
 
-// The inputs from the top down. Those that steer a selection come first. The rest come in the reverse of the order in
-// which the cone met them, which interleaves the operands of a sum, and puts each carry on top of the one before.
-static GateList order_inputs(Arena *arena, const Cone *cone) {
+// The inputs that a gate depends on. Those of a large circuit share bits, which only makes the order worse.
+typedef struct {
+    uint64_t words[SUPPORT_WORDS];
+} Support;
+
+// Marks the gates under each selection's condition, if that depends on few inputs, as the amount of a shift does.
+static bool *find_steering(Arena *arena, const Cone *cone) {
     const Gate *gates = cone->circuit->gates.items;
+    Support *supports = ARENA_ARRAY(arena, Support, cone->circuit->gates.count);
     bool *steers = ARENA_ARRAY(arena, bool, cone->circuit->gates.count);
-    VECTOR_EACH (index, &cone->gates)
-        steers[wire_gate(gates[*index].inputs[0])] |= gates[*index].kind == GATE_SELECT;
+    for (size_t i = 0; i < cone->inputs.count; i++)
+        supports[cone->inputs.items[i]].words[i / WORD_BITS % SUPPORT_WORDS] = UINT64_C(1) << i % WORD_BITS;
+    VECTOR_EACH (index, &cone->gates) {
+        const Gate *gate = &gates[*index];
+        for (unsigned i = 0; i < GATE_INPUTS; i++)
+            for (unsigned j = 0; j < SUPPORT_WORDS; j++)
+                supports[*index].words[j] |= supports[wire_gate(gate->inputs[i])].words[j];
+        unsigned condition = wire_gate(gate->inputs[0]);
+        if (gate->kind == GATE_SELECT && !steers[condition])
+            steers[condition] =
+                bits_count_ones((Bits){supports[condition].words, SUPPORT_WORDS * WORD_BITS}) <= MOST_STEERING_INPUTS;
+    }
+    for (size_t i = cone->gates.count; i-- > 0;)
+        for (unsigned j = 0; j < GATE_INPUTS && steers[cone->gates.items[i]]; j++)
+            steers[wire_gate(gates[cone->gates.items[i]].inputs[j])] = true;
+    return steers;
+}
+
+// The inputs from the top down. Those that steer come first. The rest come in the reverse of the order in which the
+// cone met them, which interleaves the operands of a sum, and puts each carry on top of the one before.
+static GateList order_inputs(Arena *arena, const Cone *cone) {
+    const bool *steers = find_steering(arena, cone);
     GateList order = {0};
     for (int wanted = 1; wanted >= 0; wanted--)
         for (size_t i = cone->inputs.count; i-- > 0;)
@@ -127,6 +154,10 @@ static void follow_path(const Diagram *diagram, Wire edge, const GateList *order
         values[order->items[level]] = -(uint64_t)value;
         edge = cofactor(diagram, edge, level, value);
     }
+}
+
+double diagram_most_effort(void) {
+    return MOST_STEPS * EFFORT_PER_STEP;
 }
 
 AnswerKind diagram_search(const Cone *cone, Meter *meter, uint64_t *values) {

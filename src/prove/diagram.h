@@ -6,5 +6,7 @@
 #include "prove/meter.h"
 #include "prove/solver.h"
 
+// Giving it more than this does not help.
+double diagram_most_effort(void);
 // As truth_table_search. Inputs that do not matter keep their values.
 AnswerKind diagram_search(const Cone *cone, Meter *meter, uint64_t *values);

@@ -1,9 +1,38 @@
 #include "prove/problem.h"
 
+#include "term/operation.h"
+
 const char DID_NOT_REPLAY[] = "the solver's counterexample did not replay";
 
+static const double EFFORT_PER_OPERAND = 1e-8;
+static const double EFFORT_PER_FLOAT_OPERATION = 3e-7;
+
 Problem problem_create(Terms *terms, Term *formula) {
-    return (Problem){terms, formula, evaluator_create(terms, &formula, 1)};
+    Problem problem = {terms, formula, .evaluator = evaluator_create(terms, &formula, 1)};
+    VECTOR_EACH (each, evaluator_terms(problem.evaluator)) {
+        Term *term = *each;
+        if (term_is_constant(term) || term_is_leaf(term))
+            VECTOR_PUSH(terms->arena, &problem.examples, term);
+        problem.effort_per_run += operation_is_floating(term->op)
+                                      ? EFFORT_PER_FLOAT_OPERATION
+                                      : EFFORT_PER_OPERAND * (1 + term->count + term_is_leaf(term));
+    }
+    return problem;
+}
+
+// Some inputs copy another term's value, because the formula's own constants, and equal values, are edge cases too.
+void problem_sample(const Problem *problem, Random *random) {
+    Evaluator *evaluator = problem->evaluator;
+    VECTOR_EACH (leaf, evaluator_leaves(evaluator)) {
+        unsigned width = (*leaf)->width;
+        const Term *example = problem->examples.items[random_below(random, (unsigned)problem->examples.count)];
+        uint64_t *input = evaluator_input(evaluator, *leaf);
+        if (example == *leaf || example->width != width || random_below(random, 3))
+            bits_sample(input, width, random);
+        else
+            memcpy(input, term_is_constant(example) ? example->words : evaluator_input(evaluator, example),
+                   bits_word_count(width) * sizeof(uint64_t));
+    }
 }
 
 bool problem_is_solved_by(const Problem *problem, const Model *model) {

@@ -7,12 +7,16 @@ typedef struct {
     Terms *terms;
     Term *formula;
     Evaluator *evaluator; // It runs the formula.
+    TermList examples;    // Its constants and leaves.
+    double effort_per_run;
 } Problem;
 
 // The reason of an engine whose view of the formula has a solution that the formula has not.
 extern const char DID_NOT_REPLAY[];
 
 Problem problem_create(Terms *terms, Term *formula);
+// Gives the evaluator edge and random inputs.
+void problem_sample(const Problem *problem, Random *random);
 // Runs the formula on the model, or on the evaluator's present inputs if that is NULL.
 bool problem_is_solved_by(const Problem *problem, const Model *model);
 // The inputs of the last run, which solved it.

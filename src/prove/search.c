@@ -3,21 +3,23 @@
 #include "prove/arithmetic.h"
 #include "prove/bitwise.h"
 #include "prove/blast.h"
+#include "prove/propagate.h"
+#include "prove/sweep.h"
 #include "term/operation.h"
-#include "term/walk.h"
 
 enum {
     SAMPLES = 48,
     WIDEST_EASY_FACTOR = 8,
 };
 
-static const double EFFORT_PER_OPERATION = 1e-8;
-static const double EFFORT_PER_FLOAT_OPERATION = 3e-7;
 static const double FIRST_TURN = 2e-3;
 static const double TURN_GROWTH = 4;
 static const double TESTING_SHARE = 0.125;
+static const double LONGEST_TESTING = 0.1;
 
+// In the order of their turns.
 typedef enum {
+    ENGINE_SWEEP,
     ENGINE_ABSTRACT, // A circuit in which hard operations are opaque.
     ENGINE_ARITHMETIC,
     ENGINE_EXACT,
@@ -25,10 +27,13 @@ typedef enum {
     ENGINE_COUNT,
 } Engine;
 
-// The engines at work on one formula.
+// The engines at work on one formula, which may be replaced by a simpler one with the same value.
 typedef struct {
     Search *search;
+    bool is_inner; // It works for a sweep, and does none of its own.
+
     Problem problem;
+    bool has_products;
     bool is_out[ENGINE_COUNT]; // It cannot decide the formula, however long it runs.
     Bitwise *circuits[ENGINE_COUNT];
     Decisions next_path;
@@ -38,39 +43,12 @@ Search search_create(Solver *solver, Terms *terms, double deadline) {
     return (Search){.solver = solver, .terms = terms, .meter = {deadline, 0, solver_budget(solver)}};
 }
 
-// Some inputs copy another term's value, because the formula's own constants, and equal values, are edge cases too.
-static void sample(Search *search, Evaluator *evaluator, const TermList *models) {
-    VECTOR_EACH (leaf, evaluator_leaves(evaluator)) {
-        unsigned width = (*leaf)->width;
-        const Term *model = models->items[random_below(&search->random, (unsigned)models->count)];
-        uint64_t *input = evaluator_input(evaluator, *leaf);
-        if (model == *leaf || model->width != width || random_below(&search->random, 3))
-            bits_sample(input, width, &search->random);
-        else
-            memcpy(input, term_is_constant(model) ? model->words : evaluator_input(evaluator, model),
-                   bits_word_count(width) * sizeof(uint64_t));
-    }
-}
-
-static double effort_per_run(const Problem *problem) {
-    double once = 0;
-    VECTOR_EACH (term, evaluator_terms(problem->evaluator))
-        once += operation_is_floating((*term)->op) ? EFFORT_PER_FLOAT_OPERATION
-                                                   : EFFORT_PER_OPERATION * (1 + (*term)->count + term_is_leaf(*term));
-    return once;
-}
-
 static Answer test(Search *search, const Problem *problem, unsigned samples) {
-    TermList models = {0};
-    VECTOR_EACH (term, evaluator_terms(problem->evaluator))
-        if (term_is_constant(*term) || term_is_leaf(*term))
-            VECTOR_PUSH(search->terms->arena, &models, *term);
-    double once = effort_per_run(problem);
-    for (unsigned round = 0; round < samples && models.count; round++) {
-        search->meter.effort += once;
+    for (unsigned round = 0; round < samples; round++) {
+        search->meter.effort += problem->effort_per_run;
         if (problem_is_solved_by(problem, NULL))
             return problem_solution(problem);
-        sample(search, problem->evaluator, &models);
+        problem_sample(problem, &search->random);
     }
     return answer_unknown(OUT_OF_TIME);
 }
@@ -89,37 +67,73 @@ static Answer ask_z3(Search *search, const Problem *problem) {
     return problem_is_solved_by(problem, &answer.model) ? problem_solution(problem) : answer_unknown(DID_NOT_REPLAY);
 }
 
-static Answer take_turn(Race *race, Engine engine) {
-    Meter *meter = &race->search->meter;
-    if (engine == ENGINE_ARITHMETIC)
-        return arithmetic_search(&race->problem, &race->next_path, meter);
-    if (engine == ENGINE_TESTING)
-        return test(race->search, &race->problem,
-                    (unsigned)(MIN(meter_left(meter), 1) * TESTING_SHARE / effort_per_run(&race->problem)));
-    if (!race->circuits[engine])
-        race->circuits[engine] =
-            bitwise_create(race->problem, USE_ALL_METHODS | (engine == ENGINE_ABSTRACT ? USE_ABSTRACTION : 0));
-    return bitwise_search(race->circuits[engine], meter);
+static void stop_engines(Race *race) {
+    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
+        if (race->circuits[engine])
+            bitwise_destroy(race->circuits[engine]);
 }
 
 static bool is_wide_scaling(const Term *term) {
     return term->op == TERM_MUL && term->width > WIDEST_EASY_FACTOR && !term_is_ones(term->operands[0]);
 }
 
+static void start_engines(Race *race, Problem problem) {
+    stop_engines(race);
+    *race = (Race){.search = race->search, .is_inner = race->is_inner, .problem = problem};
+    bool has_hard = false;
+    VECTOR_EACH (term, evaluator_terms(problem.evaluator)) {
+        has_hard |= blast_is_hard(*term);
+        race->has_products |= is_wide_scaling(*term) || (blast_is_hard(*term) && !operation_is_floating((*term)->op));
+    }
+    race->is_out[ENGINE_ABSTRACT] = !has_hard;
+    race->is_out[ENGINE_SWEEP] = race->is_inner;
+}
+
+static Answer decide(Search *search, Term *formula, bool is_inner);
+
+static Answer decide_inner(Search *search, Term *formula) {
+    return decide(search, formula, true);
+}
+
+static Answer take_turn(Race *race, Engine engine) {
+    Search *search = race->search;
+    const Problem *problem = &race->problem;
+    switch (engine) {
+    case ENGINE_SWEEP: {
+        Term *swept = sweep_formula(search, problem, decide_inner);
+        if (swept != problem->formula)
+            start_engines(race, problem_create(search->terms, propagate_facts(search->terms, swept)));
+        return term_is_zero(problem->formula) ? (Answer){.kind = ANSWER_UNSATISFIABLE} : answer_unknown(OUT_OF_TIME);
+    }
+    case ENGINE_ARITHMETIC:
+        return arithmetic_search(problem, &race->next_path, &search->meter);
+    case ENGINE_TESTING: {
+        double effort = MIN(meter_left(&search->meter) * TESTING_SHARE, LONGEST_TESTING);
+        return test(search, problem, (unsigned)(MAX(effort, 0) / problem->effort_per_run));
+    }
+    default:
+        if (!race->circuits[engine])
+            race->circuits[engine] =
+                bitwise_create(*problem, USE_ALL_METHODS | (engine == ENGINE_ABSTRACT ? USE_ABSTRACTION : 0));
+        return bitwise_search(race->circuits[engine], &search->meter);
+    }
+}
+
+// Most formulas fall in the first round, which is kept for the engines that are likely to decide them.
+static bool has_turn(const Race *race, Engine engine, unsigned round) {
+    bool is_unlikely = engine == ENGINE_SWEEP || (engine == ENGINE_ARITHMETIC && !race->has_products);
+    return !race->is_out[engine] && (round || !is_unlikely);
+}
+
 // Z3 gets what the exact circuit cannot hold.
 static Answer run_race(Race *race) {
     Meter *meter = &race->search->meter;
-    bool has_hard = false;
-    bool has_products = false;
-    VECTOR_EACH (term, evaluator_terms(race->problem.evaluator)) {
-        has_hard |= blast_is_hard(*term);
-        has_products |= is_wide_scaling(*term) || (blast_is_hard(*term) && !operation_is_floating((*term)->op));
-    }
-    race->is_out[ENGINE_ABSTRACT] = !has_hard;
     double turn = FIRST_TURN;
-    for (unsigned round = 0; !meter_is_spent(meter); round++) {
+    bool is_last = false;
+    for (unsigned round = 0; !is_last && !meter_is_spent(meter); round++) {
+        is_last = turn >= meter_left(meter);
         for (Engine engine = 0; engine < ENGINE_COUNT && !meter_is_spent(meter); engine++) {
-            if (race->is_out[engine] || (engine == ENGINE_ARITHMETIC && !has_products && !round))
+            if (!has_turn(race, engine, round))
                 continue;
             double outer = meter_limit(meter, turn);
             Answer answer = take_turn(race, engine);
@@ -135,17 +149,32 @@ static Answer run_race(Race *race) {
     return answer_unknown(OUT_OF_TIME);
 }
 
-Answer search_model(Search *search, Term *formula) {
-    if (term_is_constant(formula))
-        return (Answer){.kind = term_is_zero(formula) ? ANSWER_UNSATISFIABLE : ANSWER_SATISFIABLE};
-    Race race = {.search = search, .problem = problem_create(search->terms, formula)};
-    if (search->terms->plain)
-        return ask_z3(search, &race.problem);
+// The simpler formula is run first, so that the bytes of memory that it reads keep their values.
+static Answer lift(Terms *terms, Term *formula, Term *simpler, const Model *model) {
+    Problem both = {terms, formula, .evaluator = evaluator_create(terms, (Term *[]){simpler, formula}, 2)};
+    return problem_is_solved_by(&both, model) ? problem_solution(&both) : answer_unknown(DID_NOT_REPLAY);
+}
+
+static Answer decide(Search *search, Term *formula, bool is_inner) {
+    Term *simpler = propagate_facts(search->terms, formula);
+    if (term_is_zero(simpler))
+        return (Answer){.kind = ANSWER_UNSATISFIABLE};
+    Race race = {.search = search, .is_inner = is_inner};
+    start_engines(&race, problem_create(search->terms, simpler));
     Answer answer = test(search, &race.problem, SAMPLES);
     if (answer.kind == ANSWER_UNKNOWN)
         answer = run_race(&race);
-    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
-        if (race.circuits[engine])
-            bitwise_destroy(race.circuits[engine]);
+    stop_engines(&race);
+    if (answer.kind == ANSWER_SATISFIABLE && race.problem.formula != formula)
+        return lift(search->terms, formula, race.problem.formula, &answer.model);
     return answer;
+}
+
+Answer search_model(Search *search, Term *formula) {
+    if (term_is_constant(formula))
+        return (Answer){.kind = term_is_zero(formula) ? ANSWER_UNSATISFIABLE : ANSWER_SATISFIABLE};
+    if (!search->terms->plain)
+        return decide(search, formula, false);
+    Problem problem = problem_create(search->terms, formula);
+    return ask_z3(search, &problem);
 }

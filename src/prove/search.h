@@ -5,7 +5,7 @@
 #pragma once
 
 #include "prove/meter.h"
-#include "prove/solver.h"
+#include "prove/problem.h"
 
 typedef struct {
     Solver *solver;

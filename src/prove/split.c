@@ -95,7 +95,7 @@ static Answer refute_whole(Splitter *splitter, const Question *question, double 
     Answer answer = search_model(search, question->general);
     if (answer.kind == ANSWER_UNSATISFIABLE)
         map_put(search->terms->arena, &splitter->refuted, question->general, question->general);
-    else if (answer.kind == ANSWER_SATISFIABLE || !meter_is_spent(&search->meter))
+    else if (answer.reason != OUT_OF_TIME)
         answer = search_model(search, question->exact);
     search->meter.effort_limit = outer;
     return answer;

@@ -51,7 +51,8 @@ static bool is_negation(const Term *term) {
     return sign && sign->op == TERM_NOT && sign->width == 1;
 }
 
-// -a * -b ==> a * b;  a * -b ==> -a * b, where a is the older. And so for a quotient, and for the product in an fma.
+// -a * -b ==> a * b;  a * -b ==> -a * b, where a is the older, and not a constant. And so for a quotient, and for the
+// product in an fma.
 static Term *product_signs(Terms *terms, Term *term) {
     Term *operands[] = {term->operands[0], term->operands[1], term->count == 3 ? term->operands[2] : NULL};
     bool is_negative = false;
@@ -61,7 +62,8 @@ static Term *product_signs(Terms *terms, Term *term) {
             is_negative = !is_negative;
         }
     }
-    unsigned older = operands[1]->id < operands[0]->id;
+    unsigned older =
+        term_is_constant(operands[0]) || (!term_is_constant(operands[1]) && operands[1]->id < operands[0]->id);
     if (is_negative)
         operands[older] = negated(terms, operands[older]);
     return term_remake(terms, term, operands);
@@ -77,6 +79,28 @@ static Term *float_identity(Terms *terms, Term *term) {
         return NULL;
     return term_binary(terms, TERM_FNAN, term->operands[1],
                        term_number(terms, width, (int64_t)floating_default_nan(width)));
+}
+
+// 2 * x ==> x + x
+static Term *float_double(Terms *terms, Term *term) {
+    if (term->operands[0] != term_power_of_two(terms, term->width, term->width - 2))
+        return NULL;
+    return term_make(terms, TERM_FADD, term->width, term->parameter, (Term *[]){term->operands[1], term->operands[1]},
+                     2);
+}
+
+// x / 4 ==> x * 0.25, where both constants are normal
+static Term *float_divide_by_power_of_two(Terms *terms, Term *term) {
+    const Term *divisor = term->operands[1];
+    unsigned stored = floating_precision(term->width) - 1;
+    if (!term_is_constant(divisor) || divisor->words[0] & bits_low_mask(stored))
+        return NULL;
+    uint64_t twice_bias = bits_low_mask(term->width - 1 - stored) - 1;
+    uint64_t exponent = divisor->words[0] >> stored;
+    if (exponent == 0 || exponent >= twice_bias)
+        return NULL;
+    Term *reciprocal = term_number(terms, term->width, (int64_t)((twice_bias - exponent) << stored));
+    return term_make(terms, TERM_FMUL, term->width, term->parameter, (Term *[]){reciprocal, term->operands[0]}, 2);
 }
 
 // x == x ==> ~isnan(x)
@@ -120,11 +144,13 @@ const Rewrite FLOAT_REWRITES[] = {
     REWRITE(TERM_FMUL, rewrite_commute),
     REWRITE(TERM_FMUL, product_signs),
     REWRITE(TERM_FMUL, float_identity),
+    REWRITE(TERM_FMUL, float_double),
     REWRITE(TERM_FMA, float_ignores_nan_choice),
     REWRITE(TERM_FMA, rewrite_commute),
     REWRITE(TERM_FMA, product_signs),
     REWRITE(TERM_FDIV, float_ignores_nan_choice),
     REWRITE(TERM_FDIV, product_signs),
+    REWRITE(TERM_FDIV, float_divide_by_power_of_two),
     REWRITE(TERM_FSQRT, float_ignores_nan_choice),
     REWRITE(TERM_FROUND, float_ignores_nan_choice),
     REWRITE(TERM_FCONVERT, float_ignores_nan_choice),

@@ -70,28 +70,27 @@ TermList term_variables(Terms *terms, Term *term, unsigned kinds) {
     return variables;
 }
 
-// The term on its operands' images, or NULL when none of them has one.
-static Term *rebuild(Terms *terms, const Term *term, const Map *images, TermList *operands) {
-    bool changed = false;
-    operands->count = 0;
+Term *term_rebuild(Terms *terms, Term *term, const Map *images) {
+    Term **operands = NULL;
     for (unsigned i = 0; i < term->count; i++) {
         Term *image = map_get(images, term->operands[i]);
-        changed |= image != NULL;
-        VECTOR_PUSH(terms->arena, operands, image ? image : term->operands[i]);
+        if (image && !operands)
+            operands = arena_copy(terms->arena, term->operands, term->count * sizeof(Term *));
+        if (image)
+            operands[i] = image;
     }
-    return changed ? term_remake(terms, term, operands->items) : NULL;
+    return operands ? term_remake(terms, term, operands) : term;
 }
 
 Term *term_substitute(Terms *terms, Term *term, const Map *replacements) {
     TermList order = collect(terms, &term, 1, replacements);
     Arena *scratch = arena_create();
     Map images = {0};
-    TermList operands = {0};
     VECTOR_EACH (each, &order) {
         Term *image = map_get(replacements, *each);
         if (!image)
-            image = rebuild(terms, *each, &images, &operands);
-        if (image)
+            image = term_rebuild(terms, *each, &images);
+        if (image != *each)
             map_put(scratch, &images, *each, image);
     }
     Term *result = map_get(&images, term);

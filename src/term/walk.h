@@ -15,6 +15,8 @@ bool term_list_contains(const TermList *list, const Term *term);
 // The variables of the given kinds under the term.
 TermList term_variables(Terms *terms, Term *term, unsigned kinds);
 
+// The term on the images of those of its operands that have one.
+Term *term_rebuild(Terms *terms, Term *term, const Map *images);
 // Rebuilds the term with each key of `replacements` replaced by its value. The map is not changed.
 Term *term_substitute(Terms *terms, Term *term, const Map *replacements);
 Term *term_replace(Terms *terms, Term *term, Term *old, Term *replacement);

@@ -6,7 +6,8 @@
 #include "prove/bitwise.h"
 #include "prove/blast.h"
 #include "prove/lower.h"
-#include "term/operation.h"
+#include "prove/propagate.h"
+#include "prove/sweep.h"
 #include "term/walk.h"
 
 #include <math.h>
@@ -72,6 +73,63 @@ static void engines_agree_with_z3(void **state) {
     solver_destroy(solver);
     for (size_t i = 0; i < COUNT_OF(ENGINES); i++)
         assert_true(counts[i][ANSWER_SATISFIABLE] > 40 && counts[i][ANSWER_UNSATISFIABLE] > 40);
+}
+
+static void assert_equivalent(Solver *solver, Terms *terms, Term *before, Term *after) {
+    if (before != after && ask_z3(solver, terms, term_xor(terms, before, after)) != ANSWER_UNSATISFIABLE)
+        fail_msg("%s became %s", term_format(terms->arena, before), term_format(terms->arena, after));
+}
+
+// The facts are about terms that the formula is made of.
+static void propagation_keeps_the_value(void **state) {
+    (void)state;
+    Solver *solver = solver_create();
+    unsigned changed = 0;
+    for (uint64_t seed = 0; seed < seeds(300); seed++) {
+        Arena *arena = arena_create();
+        Terms *terms = terms_create(arena, false);
+        TermGenerator generator = {terms, {seed}, 4, .has_functions = seed % 3 == 0};
+        Term *formula = random_term(&generator, 1, 4);
+        for (unsigned i = 0; i < 3; i++) {
+            Term *part = generator.made.items[random_below(&generator.random, (unsigned)generator.made.count)];
+            Term *fact = term_equal(terms, part, random_term(&generator, part->width, 0));
+            formula = term_is_constant(fact) ? formula : term_and(terms, formula, fact);
+        }
+        Term *after = propagate_facts(terms, formula);
+        assert_equivalent(solver, terms, formula, after);
+        changed += after != formula;
+        arena_destroy(arena);
+    }
+    solver_destroy(solver);
+    assert_true(changed > 30);
+}
+
+// Sampling cannot tell the twin from the original. For half of the seeds it differs on one value of the key.
+static void a_sweep_merges_only_true_twins(void **state) {
+    (void)state;
+    Solver *solver = solver_create();
+    unsigned merged = 0;
+    for (uint64_t seed = 0; seed < seeds(120); seed++) {
+        Arena *arena = arena_create();
+        Terms *terms = terms_create(arena, false);
+        TermGenerator generator = {terms, {seed}, 6, .has_functions = seed % 3 == 0};
+        Term *a = random_term(&generator, 6, 2);
+        Term *b = term_variable(terms, VARIABLE_INPUT, 6, "b");
+        Term *key = term_variable(terms, VARIABLE_INPUT, 32, "key");
+        Term *is_rare = term_equal_number(terms, term_multiply(terms, key, term_number(terms, 32, 3)), 0x12345679);
+        Term *twin = term_add(terms, term_or(terms, a, b), term_and(terms, a, b));
+        if (seed % 2)
+            twin = term_xor(terms, twin, term_fill(terms, is_rare, 6));
+        Term *formula = term_less(terms, twin, term_add(terms, a, b));
+        Search search = search_create(solver, terms, INFINITY);
+        Problem problem = problem_create(terms, formula);
+        Term *after = sweep_formula(&search, &problem, search_model);
+        assert_equivalent(solver, terms, formula, after);
+        merged += term_is_zero(after) && !term_is_zero(formula);
+        arena_destroy(arena);
+    }
+    solver_destroy(solver);
+    assert_true(merged > 30);
 }
 
 static void check_circuit(const TermGenerator *generator, Term *term) {
@@ -233,6 +291,8 @@ static void a_product_of_limbs_needs_every_carry(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(engines_agree_with_z3),
+        TEST(propagation_keeps_the_value),
+        TEST(a_sweep_merges_only_true_twins),
         TEST(circuits_compute_what_the_evaluator_does),
         TEST(lowered_arithmetic_is_ieee),
         TEST(reciprocals_are_decided_exactly),

@@ -60,7 +60,37 @@ static unsigned float_width(TermGenerator *generator) {
     return width <= generator->widest ? width : SMALLEST_FLOAT;
 }
 
+static Term *widened(TermGenerator *generator, unsigned width, unsigned depth) {
+    Term *wide = operation(generator, TERM_FCONVERT, 2 * width, width, 1, depth);
+    if (below(generator, 4))
+        return wide;
+    Term *sign = below(generator, 2) ? random_term(generator, 1, 0)
+                                     : term_not(generator->terms, term_sign(generator->terms, wide));
+    return term_insert(generator->terms, wide, 2 * width - 1, sign);
+}
+
+// An operation that is done in the next wider format.
+static Term *through_wider(TermGenerator *generator, unsigned width, unsigned depth) {
+    static const TermOp BINARY[] = {TERM_FADD, TERM_FMUL, TERM_FDIV};
+    static const TermOp UNARY[] = {TERM_FSQRT, TERM_FROUND, TERM_FCONVERT};
+    Terms *terms = generator->terms;
+    unsigned narrow = width == 1 ? SMALLEST_FLOAT : width;
+    Term *a = widened(generator, narrow, depth);
+    Term *b = below(generator, 4) ? widened(generator, narrow, depth) : constant(generator, 2 * narrow);
+    unsigned which = below(generator, 6);
+    if (width == 1 && which < 4)
+        return term_binary(terms, which < 2 ? TERM_FEQ : TERM_FLT, a, b);
+    if (width == 1)
+        return which == 4 ? term_unary(terms, TERM_FISNAN, a) : term_make(terms, TERM_FTO_SIGNED, 1, 0, &a, 1);
+    unsigned mode = below(generator, 2) * below(generator, 4);
+    Term *wide = which < 3 ? term_make(terms, BINARY[which], a->width, mode, (Term *[]){a, b}, 2)
+                           : term_make(terms, UNARY[which - 3], a->width, mode, &a, 1);
+    return term_make(terms, TERM_FCONVERT, width, below(generator, 2) * below(generator, 4), &wide, 1);
+}
+
 static Term *floating(TermGenerator *generator, unsigned width, unsigned depth) {
+    if ((width == 1 || (floating_precision(width) && floating_precision(2 * width))) && below(generator, 8) == 0)
+        return through_wider(generator, width, depth);
     static const struct {
         TermOp op;
         unsigned count;

@@ -124,6 +124,37 @@ static void equal_forms_are_one_term(void **state) {
     assert_ptr_equal(term_concat_list(terms, &bytes), sum);
 }
 
+// Z3 proves it on only a few terms, so every pair of the smallest numbers is tried, and samples of the others.
+static void rounding_twice_is_rounding_once(void **state) {
+    static const TermOp OPERATIONS[] = {TERM_FADD, TERM_FMUL, TERM_FDIV, TERM_FSQRT, TERM_FROUND};
+    Terms *terms = terms_create(*state, true);
+    Random random = {0};
+    for (unsigned narrow = 8, wide = 16; narrow < 64; wide = wide < 64 ? 2 * wide : 2 * (narrow *= 2)) {
+        Term *x[] = {term_variable(terms, VARIABLE_INPUT, narrow, "a"),
+                     term_variable(terms, VARIABLE_INPUT, narrow, "b")};
+        Term *widened[] = {term_make(terms, TERM_FCONVERT, wide, 0, &x[0], 1),
+                           term_make(terms, TERM_FCONVERT, wide, 0, &x[1], 1)};
+        TermList equations = {0};
+        for (unsigned i = 0; i < COUNT_OF(OPERATIONS); i++) {
+            Term *inner = term_make(terms, OPERATIONS[i], wide, 0, widened, i < 3 ? 2 : 1);
+            Term *once = term_make(terms, OPERATIONS[i], narrow, 0, x, inner->count);
+            VECTOR_PUSH(*state, &equations,
+                        term_equal(terms, once, term_make(terms, TERM_FCONVERT, narrow, 0, &inner, 1)));
+        }
+        Term *all = term_all(terms, &equations);
+        Evaluator *evaluator = evaluator_create(terms, &all, 1);
+        for (uint64_t round = 0; round < (wide == 16 ? 1 << 16 : seeds(5000)); round++) {
+            for (unsigned i = 0; i < 2; i++) {
+                *evaluator_input(evaluator, x[i]) = round >> 8 * i & UINT8_MAX;
+                if (wide > 16)
+                    bits_sample(evaluator_input(evaluator, x[i]), narrow, &random);
+            }
+            evaluator_run(evaluator);
+            assert_true(evaluator_holds(evaluator, all));
+        }
+    }
+}
+
 static void a_long_chain_does_not_overflow_the_stack(void **state) {
     Terms *terms = terms_create(*state, false);
     Term *x = term_variable(terms, VARIABLE_INPUT, 16, "x");
@@ -142,6 +173,7 @@ int main(void) {
         TEST(every_rewrite_is_proved),
         TEST(a_wrong_rewrite_would_be_caught),
         TEST(equal_forms_are_one_term),
+        TEST(rounding_twice_is_rounding_once),
         TEST(a_long_chain_does_not_overflow_the_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

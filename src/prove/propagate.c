@@ -1,0 +1,73 @@
+#include "prove/propagate.h"
+
+#include "term/walk.h"
+
+enum {
+    MOST_ROUNDS = 4,
+};
+
+// A conjunct, as `subject == value`.
+typedef struct {
+    Term *subject;
+    Term *value;
+} Fact;
+
+static bool is_offset_from_older(const Term *value, const Term *variable) {
+    if (value->op == TERM_ADD && value->count == 2 && term_is_constant(value->operands[0]))
+        value = value->operands[1];
+    return variable->op == TERM_VARIABLE && value->op == TERM_VARIABLE && value->id < variable->id;
+}
+
+static Fact fact_of(Terms *terms, Term *conjunct) {
+    if (conjunct->op == TERM_NOT)
+        return (Fact){conjunct->operands[0], term_truth(terms, false)};
+    for (unsigned i = 0; conjunct->op == TERM_EQ && i < 2; i++) {
+        Fact fact = {conjunct->operands[!i], conjunct->operands[i]};
+        if (term_is_constant(fact.value) || is_offset_from_older(fact.value, fact.subject))
+            return fact;
+    }
+    return (Fact){conjunct, term_truth(terms, true)};
+}
+
+// A fact is used only strictly inside the subjects of others, and never on their values. Every fact is stated again,
+// so by induction from the oldest subject, the new facts hold just when the old ones do.
+static Term *propagate_once(Terms *terms, Term *formula) {
+    TermList conjuncts = {0};
+    term_push_conjuncts(terms, &conjuncts, formula);
+    if (conjuncts.count < 2)
+        return formula;
+    Arena *scratch = arena_create();
+    Map values = {0};
+    VECTOR_EACH (conjunct, &conjuncts) {
+        Fact fact = fact_of(terms, *conjunct);
+        map_put(scratch, &values, fact.subject, fact.value);
+    }
+    TermList order = term_collect(terms, conjuncts.items, conjuncts.count);
+    Map images = {0};
+    Map rebuilt = {0};
+    VECTOR_EACH (each, &order) {
+        Term *term = term_rebuild(terms, *each, &images);
+        Term *value = map_get(&values, *each);
+        if (term != *each)
+            map_put(scratch, &rebuilt, *each, term);
+        if (value || term != *each)
+            map_put(scratch, &images, *each, value ? value : term);
+    }
+    VECTOR_EACH (conjunct, &conjuncts) {
+        Fact fact = fact_of(terms, *conjunct);
+        Term *subject = map_get(&rebuilt, fact.subject);
+        if (subject)
+            *conjunct = term_equal(terms, subject, fact.value);
+    }
+    arena_destroy(scratch);
+    return term_all(terms, &conjuncts);
+}
+
+Term *propagate_facts(Terms *terms, Term *formula) {
+    Term *before = NULL;
+    for (unsigned round = 0; round < MOST_ROUNDS && formula != before; round++) {
+        before = formula;
+        formula = propagate_once(terms, formula);
+    }
+    return formula;
+}
