@@ -4,7 +4,8 @@
 
   A binding applies where `entries` matches the intrinsic and `instructions` the mnemonic. Each is a list of patterns,
   and all the bindings that apply are used. A place is the number of an operand, from 1 and in Intel's order, or the name
-  of a register. `immediate` is one that the intrinsic's name implies. `mnemonic` and `form` replace the guide's own.
+  of a register. `immediate` is one that the intrinsic's name implies. `all-ones` is an operand, or the write
+  `mask`, that it fills. `mnemonic` and `form` replace the guide's own, and a `*` in a form stands for what the guide has.
 -->
 <bindings>
   <!-- The name gives the predicate. -->
@@ -29,6 +30,7 @@
   <!-- Registers that the instruction does not name. -->
   <binding instructions="PBLENDVB"><parameter name="mask" in="xmm0"/></binding>
   <binding instructions="PCMPESTR?"><parameter name="la" in="eax"/><parameter name="lb" in="edx"/></binding>
+  <binding instructions="MASKMOVDQU"><parameter name="mem_addr" in="rdi"/></binding>
   <binding entries="_mm_cmp?stri" result="ecx"/>
   <binding entries="_mm_cmp?strm" result="xmm0"/>
 
@@ -37,4 +39,13 @@
   <binding entries="_mm_cmp?strz _mm*_testz_si* _mm_test_all_zeros _k*testz_mask* _mm512_kortestz" result="zf"/>
   <binding entries="_mm_cmp?strs" result="sf"/>
   <binding entries="_mm_cmp?stro" result="of"/>
+
+  <!-- A gather or a scatter always has a mask. -->
+  <binding entries="_mm_i??gather_* _mm256_i??gather_*" all-ones="3"/>
+  <binding entries="_mm512_i??gather_* _mm_i??scatter_* _mm256_i??scatter_* _mm512_i??scatter_*" all-ones="mask"/>
+
+  <!-- The guide leaves an operand out. -->
+  <binding instructions="VPMOVM2?" form="*, k"/>
+  <binding entries="_mm_or_epi?? _mm_xor_epi??" form="xmm, xmm, xmm"/>
+  <binding entries="_mm256_or_epi?? _mm256_xor_epi??" form="ymm, ymm, ymm"/>
 </bindings>

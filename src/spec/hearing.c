@@ -110,8 +110,9 @@ void hearing_close(Hearing *hearing) {
     else if (!hearing->proved)
         hearing_refuse(hearing, "the pseudocode defines no instance that was tried");
     if (lacking && job->result.verdict == VERDICT_PROVED)
-        job->result.reason = arena_format(job->arena, "%zu of its %zu instances have no definition, such as `%s`",
-                                          hearing->lacking, hearing->lacking + hearing->proved, lacking);
+        job->result.reason =
+            arena_format(job->arena, "but we have no definition of `%s`%s", lacking,
+                         hearing->lacking > 1 ? arena_format(job->arena, " and %zu more", hearing->lacking - 1) : "");
     if (lacking)
         json_object_set_new(job->fields, "lacking", result_string(lacking));
     if (hearing->drafts.length)

@@ -34,7 +34,7 @@ static void read_guide(Catalogue *catalogue, const Source *source, const xmlNode
         DOCUMENT_EACH(child, node, "instruction")
         VECTOR_PUSH(
             arena, &intrinsic->instructions,
-            (IntelInstruction){xml_attribute(arena, child, "name", ""), xml_attribute(arena, child, "form", "")});
+            (IntelInstruction){xml_attribute(arena, child, "name", ""), xml_attribute(arena, child, "form", ""), NULL});
         const char *mnemonic = intrinsic->instructions.count ? intrinsic->instructions.items[0].mnemonic : "";
         VECTOR_PUSH(arena, &catalogue->entries,
                     (Entry){intrinsic->name, mnemonic, xml_position(source, node), intrinsic});
@@ -46,6 +46,12 @@ static bool prepare(Catalogue *catalogue) {
     return catalogue->shared != NULL;
 }
 
+// The guide calls the lanes of some integer vectors floating-point, so the C type decides.
+static bool is_float(const Parameter *parameter) {
+    bool says_so = text_starts_with(parameter->element, "FP") || text_equal(parameter->element, "BF16");
+    return says_so && !text_equal(parameter->type, "__m64") && !text_matches_wildcards(parameter->type, "__m???i");
+}
+
 // Why the entry says nothing that can be compared, or NULL.
 static const char *obstacle(const Intrinsic *intrinsic) {
     if (!intrinsic->instructions.count || intrinsic->is_sequence)
@@ -54,10 +60,9 @@ static const char *obstacle(const Intrinsic *intrinsic) {
         return "the entry is for Knights Corner, which is not x86-64";
     if (!intrinsic->operation[strspn(intrinsic->operation, " \t\n")])
         return "the entry has no pseudocode";
-    bool has_floats =
-        text_starts_with(intrinsic->result.element, "FP") || text_equal(intrinsic->result.element, "BF16");
+    bool has_floats = is_float(&intrinsic->result);
     VECTOR_EACH (parameter, &intrinsic->parameters)
-        has_floats |= text_starts_with(parameter->element, "FP") || text_equal(parameter->element, "BF16");
+        has_floats |= is_float(parameter);
     return has_floats ? "the pseudocode works on floating-point numbers" : NULL;
 }
 
@@ -74,7 +79,7 @@ static void run_operation(void *context) {
     Flow *flow = &run->flow;
     const Parameter *declared = &telling->intrinsic->result;
     RegisterRef place = telling->binding.result;
-    run->top_bit = place.class ? place.class->stride - 1 : 0;
+    run->top_bit = telling->binding.top_bit;
     run->capacity = MAX(parameter_width(declared), WORD_BITS);
     VECTOR_EACH (parameter, &telling->intrinsic->parameters)
         run->capacity = MAX(run->capacity, parameter_width(parameter));
@@ -109,6 +114,19 @@ static StringList known_features(Arena *arena, const Target *target, const Intri
 }
 
 static void hear_instruction(Hearing *hearing, const BindingRules *rules, Telling telling,
+                             IntelInstruction instruction);
+
+// For pseudocode whose very shape depends on the immediate.
+static void hear_each_control(Hearing *hearing, const BindingRules *rules, Telling telling,
+                              IntelInstruction instruction) {
+    for (unsigned control = 0;
+         control <= UINT8_MAX && hearing->job->result.verdict == VERDICT_PROVED && !hearing->lacking; control++) {
+        instruction.control = arena_format(hearing->job->arena, "%u", control);
+        hear_instruction(hearing, rules, telling, instruction);
+    }
+}
+
+static void hear_instruction(Hearing *hearing, const BindingRules *rules, Telling telling,
                              IntelInstruction instruction) {
     Pairing *pairing = hearing_pair(hearing);
     telling.run =
@@ -117,7 +135,10 @@ static void hear_instruction(Hearing *hearing, const BindingRules *rules, Tellin
     if (telling.binding.problem) {
         hearing_refuse(hearing, "%s", telling.binding.problem);
     } else if (!flow_try(&telling.run.flow, run_operation)) {
-        hearing_refuse(hearing, "%s", telling.run.flow.problem);
+        if (telling.run.flow.needs_constant && !instruction.control && strstr(instruction.form, "imm8"))
+            hear_each_control(hearing, rules, telling, instruction);
+        else
+            hearing_refuse(hearing, "%s", telling.run.flow.problem);
     } else if (!pairing->instruction) {
         hearing_lack(hearing, pairing->line.start.source->text, 1);
         StringList features = known_features(hearing->scratch, hearing->platform->target, telling.intrinsic);

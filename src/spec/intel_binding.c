@@ -22,6 +22,7 @@ typedef struct {
     IntelInstruction replacement;
     const char *immediate;
     const char *result;
+    const char *all_ones;
     VECTOR(Placement) placements;
 } Rule;
 
@@ -70,9 +71,10 @@ const BindingRules *intel_read_rules(Arena *arena, Diagnostics *diagnostics) {
     DOCUMENT_EACH(node, xmlDocGetRootElement(document), "binding") {
         Rule rule = {xml_attribute(arena, node, "entries", "*"),
                      xml_attribute(arena, node, "instructions", "*"),
-                     {xml_attribute(arena, node, "mnemonic", NULL), xml_attribute(arena, node, "form", NULL)},
+                     {xml_attribute(arena, node, "mnemonic", NULL), xml_attribute(arena, node, "form", NULL), NULL},
                      xml_attribute(arena, node, "immediate", NULL),
-                     .result = xml_attribute(arena, node, "result", NULL)};
+                     xml_attribute(arena, node, "result", NULL),
+                     .all_ones = xml_attribute(arena, node, "all-ones", NULL)};
         DOCUMENT_EACH(child, node, "parameter")
         VECTOR_PUSH(arena, &rule.placements,
                     (Placement){xml_attribute(arena, child, "name", ""), xml_attribute(arena, child, "in", ""),
@@ -84,15 +86,24 @@ const BindingRules *intel_read_rules(Arena *arena, Diagnostics *diagnostics) {
     return all;
 }
 
+// A `*` stands for the guide's own operands.
+static const char *replace_form(Arena *arena, const char *form, const char *replacement) {
+    const char *star = replacement ? strchr(replacement, '*') : NULL;
+    if (!star)
+        return replacement ? replacement : form;
+    return arena_format(arena, "%.*s%s%s", (int)(star - replacement), replacement, form, star + 1);
+}
+
 // All the rules that apply, as one.
 static Rule gather_rules(Arena *arena, const BindingRules *all, const char *name, IntelInstruction instruction) {
-    Rule sum = {.replacement = instruction, .result = "1"};
+    Rule sum = {.replacement = instruction, .result = "1", .all_ones = ""};
     VECTOR_EACH (rule, &all->rules) {
         if (!document_matches(arena, name, rule->entries) ||
             !document_matches(arena, instruction.mnemonic, rule->instructions))
             continue;
         sum.replacement.mnemonic = rule->replacement.mnemonic ? rule->replacement.mnemonic : sum.replacement.mnemonic;
-        sum.replacement.form = rule->replacement.form ? rule->replacement.form : sum.replacement.form;
+        sum.replacement.form = replace_form(arena, sum.replacement.form, rule->replacement.form);
+        sum.all_ones = rule->all_ones ? rule->all_ones : sum.all_ones;
         sum.immediate = rule->immediate ? rule->immediate : sum.immediate;
         sum.result = rule->result ? rule->result : sum.result;
         VECTOR_EACH (placement, &rule->placements)
@@ -141,10 +152,12 @@ static const char *add_register(Binder *binder, Sort sort, unsigned operand, con
 }
 
 static const char *add_immediate(Binder *binder, const char *name, unsigned width) {
-    Term *value = pairing_add_variable(binder->pairing, name, width);
+    const char *control = width == 8 ? binder->rule.replacement.control : NULL;
+    Term *value = control ? term_number(binder->pairing->terms, width, number_in(control))
+                          : pairing_add_variable(binder->pairing, name, width);
     constants_define(binder->pairing->constants, name, value);
     VECTOR_PUSH(binder->arena, &binder->sockets, (Socket){SORT_IMMEDIATE, .value = value});
-    return name;
+    return control ? control : name;
 }
 
 static const char *add_operand(Binder *binder, const char *kind, unsigned operand) {
@@ -157,6 +170,9 @@ static const char *add_operand(Binder *binder, const char *kind, unsigned operan
         return add_register(binder, SORT_MASK, operand, "kreg", operand + 1);
     if (text_ends_with(kind, "mm"))
         return add_register(binder, SORT_VECTOR, operand, text_equal(kind, "mm") ? "mmx" : kind, operand);
+    // A byte or a word goes into a vector from a register of 32 bits.
+    if (kind[0] == 'r' && number_in(kind) < 32 && strstr(binder->rule.replacement.form, "mm"))
+        kind = "r32";
     if (kind[0] == 'r')
         return add_register(binder, SORT_INTEGER, operand, arena_format(arena, "g%s", kind), general);
     if (kind[0] == 'm' && isdigit((unsigned char)kind[1]))
@@ -177,6 +193,8 @@ static void add_operands(Binder *binder) {
         VECTOR_PUSH(arena, &operands, "imm8");
     for (unsigned i = 0; i < operands.count; i++) {
         StringList words = text_split(arena, operands.items[i], " ");
+        if (!i && words.count == 1 && text_equal(binder->rule.all_ones, "mask"))
+            VECTOR_PUSH(arena, &words, "{k}");
         bool zeroes = words.count == 2 && text_equal(words.items[1], "{z}");
         bool is_masked = zeroes || (words.count == 2 && text_equal(words.items[1], "{k}"));
         if (i >= COUNT_OF(GENERAL_REGISTERS) || words.count != 1U + is_masked) {
@@ -263,6 +281,23 @@ static void plug_parameters(Binder *binder, const Intrinsic *intrinsic) {
     }
 }
 
+static void fill_with_ones(Binder *binder) {
+    VECTOR_EACH (socket, &binder->sockets) {
+        const char *place = socket->operand ? arena_format(binder->arena, "%u", socket->operand) : "mask";
+        if (socket->reference.class && text_equal(binder->rule.all_ones, place)) {
+            pairing_fix(binder->pairing, socket->reference, -1);
+            socket->is_taken = true;
+        }
+    }
+}
+
+// Otherwise the guide means something that it does not say, and a difference would show nothing.
+static void require_sources(Binder *binder) {
+    VECTOR_EACH (socket, &binder->sockets)
+        if (!socket->is_taken && (socket->operand != 1 || socket->sort == SORT_POINTER))
+            refuse(binder, "the intrinsic has no parameter for an operand%s", "");
+}
+
 IntelBinding intel_bind(Pairing *pairing, const BindingRules *rules, const Intrinsic *intrinsic,
                         IntelInstruction instruction) {
     Arena *arena = pairing->terms->arena;
@@ -271,13 +306,19 @@ IntelBinding intel_bind(Pairing *pairing, const BindingRules *rules, const Intri
     if (binder.binding.problem)
         return binder.binding;
     match_assembly(&binder);
+    fill_with_ones(&binder);
     plug_parameters(&binder, intrinsic);
+    require_sources(&binder);
     if (!parameter_width(&intrinsic->result))
         return binder.binding;
     const Socket *result = socket_at(&binder, binder.rule.result, sort_of(&intrinsic->result));
-    if (result)
-        binder.binding.result = result->reference;
-    else
+    if (!result) {
         refuse(&binder, "the instruction has no operand for the result%s", "");
+        return binder.binding;
+    }
+    const RegisterClass *class = result->reference.class;
+    bool is_legacy = result->sort == SORT_VECTOR && *binder.rule.replacement.mnemonic != 'V';
+    binder.binding.result = result->reference;
+    binder.binding.top_bit = (is_legacy ? class->width : class->stride) - 1;
     return binder.binding;
 }

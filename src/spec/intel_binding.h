@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     const char *mnemonic;
-    const char *form; // Its operands, in Intel's order.
+    const char *form;    // Its operands, in Intel's order.
+    const char *control; // The value of its imm8, or NULL for all at once.
 } IntelInstruction;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct BindingRules BindingRules;
 typedef struct {
     Frame frame;         // The parameters.
     RegisterRef result;  // Its class is NULL if the intrinsic returns nothing.
+    unsigned top_bit;    // Of what the instruction writes there.
     const char *problem; // Why there is no binding, or NULL.
 } IntelBinding;
 

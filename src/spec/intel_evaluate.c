@@ -67,15 +67,19 @@ static Term *reversed(Terms *terms, Term *bits) {
     return term_concat_list(terms, &list);
 }
 
-// A slice of computed length is empty, and so zero, unless that is positive.
-static Datum slice_of_any_length(Flow *flow, Datum whole, Extent extent) {
+// A slice of computed length is empty unless that is positive. This gives ones for its bits, from bit 0.
+static Term *length_mask(Flow *flow, Exact length, unsigned width) {
     Terms *terms = flow->terms;
+    Integer count = exact_integer(flow, length);
+    Term *beyond = term_binary(terms, TERM_SHL, term_number(terms, width, -1), count.term);
+    return term_ite(terms, integer_is_negative(terms, count), term_number(terms, width, 0), term_not(terms, beyond));
+}
+
+static Datum slice_of_any_length(Flow *flow, Datum whole, Extent extent) {
     if (!whole.bits)
         flow_need_constant(flow, "the width of a slice");
-    Integer length = exact_integer(flow, extent.length);
-    Term *beyond = term_binary(terms, TERM_SHL, term_number(terms, whole.bits->width, -1), length.term);
-    Term *bits = term_and(terms, datum_slice(flow, whole, extent.low, whole.bits->width), term_not(terms, beyond));
-    return datum_bits(term_ite(terms, integer_is_negative(terms, length), term_number(terms, bits->width, 0), bits));
+    Term *bits = datum_slice(flow, whole, extent.low, whole.bits->width);
+    return datum_bits(term_and(flow->terms, bits, length_mask(flow, extent.length, bits->width)));
 }
 
 static Datum evaluate_slice(IntelRun *run, const Node *slice) {
@@ -119,6 +123,15 @@ static Datum compare_by_predicate(IntelRun *run, Exact a, Exact b) {
     return datum_bits(term_xor(flow->terms, holds, term_bit(flow->terms, predicate, 2)));
 }
 
+static Datum rotate(Flow *flow, Datum value, Datum amount) {
+    int64_t by = datum_constant(flow, amount, "the amount of a rotation");
+    unsigned width = datum_width(value);
+    if (by < 0 || by >= width)
+        flow_fail(flow, "a rotation is not within some bits");
+    Term *twice = term_concat(flow->terms, value.bits, value.bits);
+    return datum_bits(term_extract(flow->terms, twice, width - (unsigned)by, width));
+}
+
 static Datum evaluate_binary(IntelRun *run, const Node *node, unsigned width) {
     Flow *flow = &run->flow;
     PseudoOperation operation = node->operation;
@@ -129,6 +142,8 @@ static Datum evaluate_binary(IntelRun *run, const Node *node, unsigned width) {
     if (operation == PSEUDO_SHIFT_LEFT || operation == PSEUDO_SHIFT_RIGHT)
         return intel_shift(flow, node, a, width);
     Datum b = flow_evaluate(flow, node_child(node, 1), inner);
+    if (operation == PSEUDO_ROTATE_LEFT)
+        return rotate(flow, a, b);
     if (is_bitwise && a.bits && datum_width(a) == datum_width(b)) {
         Term *bits = (operation == PSEUDO_AND  ? term_and
                       : operation == PSEUDO_OR ? term_or
@@ -143,7 +158,8 @@ static Datum evaluate_binary(IntelRun *run, const Node *node, unsigned width) {
         return compare_by_predicate(run, left, right);
     if (operation_is_comparison(operation))
         return datum_bits(exact_compare(flow, operation, left, right));
-    return (Datum){DATUM_NUMBER, exact_operate(flow, operation, left, right), .base = base};
+    return (Datum){DATUM_NUMBER, exact_operate(flow, operation, left, right), base,
+                   .signed_width = a.signed_width && b.signed_width ? WIDEST_DATUM : 0};
 }
 
 static Datum evaluate_unary(Flow *flow, const Node *node, unsigned width) {
@@ -206,7 +222,7 @@ static void assign_slice(IntelRun *run, const Node *target, const Node *source) 
     const char *name = locate(flow, target, &extent);
     if (exact_is_constant(extent.length) && extent.length.offset == 0)
         return;
-    unsigned width = extent_width(flow, extent);
+    unsigned width = exact_is_constant(extent.length) ? extent_width(flow, extent) : run->capacity;
     Datum value = {0};
     Term *part = evaluate_bits(flow, source, width, &value);
     const Datum *known = frame_find(flow->frame, name);
@@ -217,7 +233,14 @@ static void assign_slice(IntelRun *run, const Node *target, const Node *source) 
         flow_fail(flow, "the pseudocode sets a bit whose number is out of range");
     Integer before = old.bits ? (Integer){old.bits, false} : exact_integer(flow, datum_exact(flow, old));
     unsigned size = MAX(MAX((unsigned)end, before.term->width), before.is_signed ? run->capacity : 0);
-    Datum updated = datum_bits(datum_overwrite(flow, integer_bits(flow->terms, before, size), extent.low, part));
+    Datum updated = datum_bits(integer_bits(flow->terms, before, size));
+    if (!exact_is_constant(extent.length)) {
+        Term *kept = datum_slice(flow, updated, extent.low, width);
+        Term *changes =
+            term_and(flow->terms, term_xor(flow->terms, kept, part), length_mask(flow, extent.length, width));
+        part = term_xor(flow->terms, kept, changes);
+    }
+    updated.bits = datum_overwrite(flow, updated.bits, extent.low, part);
     updated.signed_width = value.signed_width ? MIN(value.signed_width, width) : old.signed_width;
     frame_set(flow->terms->arena, flow->frame, name, updated);
 }

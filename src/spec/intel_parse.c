@@ -4,16 +4,13 @@
 #include "base/text.h"
 
 static const Infix INFIXES[] = {
-    {"||", PSEUDO_EITHER, 1},     {"&&", PSEUDO_BOTH, 2},
-    {"OR or |", PSEUDO_OR, 3},    {"XOR xor ^", PSEUDO_XOR, 4},
-    {"AND and &", PSEUDO_AND, 5}, {"==", PSEUDO_EQUAL, 6},
-    {"!=", PSEUDO_UNEQUAL, 6},    {"<", PSEUDO_LESS, 7},
-    {"<=", PSEUDO_AT_MOST, 7},    {">", PSEUDO_GREATER, 7},
-    {">=", PSEUDO_AT_LEAST, 7},   {"OP", PSEUDO_PREDICATE, 7},
-    {"<<", PSEUDO_SHIFT_LEFT, 8}, {">>", PSEUDO_SHIFT_RIGHT, 8},
-    {"+", PSEUDO_ADD, 9},         {"-", PSEUDO_SUBTRACT, 9},
-    {"*", PSEUDO_MULTIPLY, 10},   {"/", PSEUDO_DIVIDE, 10},
-    {"%", PSEUDO_MODULO, 10},     {0},
+    {"||", PSEUDO_EITHER, 1},     {"&&", PSEUDO_BOTH, 2},        {"OR or |", PSEUDO_OR, 3},
+    {"XOR xor ^", PSEUDO_XOR, 4}, {"AND and &", PSEUDO_AND, 5},  {"==", PSEUDO_EQUAL, 6},
+    {"!=", PSEUDO_UNEQUAL, 6},    {"<", PSEUDO_LESS, 7},         {"<=", PSEUDO_AT_MOST, 7},
+    {">", PSEUDO_GREATER, 7},     {">=", PSEUDO_AT_LEAST, 7},    {"OP", PSEUDO_PREDICATE, 7},
+    {"<<", PSEUDO_SHIFT_LEFT, 8}, {">>", PSEUDO_SHIFT_RIGHT, 8}, {"<<<", PSEUDO_ROTATE_LEFT, 8},
+    {"+", PSEUDO_ADD, 9},         {"-", PSEUDO_SUBTRACT, 9},     {"*", PSEUDO_MULTIPLY, 10},
+    {"/", PSEUDO_DIVIDE, 10},     {"%", PSEUDO_MODULO, 10},      {0},
 };
 
 static const Infix UPDATES[] = {

@@ -42,9 +42,12 @@ bool pairing_match(Pairing *pairing, const char *text) {
 }
 
 RegisterRef pairing_register(const Pairing *pairing, const char *name, size_t length) {
-    RegisterRef reference = {0};
-    reference.class = target_find_register(pairing->line.set->target, name, length, &reference.number);
-    return reference;
+    VECTOR_EACH (class, &pairing->line.set->target->classes) {
+        int number = class_find_register(*class, name, length);
+        if (number >= 0)
+            return (RegisterRef){*class, NULL, (unsigned)number};
+    }
+    return (RegisterRef){0};
 }
 
 CellRange cells_of(RegisterRef reference) {
@@ -52,7 +55,7 @@ CellRange cells_of(RegisterRef reference) {
     return (CellRange){reference.number * count, count};
 }
 
-static const Cell *cell_at(const Pairing *pairing, const RegisterFile *file, unsigned cell) {
+static Cell *cell_at(const Pairing *pairing, const RegisterFile *file, unsigned cell) {
     return &pairing->ours->registers.files[file->index][cell];
 }
 
@@ -70,6 +73,13 @@ static Term *gather(Pairing *pairing, RegisterRef reference, bool is_entry) {
 
 Term *pairing_entry(Pairing *pairing, RegisterRef reference) {
     return gather(pairing, reference, true);
+}
+
+void pairing_fix(Pairing *pairing, RegisterRef reference, int64_t contents) {
+    const RegisterFile *file = reference.class->file;
+    CellRange cells = cells_of(reference);
+    for (unsigned i = cells.first; i < cells.first + cells.count; i++)
+        registers_set_initial(cell_at(pairing, file, i), term_number(pairing->terms, file->cell_width, contents));
 }
 
 Term *pairing_read(Pairing *pairing, RegisterRef reference) {

@@ -46,6 +46,8 @@ RegisterRef pairing_register(const Pairing *pairing, const char *name, size_t le
 
 // These cover the whole of a register: all of rax for eax.
 Term *pairing_entry(Pairing *pairing, RegisterRef reference);
+// Before anything uses the register, says that each of its cells starts as that number.
+void pairing_fix(Pairing *pairing, RegisterRef reference, int64_t contents);
 Term *pairing_read(Pairing *pairing, RegisterRef reference);
 void pairing_write(Pairing *pairing, RegisterRef reference, Term *bits, Term *guard);
 
