@@ -33,26 +33,32 @@ static SourceList users_sources(const Platforms *platforms, const char *target) 
     return sources;
 }
 
-static SourceList own_sources(Arena *arena, const char *target) {
-    const char *const folders[] = {"common", "ir", target};
+static SourceList own_sources(Arena *arena, const char *root, const char *first, const char *second,
+                              const char *target) {
+    const char *const folders[] = {first, second, target};
     SourceList sources = {0};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        SourceList own = files_embedded(arena, arena_format(arena, "semantics/%s/", folders[i]));
+        SourceList own = files_embedded(arena, arena_format(arena, "%s/%s/", root, folders[i]));
         VECTOR_EACH (source, &own)
             VECTOR_PUSH(arena, &sources, *source);
     }
     return sources;
 }
 
-static Platform *load(const Platforms *platforms, const Source *description) {
+static Platform *load(const Platforms *platforms, const Source *description, bool with_nodes) {
     const Target *target = target_parse(platforms->arena, description, platforms->diagnostics);
     if (!target)
         return NULL;
     Library *library = library_create(platforms->arena);
     scope_define_builtins(platforms->arena, library->globals, IR_BUILTINS);
     instruction_set_prepare(library, target);
-    SourceList sources = own_sources(platforms->arena, target->name);
+    SourceList sources = own_sources(platforms->arena, "semantics", "common", "ir", target->name);
     library_load(library, &sources, platforms->diagnostics);
+    if (with_nodes) {
+        library->globals = scope_create_global(platforms->arena, library->globals);
+        sources = own_sources(platforms->arena, "semantics/dag", "cpp", "generic", target->name);
+        library_load(library, &sources, platforms->diagnostics);
+    }
     sources = users_sources(platforms, target->name);
     library_extend(library, &sources, platforms->diagnostics);
     Platform platform = {target, library, instruction_set_create(library, target),
@@ -60,13 +66,22 @@ static Platform *load(const Platforms *platforms, const Source *description) {
     return arena_copy(platforms->arena, &platform, sizeof platform);
 }
 
-const Platform *platforms_get(Platforms *platforms, const char *target) {
-    Platform *platform = map_get_string(&platforms->loaded, target);
+static const Platform *get(Platforms *platforms, const char *target, bool with_nodes) {
+    Map *loaded = with_nodes ? &platforms->loaded_with_nodes : &platforms->loaded;
+    Platform *platform = map_get_string(loaded, target);
     if (platform)
         return platform;
     SourceList description = files_embedded(platforms->arena, arena_format(platforms->arena, "specs/%s.xml", target));
-    platform = description.count ? load(platforms, description.items[0]) : NULL;
+    platform = description.count ? load(platforms, description.items[0], with_nodes) : NULL;
     if (platform)
-        map_put_string(platforms->arena, &platforms->loaded, platform->target->name, platform);
+        map_put_string(platforms->arena, loaded, platform->target->name, platform);
     return platform;
+}
+
+const Platform *platforms_get(Platforms *platforms, const char *target) {
+    return get(platforms, target, false);
+}
+
+const Platform *platforms_get_with_nodes(Platforms *platforms, const char *target) {
+    return get(platforms, target, true);
 }

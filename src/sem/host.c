@@ -18,9 +18,9 @@ static Host *any_host(Interpreter *interpreter) {
 }
 
 Host *host_of(Interpreter *interpreter, HostKind kind) {
+    static const char *const PLACES[] = {"an 'ir' definition", "an instruction", "a function that `tablegen` calls"};
     if (any_host(interpreter)->kind != kind)
-        interpreter_fail(interpreter, "this can only be used in %s",
-                         kind == HOST_IR ? "an 'ir' definition" : "an instruction");
+        interpreter_fail(interpreter, "this can only be used in %s", PLACES[kind]);
     return interpreter->host;
 }
 

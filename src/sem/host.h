@@ -43,6 +43,7 @@ typedef VECTOR(Failure) FailureList;
 typedef enum {
     HOST_IR,
     HOST_MACHINE,
+    HOST_SELECTOR, // What stands for the C++ of an LLVM backend.
 } HostKind;
 
 struct Host {

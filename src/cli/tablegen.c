@@ -1,0 +1,58 @@
+#include "tablegen/tablegen.h"
+#include "cli/command.h"
+
+static const Option OPTIONS[] = {
+    {"llvm-src", 0, TAKES_STRING, "DIR", offsetof(TablegenOptions, outputs.llvm_source),
+     .purpose = "LLVM's sources: the folder that holds include/ and lib/"},
+    {"target", 0, TAKES_STRING, "TARGET", offsetof(TablegenOptions, target), .purpose = "x86, arm or hexagon"},
+    {"tblgen", 0, TAKES_STRING, "PROGRAM", offsetof(TablegenOptions, outputs.tblgen),
+     .purpose = "the llvm-tblgen to run (default: the first in PATH that accepts the sources)"},
+    {"include", 'I', TAKES_STRINGS, "DIR", offsetof(TablegenOptions, outputs.includes),
+     .purpose = "look for included .td files here too"},
+    {"save", 0, TAKES_STRING, "DIR", offsetof(TablegenOptions, outputs.save),
+     .purpose = "keep what llvm-tblgen wrote in this folder"},
+    {"saved", 0, TAKES_STRING, "DIR", offsetof(TablegenOptions, outputs.saved),
+     .purpose = "read such a folder, in place of --llvm-src"},
+    {"assume", 0, TAKES_STRINGS, "flush-denormals", offsetof(TablegenOptions, assumptions),
+     .purpose = "let each floating-point operation flush subnormal numbers"},
+    {"write-rules", 0, TAKES_STRING, "FILE", offsetof(TablegenOptions, rules),
+     .purpose = "write the patterns as .isel rules"},
+    {0},
+};
+
+static const TablegenOptions DEFAULTS = {0};
+
+static const char *check(Arena *arena, const Options *options) {
+    const TablegenOptions *own = options->own;
+    StringList targets = target_names(arena);
+    if (options->arguments.count)
+        return arena_format(arena, "unexpected argument '%s'; name the sources with --llvm-src",
+                            options->arguments.items[0]);
+    if (!own->outputs.llvm_source == !own->outputs.saved)
+        return "give either --llvm-src or --saved";
+    if (!own->target || !text_list_contains(&targets, own->target))
+        return "--target must be x86, arm or hexagon";
+    VECTOR_EACH (assumption, &own->assumptions)
+        if (!text_equal(*assumption, "flush-denormals"))
+            return arena_format(arena, "unknown assumption '%s'; there is only flush-denormals", *assumption);
+    return NULL;
+}
+
+static void run(Arena *arena, const Options *options, Platforms *platforms, Report *report) {
+    TablegenOptions *own = options->own;
+    own->batch = &options->batch;
+    tablegen_prove(arena, own, platforms, report);
+}
+
+const Command TABLEGEN_COMMAND = {
+    .name = "tablegen",
+    .arguments = "--llvm-src DIR --target TARGET",
+    .purpose = "prove the selection patterns in LLVM's .td files",
+    .example = "isel-verify tablegen --llvm-src llvm-project/llvm --target x86 --filter 'VPTERNLOG*'",
+    .shares = SHARES_PROVING,
+    .options = OPTIONS,
+    .defaults = &DEFAULTS,
+    .size = sizeof DEFAULTS,
+    .check = check,
+    .run = run,
+};

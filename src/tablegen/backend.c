@@ -1,0 +1,182 @@
+#include "tablegen/backend.h"
+
+#include <stdlib.h>
+
+enum {
+    DEEPEST_CLASS = 32,
+    MOST_LANES = 4096,
+    KIND_SHIFT = 12,
+    LANES_SHIFT = 16,
+};
+
+typedef struct {
+    const char *prefix;
+    const char *name;
+    const Record *record;
+} Intrinsic;
+
+const Record *backend_record(const Backend *backend, const char *name) {
+    return records_find(&backend->outputs.records, name);
+}
+
+Value backend_global(const Backend *backend, const char *name) {
+    const Binding *binding = scope_find_own(backend->platform->library->globals, name_of(name));
+    return binding ? binding->value : (Value){0};
+}
+
+const char *backend_intrinsic_name(Arena *arena, const Record *intrinsic) {
+    const char *given = record_text(arena, intrinsic, "LLVMName");
+    if (*given || !text_starts_with(intrinsic->name, "int_"))
+        return given;
+    char *name = arena_format(arena, "llvm.%s", intrinsic->name + strlen("int_"));
+    for (char *at = name; (at = strchr(at, '_'));)
+        *at = '.';
+    return name;
+}
+
+static int compare_intrinsics(const void *left, const void *right) {
+    const Intrinsic *a = left;
+    const Intrinsic *b = right;
+    int order = strcmp(a->prefix, b->prefix);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+// LLVM numbers them from 1, by target and then by name.
+static RecordList numbered_intrinsics(Arena *arena, const Records *records) {
+    RecordList list = records_of_class(arena, records, "Intrinsic");
+    Intrinsic *sorted = ARENA_ARRAY(arena, Intrinsic, list.count);
+    for (size_t i = 0; i < list.count; i++)
+        sorted[i] = (Intrinsic){record_text(arena, list.items[i], "TargetPrefix"),
+                                backend_intrinsic_name(arena, list.items[i]), list.items[i]};
+    qsort(sorted, list.count, sizeof *sorted, compare_intrinsics);
+    for (size_t i = 0; i < list.count; i++)
+        list.items[i] = sorted[i].record;
+    return list;
+}
+
+static void name_intrinsics(Tree *tree, const RecordList *intrinsics) {
+    int64_t number = 0;
+    if (!tree)
+        return;
+    if (text_starts_with(tree->head, "intrinsic_") && tree->children.count &&
+        tree_to_number(tree->children.items[0], &number) && number > 0 && (size_t)number <= intrinsics->count)
+        *tree->children.items[0] = (Tree){.head = intrinsics->items[number - 1]->name, .is_leaf = true};
+    VECTOR_EACH (child, &tree->children)
+        name_intrinsics(*child, intrinsics);
+}
+
+static void add_enumerator(Arena *arena, Backend *backend, const char *space, const char *name, int64_t number) {
+    map_put_string(arena, &backend->enumerators, arena_format(arena, "%s::%s", space, name),
+                   arena_copy(arena, &number, sizeof number));
+}
+
+static int compare_numbered_names(const void *left, const void *right) {
+    return strverscmp((*(const Record *const *)left)->name, (*(const Record *const *)right)->name);
+}
+
+// Only the differences between neighbours such as dsub_0 and dsub_1 are sure to be LLVM's, and only those matter.
+static void number_subregisters(Arena *arena, Backend *backend) {
+    RecordList *all = &backend->subregisters;
+    *all = records_of_class(arena, &backend->outputs.records, "SubRegIndex");
+    if (all->count)
+        qsort(all->items, all->count, sizeof *all->items, compare_numbered_names);
+    for (size_t i = 0; i < all->count; i++)
+        add_enumerator(arena, backend, record_text(arena, all->items[i], "Namespace"), all->items[i]->name, (int64_t)i);
+}
+
+// The global is a list of pairs: a namespace, and its names in order.
+static void add_enumerations(Arena *arena, Backend *backend, const char *global) {
+    Value enumerations = backend_global(backend, global);
+    for (size_t i = 0; enumerations.kind == VALUE_LIST && i < enumerations.list->count; i++) {
+        const Value *pair = enumerations.list->items[i].list->items;
+        for (size_t number = 0; number < pair[1].list->count; number++)
+            add_enumerator(arena, backend, pair[0].string, pair[1].list->items[number].string, (int64_t)number);
+    }
+}
+
+Backend *backend_load(Arena *arena, const Platform *platform, const OutputOptions *options, Diagnostics *diagnostics) {
+    Backend *backend = ARENA_NEW(arena, Backend);
+    backend->platform = platform;
+    if (!outputs_get(arena, options, backend_global(backend, "backend").string, diagnostics, &backend->outputs))
+        return NULL;
+    RecordList intrinsics = numbered_intrinsics(arena, &backend->outputs.records);
+    VECTOR_EACH (pattern, &backend->outputs.matcher.patterns) {
+        name_intrinsics(pattern->source, &intrinsics);
+        name_intrinsics(pattern->result, &intrinsics);
+    }
+    number_subregisters(arena, backend);
+    add_enumerations(arena, backend, "generic_enumerations");
+    add_enumerations(arena, backend, "target_enumerations");
+    return backend;
+}
+
+// type = "iPTR" | ("v" lanes)? ("i" | "f" | "bf") width
+bool backend_shape(const Backend *backend, const char *type, Shape *shape) {
+    *shape = (Shape){LANE_INTEGER, backend->platform->target->layout.pointer_width, 1, *type == 'v'};
+    if (text_equal(type, "iPTR"))
+        return true;
+    char *rest = (char *)type;
+    unsigned long lanes = shape->is_vector ? strtoul(type + 1, &rest, 10) : 1;
+    bool is_brain_float = text_starts_with(rest, "bf");
+    char letter = rest[is_brain_float];
+    if (letter != 'i' && letter != 'f')
+        return false;
+    unsigned long width = strtoul(rest + is_brain_float + 1, &rest, 10);
+    if (*rest || !lanes || lanes > MOST_LANES || !width || width > 128 || lanes * width > WIDEST_VALUE)
+        return false;
+    bool has_arithmetic = !is_brain_float && (width == 16 || width == 32 || width == 64);
+    shape->kind = letter == 'i' ? LANE_INTEGER : has_arithmetic ? LANE_FLOAT : LANE_POINTER;
+    shape->lane_width = (unsigned)width;
+    shape->lanes = (unsigned)lanes;
+    return true;
+}
+
+int64_t backend_type_code(Shape shape) {
+    return shape.lane_width | (unsigned)shape.kind << KIND_SHIFT | (shape.is_vector ? shape.lanes : 0) << LANES_SHIFT;
+}
+
+// The first operand of each of TableGen's operations on sets has registers of the same kind as its result.
+static const Record *first_member(Arena *arena, const Backend *backend, const Tree *set) {
+    while (set && set->children.count && !text_equal(set->head, "sequence"))
+        set = set->children.items[0];
+    if (!set || set->is_leaf)
+        return set ? backend_record(backend, set->head) : NULL;
+    const char *format = set->children.count > 1 ? set->children.items[0]->head : "";
+    const char *hole = strstr(format, "%u");
+    if (!hole)
+        return NULL;
+    return backend_record(backend, arena_format(arena, "%.*s%s%.*s", (int)(hole - format - 1), format + 1,
+                                                set->children.items[1]->head, (int)strcspn(hole + 2, "\""), hole + 2));
+}
+
+static bool is_allowed(const Target *target, const RegisterClass *class, FeatureSet features) {
+    VECTOR_EACH (held, &target->representations)
+        if (held->class == class)
+            return features_include(features, held->features);
+    return true;
+}
+
+const RegisterClass *backend_class(Arena *arena, const Backend *backend, const Record *record, FeatureSet features,
+                                   unsigned *number) {
+    for (int depth = 0; record_is(record, "RegisterClass") && depth < DEEPEST_CLASS; depth++)
+        record = first_member(arena, backend, record_dag(arena, record, "MemberList"));
+    const char *name = record_is(record, "Register") ? record_text(arena, record, "AsmName") : "";
+    const Target *target = backend->platform->target;
+    VECTOR_EACH (class, &target->classes) {
+        int found = *name ? class_find_register(*class, name, strlen(name)) : -1;
+        if (found >= 0 && is_allowed(target, *class, features)) {
+            *number = (unsigned)found;
+            return *class;
+        }
+    }
+    return NULL;
+}
+
+unsigned backend_class_size(Arena *arena, const Backend *backend, const Record *class) {
+    int64_t size = record_number(class, "Size");
+    StringList types = record_list(arena, class, "RegTypes");
+    Shape shape;
+    if (size > 0 && size <= WIDEST_VALUE)
+        return (unsigned)size;
+    return types.count && backend_shape(backend, types.items[0], &shape) ? shape_width(shape) : 0;
+}

@@ -1,0 +1,184 @@
+// The built-in functions for those parts of semantics/dag/ that stand for a backend's C++.
+#include "tablegen/cpp.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_ALTERNATIVES = 256,
+};
+
+static Selection *selection_of(Interpreter *interpreter) {
+    return (Selection *)host_of(interpreter, HOST_SELECTOR);
+}
+
+static Node *to_node(Interpreter *interpreter, Value value) {
+    Node *node = value.kind == VALUE_OBJECT ? map_get(&selection_of(interpreter)->nodes_by_object, value.object) : NULL;
+    if (!node)
+        value_mismatch(interpreter, value, "a node");
+    return node;
+}
+
+static Value call_demands(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    const char *condition = value_to_string(interpreter, arguments[0]);
+    return value_boolean(text_list_contains(&selection_of(interpreter)->demands, condition));
+}
+
+static Value call_arbitrary(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    return value_truth(term_variable(selection_of(interpreter)->terms, VARIABLE_INPUT, 1, ARBITRARY));
+}
+
+static Value call_cpp_signed(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Term *bits = value_to_sized_bits(interpreter, arguments[1], value_to_width(interpreter, arguments[0]));
+    return cpp_to_semantics(selection_of(interpreter), (CppValue){.bits = bits, .is_signed = true});
+}
+
+// access(node, "type" | "kind" | "alignment")
+static Value call_access(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    NodeAccess access = to_node(interpreter, arguments[0])->access;
+    const char *part = value_to_string(interpreter, arguments[1]);
+    if (!access.alignment)
+        interpreter_fail(interpreter, "the node does not access memory");
+    selection_of(interpreter)->has_read_alignment |= text_equal(part, "alignment");
+    return value_number(text_equal(part, "type")   ? access.type
+                        : text_equal(part, "kind") ? access.kind
+                                                   : access.alignment);
+}
+
+// Whether nothing uses those bits of the node's last result.
+static Value call_are_unused(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Terms *terms = interpreter->terms;
+    Node *node = to_node(interpreter, arguments[0]);
+    Term *are_unused = term_variable(terms, VARIABLE_INPUT, 1, "unused");
+    Term *mask = value_to_bits(interpreter, arguments[1]);
+    node->unused_bits = term_and(terms, mask, term_fill(terms, are_unused, mask->width));
+    return value_truth(are_unused);
+}
+
+// equals_if(node, premise, value)
+static Value call_equals_if(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Node *node = to_node(interpreter, arguments[0]);
+    node->other_premise = value_to_truth(interpreter, arguments[1]);
+    node->other_value = value_to_sized_bits(interpreter, arguments[2], value_width(interpreter, arguments[0]));
+    return (Value){0};
+}
+
+static Value call_is_node(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    return value_boolean(arguments->kind == VALUE_OBJECT &&
+                         map_get(&selection_of(interpreter)->nodes_by_object, arguments->object));
+}
+
+static Value call_is_cpp_integer(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)interpreter;
+    (void)count;
+    return value_boolean(arguments->kind == VALUE_OBJECT && scope_find_own(arguments->object, name_of("pattern")));
+}
+
+static Value call_new_register(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Selection *selection = selection_of(interpreter);
+    const Type *type = selection_integer(selection, value_to_width(interpreter, arguments[1]));
+    return value_bits(selection_input(selection, type, value_to_string(interpreter, arguments[0]))->value.bits);
+}
+
+static Value call_new_constant(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Selection *selection = selection_of(interpreter);
+    const Type *type = selection_integer(selection, value_to_width(interpreter, arguments[1]));
+    return value_bits(selection_constant(selection, type, value_to_string(interpreter, arguments[0]))->value.bits);
+}
+
+static Value call_assume(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Term *truth = value_to_truth(interpreter, arguments[0]);
+    selection_assume(selection_of(interpreter),
+                     term_implies(interpreter->terms, interpreter_guard(interpreter), truth));
+    return (Value){0};
+}
+
+static Value call_each_of(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    const ValueList *items = value_to_list(interpreter, arguments[0]);
+    return items->items[selection_choose(selection_of(interpreter), items->count)];
+}
+
+static Value call_settled(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    unsigned limit = (unsigned)value_to_number(interpreter, arguments[1], 1, MOST_ALTERNATIVES);
+    return value_number(selection_settle(selection_of(interpreter), value_to_amount(interpreter, arguments[0]), limit));
+}
+
+static Value call_misspelt(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Term *condition = value_to_truth(interpreter, arguments[0]);
+    selection_mistake(selection_of(interpreter),
+                      term_and(interpreter->terms, interpreter_guard(interpreter), condition),
+                      value_to_string(interpreter, arguments[1]));
+    return (Value){0};
+}
+
+// The text for an integer in a line of assembly.
+static Value call_immediate(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Selection *selection = selection_of(interpreter);
+    Integer integer = value_to_integer(interpreter, arguments[0]);
+    int64_t number = 0;
+    if (integer_to_number(integer, &number))
+        return value_string(arena_format(interpreter->arena, "%" PRId64, number));
+    const char *name = arena_format(interpreter->arena, "immediate_%zu", selection->immediates.count);
+    VECTOR_PUSH(interpreter->arena, &selection->immediates,
+                integer_bits(interpreter->terms, integer, integer.term->width + !integer.is_signed));
+    scope_define(interpreter->arena, selection->constants->scope, name_of(name), value_integer(integer));
+    return value_string(name);
+}
+
+static Value call_instruction_field(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    const Record *instruction = selection_of(interpreter)->instruction;
+    const char *field = value_to_string(interpreter, arguments[0]);
+    if (!instruction)
+        interpreter_fail(interpreter, "no instruction is being spelt");
+    if (record_has_number(instruction, field))
+        return value_string(arena_format(interpreter->arena, "%" PRId64, record_number(instruction, field)));
+    return value_string(record_text(interpreter->arena, instruction, field));
+}
+
+static Value call_operand_number(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    return value_number((int64_t)selection_of(interpreter)->operand_number);
+}
+
+static Value call_decline(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    selection_decline(selection_of(interpreter), "%s", value_to_string(interpreter, arguments[0]));
+}
+
+const Builtin SELECTOR_BUILTINS[] = {
+    {"demands", 1, 1, call_demands},
+    {"arbitrary", 0, 0, call_arbitrary},
+    {"cpp_signed", 2, 2, call_cpp_signed},
+    {"access", 2, 2, call_access},
+    {"are_unused", 2, 2, call_are_unused},
+    {"equals_if", 3, 3, call_equals_if},
+    {"is_node", 1, 1, call_is_node},
+    {"is_cpp_integer", 1, 1, call_is_cpp_integer},
+    {"new_register", 2, 2, call_new_register},
+    {"new_constant", 2, 2, call_new_constant},
+    {"assume", 1, 1, call_assume},
+    {"each_of", 1, 1, call_each_of},
+    {"settled", 2, 2, call_settled},
+    {"misspelt", 2, 2, call_misspelt},
+    {"immediate", 1, 1, call_immediate},
+    {"instruction_field", 1, 1, call_instruction_field},
+    {"operand_number", 0, 0, call_operand_number},
+    {"decline", 1, 1, call_decline},
+    {0},
+};

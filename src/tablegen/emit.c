@@ -1,0 +1,267 @@
+#include "tablegen/emit.h"
+
+#include "machine/representation.h"
+#include "tablegen/cpp.h"
+
+enum {
+    NUMBER_WIDTH = 64,
+    MOST_LANES = 32, // Of a vector in which a constant picks a subregister.
+};
+
+typedef struct {
+    unsigned offset;
+    unsigned size;
+} Part;
+
+const char *emit_label(Selection *selection) {
+    return arena_format(selection->arena, "%%t%u", ++selection->labels);
+}
+
+void emit_note(Selection *selection, const char *text, Emitted result) {
+    Step step = {.text = text, .position = selection_position(selection, text)};
+    unsigned width = result.bits->width;
+    VECTOR_PUSH(selection->arena, &step.results,
+                (Shown){.name = result.label, .bits = result.bits, .lanes = width % WORD_BITS ? 1 : width / WORD_BITS});
+    VECTOR_PUSH(selection->arena, &selection->machine->host.trace, step);
+}
+
+RegisterRef emit_register(Selection *selection, const Record *record) {
+    RegisterRef reference = {0};
+    reference.class =
+        backend_class(selection->arena, selection->backend, record, selection->features, &reference.number);
+    if (!reference.class)
+        selection_decline(selection, "the register%s %s is not modelled", record_is(record, "Register") ? "" : " class",
+                          record->name);
+    return reference;
+}
+
+unsigned emit_kept(Selection *selection, const Record *class) {
+    unsigned size = backend_class_size(selection->arena, selection->backend, class);
+    unsigned width = emit_register(selection, class).class->width;
+    return size ? MIN(size, width) : width;
+}
+
+Term *emit_resized(Selection *selection, Emitted value, unsigned width) {
+    Terms *terms = selection->terms;
+    if (value.kind != EMITTED_VALUE)
+        selection_decline(selection, "something other than a value is given for a register");
+    if (width <= value.bits->width)
+        return term_extract(terms, value.bits, 0, width);
+    const char *name = arena_format(selection->arena, "the bits above %s", value.label);
+    Term *above = term_variable(terms, VARIABLE_INPUT, width - value.bits->width, name);
+    VECTOR_PUSH(selection->arena, &selection->claim->junk, (Junk){above, {.name = name, .bits = above, .lanes = 1}});
+    return term_concat(terms, value.bits, above);
+}
+
+const Representation *emit_replication(Selection *selection, const Type *type) {
+    const Target *target = selection->backend->platform->target;
+    const Representation *held = target_representation(target, type->shape, selection->features, NULL);
+    return held && held->layout == LAYOUT_REPLICATED ? held : NULL;
+}
+
+// A node that is not an input is selected by itself, so the result may use it only if it has one value.
+Emitted emit_node(Selection *selection, const Node *node) {
+    Terms *terms = selection->terms;
+    if (!node)
+        return (Emitted){.kind = EMITTED_RECORD};
+    Term *bits = node->value.bits;
+    if (!bits || term_has_choices(bits) || !term_is_zero(node->value.poison))
+        selection_decline(selection, "the result uses a node that may have several values");
+    if (node->is_constant)
+        return (Emitted){.kind = EMITTED_IMMEDIATE, .bits = bits};
+    if (!node->is_input)
+        selection->unlike_rule = "the result uses a node that is not an input";
+    const Representation *held = emit_replication(selection, node->type);
+    if (held)
+        bits =
+            representation_contents(terms, held, node->type->shape, bits, term_number(terms, held->class->stride, 0));
+    return (Emitted){.kind = EMITTED_VALUE, .bits = bits, .label = node->label};
+}
+
+static const Node *named_node(Selection *selection, const Tree *tree) {
+    const Node *node = map_get_string(&selection->named_nodes, tree->name);
+    if (!node)
+        selection_decline(selection, "the source has no operand $%s", tree->name);
+    return node;
+}
+
+static unsigned width_of(Selection *selection, const Tree *tree) {
+    return shape_width(selection_type(selection, tree->types.count ? tree->types.items[0] : "void")->shape);
+}
+
+static Emitted number(Selection *selection, unsigned width, int64_t value) {
+    return (Emitted){.kind = EMITTED_IMMEDIATE, .bits = term_number(selection->terms, width, value)};
+}
+
+// A subregister is its number, as it is to a transform.
+static Emitted emit_leaf(Selection *selection, const Tree *tree) {
+    int64_t value = 0;
+    if (tree_to_number(tree, &value))
+        return number(selection, tree->types.count ? width_of(selection, tree) : NUMBER_WIDTH, value);
+    const Record *record = selection_record(selection, tree->head);
+    const RecordList *subregisters = &selection->backend->subregisters;
+    for (size_t i = 0; i < subregisters->count; i++)
+        if (subregisters->items[i] == record)
+            return number(selection, NUMBER_WIDTH, (int64_t)i);
+    return (Emitted){.kind = EMITTED_RECORD, .record = text_equal(tree->head, "zero_reg") ? NULL : record};
+}
+
+static Emitted operand(Selection *selection, const Tree *tree, size_t index, const char *label) {
+    EmittedList results = {0};
+    if (index < tree->children.count)
+        results = emit_tree(selection, tree->children.items[index], label);
+    if (!results.count)
+        selection_decline(selection, "%s lacks an operand", tree->head);
+    return results.items[0];
+}
+
+static Emitted emit_transform(Selection *selection, const Tree *tree) {
+    const Tree *child = tree->children.count == 1 ? tree->children.items[0] : NULL;
+    const Node *node = child && child->name ? named_node(selection, child) : NULL;
+    if (node && node->parts.count)
+        node = node->parts.count == 1 ? node->parts.items[0] : NULL;
+    if (!node) {
+        Emitted given = operand(selection, tree, 0, NULL);
+        if (given.kind != EMITTED_IMMEDIATE)
+            selection_decline(selection, "the transform %s is not given a node", tree->head);
+        node = selection_literal(selection, selection_integer(selection, given.bits->width), given.bits);
+    }
+    return (Emitted){.kind = EMITTED_IMMEDIATE, .bits = cpp_run_transform(selection, tree->head, node)};
+}
+
+// Where TableGen does not know a subregister's place, it is one of some equal parts of the whole.
+static Part part_at(Selection *selection, const Tree *tree, size_t index, unsigned whole) {
+    Emitted given = operand(selection, tree, index, NULL);
+    if (given.kind != EMITTED_IMMEDIATE)
+        selection_decline(selection, "%s is not given a subregister", tree->head);
+    const RecordList *all = &selection->backend->subregisters;
+    int64_t which = selection_settle(selection, integer_of(selection->terms, given.bits, true), MOST_LANES);
+    if (which < 0 || (size_t)which >= all->count)
+        selection_decline(selection, "%s is given a subregister that does not exist", tree->head);
+    const Record *record = all->items[which];
+    const Value *share = selection_look_up(selection, "subregisters", record->name);
+    int64_t size = share ? whole / share[1].number : record_number(record, "Size");
+    int64_t offset = share ? size * share[0].number : record_number(record, "Offset");
+    if (size <= 0 || offset < 0 || size > WIDEST_VALUE || offset > WIDEST_VALUE)
+        selection_decline(selection, "the subregister %s is not modelled", record->name);
+    if (offset)
+        selection->unlike_rule = "it uses a subregister that is not the lowest";
+    return (Part){(unsigned)offset, (unsigned)size};
+}
+
+static Emitted value_of(Term *bits, const char *label) {
+    return (Emitted){.kind = EMITTED_VALUE, .bits = bits, .label = label};
+}
+
+static Emitted arbitrary_value(Selection *selection, unsigned width, const char *label) {
+    Term *bits = term_variable(selection->terms, VARIABLE_INPUT, width, "undefined");
+    return value_of(bits, label ? label : emit_label(selection));
+}
+
+static Emitted implicit_def(Selection *selection, const Tree *tree, const char *label) {
+    return arbitrary_value(selection, width_of(selection, tree), label);
+}
+
+static Emitted copy(Selection *selection, const Tree *tree, const char *label) {
+    Emitted value = operand(selection, tree, 0, label);
+    value.whole = NULL;
+    return value;
+}
+
+static unsigned class_at(Selection *selection, const Tree *tree, size_t index) {
+    const Record *class = operand(selection, tree, index, NULL).record;
+    if (record_is(class, "RegisterOperand"))
+        class = selection_record(selection, record_text(selection->arena, class, "RegClass"));
+    if (!record_is(class, "RegisterClass"))
+        selection_decline(selection, "%s is not given a register class", tree->head);
+    return emit_kept(selection, class);
+}
+
+static Emitted copy_to_regclass(Selection *selection, const Tree *tree, const char *label) {
+    Emitted value = operand(selection, tree, 0, label);
+    return value_of(emit_resized(selection, value, class_at(selection, tree, 1)), value.label);
+}
+
+static Emitted extract_subreg(Selection *selection, const Tree *tree, const char *label) {
+    Emitted value = operand(selection, tree, 0, label);
+    Part part = part_at(selection, tree, 1, value.bits ? value.bits->width : 0);
+    Term *whole = emit_resized(selection, value, part.offset + part.size);
+    return value_of(term_extract(selection->terms, whole, part.offset, part.size), value.label);
+}
+
+static Term *with_part(Selection *selection, const Tree *tree, Term *whole, Emitted value, size_t index) {
+    Part part = part_at(selection, tree, index, whole->width);
+    if (part.offset + part.size > whole->width)
+        selection_decline(selection, "%s is given a subregister that lies outside", tree->head);
+    return term_insert(selection->terms, whole, part.offset, emit_resized(selection, value, part.size));
+}
+
+static Emitted assembled(Selection *selection, const Tree *tree, Term *bits, const char *label) {
+    Emitted result = value_of(bits, label ? label : emit_label(selection));
+    selection->unlike_rule = "it builds a register from several values";
+    emit_note(selection, arena_format(selection->arena, "%s = %s", result.label, tree->head), result);
+    return result;
+}
+
+static Emitted insert_subreg(Selection *selection, const Tree *tree, const char *label) {
+    Term *whole = emit_resized(selection, operand(selection, tree, 0, NULL), width_of(selection, tree));
+    bool is_widening = text_equal(tree->children.items[0]->head, "IMPLICIT_DEF");
+    Emitted value = operand(selection, tree, 1, is_widening ? label : NULL);
+    whole = with_part(selection, tree, whole, value, 2);
+    return is_widening ? value_of(whole, value.label) : assembled(selection, tree, whole, label);
+}
+
+// It claims that the rest of the register is zero, and does nothing to make it so.
+static Emitted subreg_to_reg(Selection *selection, const Tree *tree, const char *label) {
+    Emitted value = operand(selection, tree, 1, label);
+    Emitted around = value.whole ? value_of(value.whole, value.label) : value;
+    Term *whole = emit_resized(selection, around, width_of(selection, tree));
+    return value_of(with_part(selection, tree, whole, around, 2), value.label);
+}
+
+static Emitted reg_sequence(Selection *selection, const Tree *tree, const char *label) {
+    Term *whole = arbitrary_value(selection, class_at(selection, tree, 0), "").bits;
+    for (size_t i = 1; i < tree->children.count; i += 2)
+        whole = with_part(selection, tree, whole, operand(selection, tree, i, NULL), i + 1);
+    return assembled(selection, tree, whole, label);
+}
+
+static const struct {
+    const char *name;
+    Emitted (*emit)(Selection *selection, const Tree *tree, const char *label);
+} GENERIC_INSTRUCTIONS[] = {
+    {"IMPLICIT_DEF", implicit_def},         {"COPY", copy},
+    {"COPY_TO_REGCLASS", copy_to_regclass}, {"EXTRACT_SUBREG", extract_subreg},
+    {"INSERT_SUBREG", insert_subreg},       {"SUBREG_TO_REG", subreg_to_reg},
+    {"REG_SEQUENCE", reg_sequence},
+};
+
+static EmittedList only(Selection *selection, Emitted emitted) {
+    EmittedList list = {0};
+    VECTOR_PUSH(selection->arena, &list, emitted);
+    return list;
+}
+
+// A name stands for the node of the source, whatever is written with it.
+EmittedList emit_tree(Selection *selection, const Tree *tree, const char *label) {
+    if (tree->name) {
+        const Node *node = named_node(selection, tree);
+        EmittedList parts = {0};
+        VECTOR_EACH (part, &node->parts)
+            VECTOR_PUSH(selection->arena, &parts, emit_node(selection, *part));
+        return parts.count ? parts : only(selection, emit_node(selection, node));
+    }
+    if (tree->is_leaf)
+        return only(selection, emit_leaf(selection, tree));
+    for (size_t i = 0; i < COUNT_OF(GENERIC_INSTRUCTIONS); i++)
+        if (text_equal(tree->head, GENERIC_INSTRUCTIONS[i].name))
+            return only(selection, GENERIC_INSTRUCTIONS[i].emit(selection, tree, label));
+    const Record *record = selection_record(selection, tree->head);
+    if (record_is(record, "Instruction"))
+        return emit_instruction(selection, tree, record, label);
+    if (record_is(record, "SDNodeXForm"))
+        return only(selection, emit_transform(selection, tree));
+    if (!record_is(record, "ValueType"))
+        selection_decline(selection, "the operator %s is not modelled in a result", tree->head);
+    return only(selection, operand(selection, tree, 0, label));
+}

@@ -1,0 +1,129 @@
+#include "tablegen/encode.h"
+
+#include "machine/representation.h"
+#include "tablegen/dag.h"
+#include "tablegen/emit.h"
+
+// All features are there, but for those that exclude one that the pattern demands.
+static void choose_subtarget(Selection *selection) {
+    const Target *target = selection->backend->platform->target;
+    selection->demands = pattern_demands(selection->arena, selection->pattern);
+    selection_call(selection, "check_subtarget", NULL, 0);
+    Value flags = selection_call(selection, "subtarget_flags", NULL, 0);
+    for (size_t i = 0; flags.kind == VALUE_LIST && i < flags.list->count; i++)
+        VECTOR_PUSH(selection->arena, &selection->flags, flags.list->items[i].string);
+    selection->features = target_all_features(target);
+    Value absent = selection_call(selection, "absent_feature", NULL, 0);
+    if (absent.kind == VALUE_STRING) {
+        size_t index = (size_t)(target_feature(target, absent.string) - target->features.items);
+        selection->features.words[index / WORD_BITS] &= ~(UINT64_C(1) << index % WORD_BITS);
+    }
+    selection->layout = target->layout;
+    selection->layout.big_endian = selection_call(selection, "is_big_endian", NULL, 0).number;
+    if (selection->layout.big_endian)
+        selection->unlike_rule = "it is for a big-endian target";
+    selection->machine = machine_create(selection->terms, selection->backend->platform->instructions,
+                                        selection->features, selection->interpreter.diagnostics);
+    selection->machine->host.memory.big_endian = selection->layout.big_endian;
+}
+
+// What a definition calls invalid, such as an intrinsic's immediate out of its range, is in no DAG.
+static void begin_claim(Selection *selection) {
+    VECTOR_EACH (hazard, &selection->constants->hazards)
+        VECTOR_PUSH(selection->arena, &selection->assumptions, term_not(selection->terms, hazard->condition));
+    selection->claim->assumed = term_all(selection->terms, &selection->assumptions);
+    claim_begin(selection->claim, &selection->ir->host, &selection->ir->undefined, &selection->machine->host);
+}
+
+static void require_flags(Selection *selection, IrValue expected, Term *actual) {
+    Terms *terms = selection->terms;
+    Term *unused = selection->root->unused_bits;
+    Term *excused = term_fill(terms, term_nonzero(terms, expected.poison), actual->width);
+    if (unused)
+        excused = term_or(terms, excused, term_zero_extend(terms, unused, actual->width));
+    Comparison comparison = {"the status", term_zero_extend(terms, expected.bits, actual->width), actual, excused,
+                             NULL};
+    selection->claim->shows_flags = true;
+    selection->unlike_rule = "a result is in the flags";
+    claim_require_result(selection->claim, comparison, term_truth(terms, true));
+}
+
+static void require_value(Selection *selection, IrValue expected, Emitted emitted, const char *name) {
+    Terms *terms = selection->terms;
+    Claim *claim = selection->claim;
+    const Representation *held = emit_replication(selection, expected.type);
+    Term *actual = emit_resized(selection, emitted, held ? held->class->stride : expected.bits->width);
+    if (held) {
+        Term *is_valid = NULL;
+        actual = representation_value(terms, held, expected.type->shape, actual, &is_valid);
+        claim_require(claim, claim->defined, is_valid, NO_STEP, "the bits of a lane of the result are not all equal");
+    }
+    claim_require_result(claim, (Comparison){name, expected.bits, actual, expected.poison, NULL},
+                         term_truth(terms, true));
+}
+
+static void require_results(Selection *selection, const EmittedList *results) {
+    IrValue value = selection->root->value;
+    size_t count = value.members ? value.type->fields.count : value.bits != NULL;
+    for (size_t i = 0; i < count; i++) {
+        IrValue expected = value.members ? value.members[i] : value;
+        if (i >= results->count || results->items[i].kind == EMITTED_RECORD)
+            selection_decline(selection, "a result is in a register that is not modelled");
+        if (results->items[i].kind == EMITTED_FLAGS)
+            require_flags(selection, expected, results->items[i].bits);
+        else
+            require_value(selection, expected, results->items[i],
+                          i ? arena_format(selection->arena, "result %zu", i) : "the result");
+    }
+    selection->result_label = count ? results->items[0].label : NULL;
+}
+
+static void encode(void *context) {
+    Selection *selection = context;
+    Claim *claim = selection->claim;
+    if (!selection->pattern->source || !selection->pattern->result)
+        selection_decline(selection, "the pattern cannot be read");
+    choose_subtarget(selection);
+    selection->root = dag_match(selection);
+    selection->machine->ruled_out = &selection->ir->undefined;
+    EmittedList results = emit_tree(selection, selection->pattern->result, selection->root->label);
+    begin_claim(selection);
+    claim_forbid(claim, claim->defined, &selection->mistakes, "");
+    claim_forbid(claim, claim->defined, &selection->machine->unencodable, "");
+    claim_forbid(claim, claim->defined, &selection->machine->faults, "the code faults: ");
+    claim_require_accesses(claim);
+    require_results(selection, &results);
+    claim_require_stored_values(claim);
+    claim->doubt = selection->ir->doubt ? selection->ir->doubt : claim->doubt;
+}
+
+static const char *whole_reason(const Selection *selection, const Diagnostics *diagnostics) {
+    const char *reason = diagnostics->errors.count ? diagnostics->errors.items[0].message : selection->reason;
+    if (selection->task)
+        return arena_format(selection->arena, "in %s (hash %s), %s", selection->task, selection->body_hash, reason);
+    if (!diagnostics->errors.count)
+        return reason;
+    const Diagnostic *error = diagnostics->errors.items;
+    return arena_format(selection->arena, "a definition does not apply: %s:%u: %s", error->file, error->line, reason);
+}
+
+void encode_case(Selection *selection) {
+    Arena *arena = selection->arena = selection->terms->arena;
+    Diagnostics *diagnostics = arena_copy(arena, &(Diagnostics){.arena = arena}, sizeof(Diagnostics));
+    selection->host.kind = HOST_SELECTOR;
+    selection->interpreter =
+        (Interpreter){.arena = arena, .diagnostics = diagnostics, .terms = selection->terms, .host = &selection->host};
+    selection->constants = constants_create(arena, selection->terms, diagnostics);
+    selection->claim = ARENA_NEW(arena, Claim);
+    selection->claim->terms = selection->terms;
+    selection->outcome = CASE_UNSUPPORTED;
+    if (diagnostics_try(diagnostics, encode, selection))
+        selection->outcome = CASE_CLAIMED;
+    if (selection->outcome == CASE_UNSUPPORTED)
+        selection->reason = whole_reason(selection, diagnostics);
+    if (selection->outcome != CASE_LEFT_OVER)
+        return;
+    begin_claim(selection);
+    selection->claim->defect = NULL;
+    claim_require(selection->claim, selection->claim->defined, term_truth(selection->terms, false), NO_STEP, "");
+}

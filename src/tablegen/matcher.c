@@ -1,0 +1,148 @@
+#include "tablegen/matcher.h"
+
+#include <stdlib.h>
+
+// The table is a tree, laid out by indentation. A check applies until a line is indented less.
+typedef struct {
+    Arena *arena;
+    Matcher *matcher;
+    StringList places; // By the number that OPC_Coverage gives.
+    Pattern next;
+    const char *place;
+    size_t condition_depth;
+} Reader;
+
+static const char *next_line(const char *text) {
+    const char *end = strchrnul(text, '\n');
+    return *end ? end + 1 : end;
+}
+
+static const char *find_in_line(const char *line, const char *wanted) {
+    const char *found = memmem(line, strcspn(line, "\n"), wanted, strlen(wanted));
+    return found ? found + strlen(wanted) : NULL;
+}
+
+static StringList read_places(Arena *arena, const char *text) {
+    StringList places = {0};
+    const char *table = strstr(text, "INCLUDE_PATH_TABLE[] = {");
+    for (const char *line = table ? next_line(table) : ""; *line == '"'; line = next_line(line))
+        VECTOR_PUSH(arena, &places, arena_string(arena, line + 1, strcspn(line + 1, "\"\n")));
+    return places;
+}
+
+static void read_operation(Reader *reader, const char *line) {
+    const char *after_index = find_in_line(line, "*/");
+    if (!after_index)
+        return;
+    size_t depth = strspn(after_index, " ");
+    const char *operation = after_index + depth;
+    if (depth < reader->condition_depth)
+        reader->next.condition = "";
+    const char *comment = find_in_line(operation, "// ");
+    if (comment && text_starts_with(operation, "OPC_CheckPatternPredicate")) {
+        reader->next.condition = arena_string(reader->arena, comment, strcspn(comment, "\n"));
+        reader->condition_depth = depth;
+    }
+    const char *number = text_starts_with(operation, "OPC_Coverage") ? find_in_line(operation, "(") : NULL;
+    if (number) {
+        size_t index = strtoul(number, NULL, 10);
+        reader->place = index < reader->places.count ? reader->places.items[index] : NULL;
+    }
+}
+
+static void add_pattern(Reader *reader) {
+    Pattern pattern = reader->next;
+    const char *colon = reader->place ? strrchr(reader->place, ':') : NULL;
+    if (colon) {
+        pattern.file = arena_string(reader->arena, reader->place, (size_t)(colon - reader->place));
+        pattern.line = (unsigned)strtoul(colon + 1, NULL, 10);
+    }
+    VECTOR_PUSH(reader->arena, &reader->matcher->patterns, pattern);
+    reader->next.source = NULL;
+    reader->place = NULL;
+}
+
+// Returns whether the table has an end.
+static bool read_table(Reader *reader, const char *text) {
+    static const char SOURCE[] = "// Src: ";
+    static const char RESULT[] = "// Dst: ";
+    for (const char *line = text; *line; line = next_line(line)) {
+        const char *first = line + strspn(line, " ");
+        reader->next.line++;
+        if (text_starts_with(first, "/*")) {
+            if (first == line)
+                read_operation(reader, line);
+        } else if (text_starts_with(first, SOURCE)) {
+            reader->next.source = tree_parse(reader->arena, first + strlen(SOURCE));
+        } else if (text_starts_with(first, RESULT)) {
+            reader->next.result = tree_parse(reader->arena, first + strlen(RESULT));
+            add_pattern(reader);
+        } else if (text_starts_with(first, "SelectCodeCommon(")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A case starts with a comment for each record that has its code.
+static void name_body(Arena *arena, const char *text, const char *prefix, const CppTokens *body, Map *bodies) {
+    for (text += strspn(text, " \n"); text_starts_with(text, prefix); text += strspn(text, " \n")) {
+        text += strlen(prefix);
+        map_put_string(arena, bodies, arena_string(arena, text, text_word_length(text, ".")), (void *)body);
+        text = next_line(text);
+        if (text_equal(prefix, "// "))
+            return;
+    }
+}
+
+// Reads the cases of the switch in one function.
+static void read_bodies(Reader *reader, const char *text, const char *function, const char *prefix, Map *bodies) {
+    Arena *arena = reader->arena;
+    const char *at = strstr(text, function);
+    at = at ? strstr(at, "\n  case 0: {") : NULL;
+    while (at && text_starts_with(at, "\n  case ")) {
+        const char *brace = strchrnul(at, '{');
+        const CppTokens *body = cpp_tokenize(arena, brace, &at);
+        if (!body)
+            return;
+        VECTOR_PUSH(arena, &reader->matcher->bodies, body);
+        name_body(arena, brace + 1, prefix, body, bodies);
+    }
+}
+
+bool matcher_read(Arena *arena, const Source *source, Diagnostics *diagnostics, Matcher *matcher) {
+    Reader reader = {arena, matcher, read_places(arena, source->text), {.condition = "", .file = source->path},
+                     NULL,  0};
+    if (!read_table(&reader, source->text)) {
+        diagnostics_file_error(diagnostics, source->path, "this is not all that `llvm-tblgen -gen-dag-isel` writes");
+        return false;
+    }
+    read_bodies(&reader, source->text, "COLONCOLON CheckNodePredicate(", "// Predicate_", &matcher->predicates);
+    read_bodies(&reader, source->text, "COLONCOLON RunSDNodeXForm(", "// ", &matcher->transforms);
+    return true;
+}
+
+// The first place outside parentheses where the text has `wanted`, or its end.
+static const char *find_outside(const char *text, const char *end, const char *wanted) {
+    for (int depth = 0; text < end && (depth || !text_starts_with(text, wanted)); text++)
+        depth += (*text == '(') - (*text == ')');
+    return text;
+}
+
+static void add_demands(Arena *arena, const char *text, const char *end, StringList *demands) {
+    while (text < end) {
+        text += strspn(text, " &");
+        const char *next = find_outside(text, end, "||") < end ? end : find_outside(text, end, " &&");
+        if (*text == '(' && find_outside(text + 1, next, ")") == next - 1)
+            add_demands(arena, text + 1, next - 1, demands);
+        else if (text < next)
+            VECTOR_PUSH(arena, demands, arena_string(arena, text, (size_t)(next - text)));
+        text = next;
+    }
+}
+
+StringList pattern_demands(Arena *arena, const Pattern *pattern) {
+    StringList demands = {0};
+    add_demands(arena, pattern->condition, pattern->condition + strlen(pattern->condition), &demands);
+    return demands;
+}

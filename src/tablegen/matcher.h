@@ -1,0 +1,30 @@
+// What `llvm-tblgen -gen-dag-isel` writes: the expanded patterns, and the C++ of their predicates and transforms.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/map.h"
+#include "tablegen/cpp_tokens.h"
+#include "tablegen/tree.h"
+
+typedef struct {
+    Tree *source; // Either is NULL if it could not be read.
+    Tree *result;
+    const char *condition; // The C++ that says which subtargets have the pattern, or "".
+
+    // Where it is in a .td file, or else in the matcher.
+    const char *file;
+    unsigned line;
+} Pattern;
+
+typedef struct {
+    VECTOR(Pattern) patterns;
+    Map predicates; // From the name of a record to CppTokens: a block in which the node is `Node` or `Op`.
+    Map transforms; // The same, in which it is `V`.
+    VECTOR(const CppTokens *) bodies; // All of those.
+} Matcher;
+
+// Returns false after reporting that the text is not a whole matcher.
+bool matcher_read(Arena *arena, const Source *source, Diagnostics *diagnostics, Matcher *matcher);
+
+// The parts of the pattern's condition that must all hold, without the parentheses around them.
+StringList pattern_demands(Arena *arena, const Pattern *pattern);

@@ -1,0 +1,173 @@
+#include "tablegen/operands.h"
+
+static const Record *class_of(Selection *selection, const Record *record) {
+    if (record_is(record, "RegisterOperand"))
+        return selection_record(selection, record_text(selection->arena, record, "RegClass"));
+    return record_is(record, "RegisterClass") || record_is(record, "PointerLikeRegClass") ||
+                   record_is(record, "RegClassByHwMode")
+               ? record
+               : NULL;
+}
+
+static size_t part_count(Selection *selection, const Slot *slot) {
+    const Tree *parts = slot->class ? NULL : record_dag(selection->arena, slot->record, "MIOperandInfo");
+    return parts && parts->children.count ? parts->children.count : 1;
+}
+
+static void add_slots(Operands *operands, const char *field, bool is_output) {
+    Selection *selection = operands->selection;
+    const Tree *list = record_dag(selection->arena, operands->record, field);
+    if (!list)
+        selection_decline(selection, "the operands of %s cannot be read", operands->record->name);
+    VECTOR_EACH (entry, &list->children) {
+        if (!(*entry)->name || !(*entry)->is_leaf)
+            selection_decline(selection, "the operands of %s are not a plain list", operands->record->name);
+        Slot slot = {(*entry)->name, selection_record(selection, (*entry)->head), .is_output = is_output};
+        const Slot *previous = operands->slots.count ? &VECTOR_LAST(&operands->slots) : NULL;
+        slot.class = class_of(selection, slot.record);
+        slot.number = previous ? previous->number + part_count(selection, previous) : 0;
+        VECTOR_PUSH(selection->arena, &operands->slots, slot);
+    }
+}
+
+static Slot *constrained_slot(Operands *operands, const char *name) {
+    VECTOR_EACH (slot, &operands->slots)
+        if (name[0] == '$' && text_equal(slot->name, name + 1) && slot->class)
+            return slot;
+    selection_decline(operands->selection, "a constraint on an operand that is not a register is not modelled");
+}
+
+// constraints = constraint ("," constraint)*
+// constraint = "@earlyclobber" operand | operand "=" operand
+static void constrain(Operands *operands) {
+    Arena *arena = operands->selection->arena;
+    StringList constraints = text_split(arena, record_text(arena, operands->record, "Constraints"), ",");
+    VECTOR_EACH (constraint, &constraints) {
+        StringList words = text_split(arena, *constraint, " \t=");
+        if (!words.count)
+            continue;
+        Slot *last = constrained_slot(operands, VECTOR_LAST(&words));
+        if (text_equal(words.items[0], "@earlyclobber")) {
+            last->is_early = true;
+            continue;
+        }
+        last->tied = constrained_slot(operands, words.items[0]);
+        last->tied->tied = last;
+        if (last->is_output == last->tied->is_output)
+            selection_decline(operands->selection, "a tie is not between an input and an output");
+    }
+}
+
+// An operand that has a default takes it, unless all those after it have one too and the pattern goes on.
+static void fill_inputs(Operands *operands, const Tree *tree) {
+    Selection *selection = operands->selection;
+    Slot *optional = operands->slots.items + operands->slots.count;
+    while (optional > operands->slots.items && record_is(optional[-1].record, "OperandWithDefaultOps"))
+        optional--;
+    size_t taken = 0;
+    VECTOR_EACH (slot, &operands->slots) {
+        bool has_default =
+            record_is(slot->record, "OperandWithDefaultOps") && (slot < optional || taken == tree->children.count);
+        const Tree *from = has_default ? record_dag(selection->arena, slot->record, "DefaultOps") : tree;
+        size_t defaults_taken = 0;
+        size_t *next = has_default ? &defaults_taken : &taken;
+        size_t wanted = slot->is_output ? 0 : part_count(selection, slot);
+        while (slot->parts.count < wanted && from && *next < from->children.count) {
+            const Tree *child = from->children.items[(*next)++];
+            EmittedList given = emit_tree(selection, child, slot->tied ? slot->tied->label : NULL);
+            for (size_t i = 0; i < (child->name ? given.count : MIN(given.count, 1)); i++)
+                VECTOR_PUSH(selection->arena, &slot->parts, given.items[i]);
+        }
+        if (slot->parts.count != wanted)
+            selection_decline(selection, "the operands that are given to %s do not fit its list", tree->head);
+    }
+}
+
+static VirtualRegister *add_virtual(Operands *operands, const RegisterClass *class, const char *label) {
+    Selection *selection = operands->selection;
+    const char *name = label;
+    VECTOR_EACH (use, &operands->line.uses)
+        if (text_equal(use->label, label))
+            name = arena_format(selection->arena, "%s_%zu", label, operands->line.uses.count);
+    VirtualRegister *virtual = registers_add_virtual(&selection->machine->registers, name, class);
+    VECTOR_PUSH(selection->arena, &operands->virtuals, virtual);
+    VECTOR_PUSH(selection->arena, &operands->line.uses, (RegisterUse){name, label, class});
+    return virtual;
+}
+
+// A pointer's class depends on the subtarget, and is the usual one for an address.
+static const RegisterClass *our_class(Selection *selection, const Record *class, unsigned *kept) {
+    if (record_is(class, "RegisterClass")) {
+        *kept = emit_kept(selection, class);
+        return emit_register(selection, class).class;
+    }
+    *kept = selection->layout.pointer_width;
+    Shape address = {LANE_INTEGER, *kept, 1, false};
+    return target_representation(selection->backend->platform->target, address, selection->features, NULL)->class;
+}
+
+static void fill(Selection *selection, VirtualRegister *virtual, unsigned kept, Emitted value) {
+    const RegisterClass *class = virtual->home;
+    value.bits = emit_resized(selection, value, kept);
+    Term *contents = emit_resized(selection, value, class->stride);
+    if (class->offset)
+        contents =
+            term_insert(selection->terms, term_variable(selection->terms, VARIABLE_INPUT, class->stride, "undefined"),
+                        class->offset, value.bits);
+    registers_set_initial(&virtual->cell, contents);
+}
+
+VirtualRegister *operands_hold(Operands *operands, const Record *class, Emitted value) {
+    unsigned kept = 0;
+    const Record *resolved = class_of(operands->selection, class);
+    if (!resolved || value.kind != EMITTED_VALUE)
+        selection_decline(operands->selection, "%s is given a register for a constant, or a constant for a register",
+                          operands->record->name);
+    VirtualRegister *virtual = add_virtual(operands, our_class(operands->selection, resolved, &kept), value.label);
+    fill(operands->selection, virtual, kept, value);
+    virtual->is_input = true;
+    return virtual;
+}
+
+// The register allocator copies a tied input to the output, if it is not there already.
+static void make_output(Operands *operands, Slot *slot) {
+    Selection *selection = operands->selection;
+    unsigned kept = 0;
+    if (!slot->class)
+        selection_decline(selection, "an output of %s is not a register", operands->record->name);
+    slot->virtual = add_virtual(operands, our_class(selection, slot->class, &kept), slot->label);
+    if (!slot->tied)
+        return;
+    Emitted value = slot->tied->parts.items[0];
+    our_class(selection, slot->tied->class, &kept);
+    fill(selection, slot->virtual, MIN(kept, slot->virtual->home->width), value);
+    slot->tied->virtual = slot->virtual;
+    if (text_equal(value.label, slot->label))
+        return;
+    CodeLine line = {0};
+    VECTOR_PUSH(selection->arena, &line.uses, (RegisterUse){slot->label, slot->label, slot->virtual->home});
+    VECTOR_PUSH(selection->arena, &line.uses, (RegisterUse){value.label, value.label, slot->virtual->home});
+    VECTOR_PUSH(selection->arena, &selection->lines, line);
+    const char *text = arena_format(selection->arena, "%s = COPY %s", slot->label, value.label);
+    value.label = slot->label;
+    emit_note(selection, text, value);
+}
+
+Operands *operands_bind(Selection *selection, const Tree *tree, const Record *record, const char *label) {
+    Operands *operands = ARENA_NEW(selection->arena, Operands);
+    *operands = (Operands){.selection = selection, .record = record};
+    add_slots(operands, "OutOperandList", true);
+    add_slots(operands, "InOperandList", false);
+    constrain(operands);
+    VECTOR_EACH (slot, &operands->slots)
+        if (slot->is_output)
+            slot->label = label && slot == operands->slots.items ? label : emit_label(selection);
+    fill_inputs(operands, tree);
+    VECTOR_EACH (slot, &operands->slots) {
+        if (slot->is_output)
+            make_output(operands, slot);
+        else if (slot->class && !slot->tied && slot->parts.items[0].kind != EMITTED_RECORD)
+            slot->virtual = operands_hold(operands, slot->class, slot->parts.items[0]);
+    }
+    return operands;
+}

@@ -1,0 +1,39 @@
+// The operands of one of LLVM's instructions in a pattern's result, and the line of assembly that they make.
+#pragma once
+
+#include "tablegen/emit.h"
+
+typedef struct Slot Slot;
+
+// One entry of OutOperandList or InOperandList.
+struct Slot {
+    const char *name;
+    const Record *record;
+    const Record *class; // If it is a register.
+    bool is_output;
+    bool is_early; // It shares its register with no input.
+    Slot *tied;
+    size_t number; // Of its first machine operand.
+
+    EmittedList parts; // Of an input.
+    const char *label; // Of an output.
+    VirtualRegister *virtual;
+};
+
+typedef struct {
+    Selection *selection;
+    const Record *record;
+    VECTOR(Slot) slots;
+    VirtualRegisterList virtuals;
+    CodeLine line;
+} Operands;
+
+// Runs the tree's children. Each register operand gets a virtual register of its own, unless it is tied.
+Operands *operands_bind(Selection *selection, const Tree *tree, const Record *record, const char *label);
+// Fills in the AsmString. A pseudo-instruction that semantics/dag/ defines is `pseudo_NAME` with all of its operands.
+const char *operands_spell(Operands *operands);
+
+// For use between the files that implement this.
+
+// A virtual register that holds the value, and is arbitrary beyond what the class keeps.
+VirtualRegister *operands_hold(Operands *operands, const Record *class, Emitted value);

@@ -1,0 +1,192 @@
+#include "tablegen/outputs.h"
+
+#include "base/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const double TBLGEN_SECONDS = 600;
+
+// Each version reads only the files of its own time, so all are tried.
+static const char *const PROGRAMS[] = {"llvm-tblgen", "llvm-tblgen-22", "llvm-tblgen-21", "llvm-tblgen-20",
+                                       "llvm-tblgen-19"};
+
+typedef struct {
+    Arena *arena;
+    const OutputOptions *options;
+    const char *backend;
+    Diagnostics *diagnostics;
+
+    const Source *matcher;
+    const Source *records;
+    SourceList code;
+} Getter;
+
+typedef struct {
+    Arena *arena;
+    Command command;
+    int output;
+} Invocation;
+
+static const char *backend_folder(const Getter *getter) {
+    return arena_format(getter->arena, "%s/lib/Target/%s", getter->options->llvm_source, getter->backend);
+}
+
+static const char *main_file(const Getter *getter) {
+    return arena_format(getter->arena, "%s/%s.td", backend_folder(getter), getter->backend);
+}
+
+static const char *saved_path(const Getter *getter, const char *folder, const char *suffix) {
+    return arena_format(getter->arena, "%s/%s%s", folder, getter->backend, suffix);
+}
+
+// These files are beyond the size that files_read takes, and need no table of lines. Closes the file.
+static const Source *read_large(Arena *arena, int file, const char *path) {
+    struct stat status = {0};
+    if (file < 0)
+        return NULL;
+    size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    char *text = arena_allocate(arena, size + 1);
+    ssize_t count = 1;
+    for (size_t done = 0; done < size && count > 0; done += (size_t)count)
+        count = pread(file, text + done, size - done, (off_t)done);
+    close(file);
+    return count < 0 ? NULL : arena_copy(arena, &(Source){.path = path, .text = text, .length = size}, sizeof(Source));
+}
+
+static void invoke(void *context) {
+    Invocation *invocation = context;
+    dup2(invocation->output, STDOUT_FILENO);
+    command_execute(invocation->arena, &invocation->command);
+}
+
+static Command tblgen_command(const Getter *getter, const char *program, const char *action) {
+    Arena *arena = getter->arena;
+    Command command = {0};
+    StringList flags = text_split(arena, action, " ");
+    VECTOR_PUSH(arena, &command.arguments, program);
+    VECTOR_EACH (flag, &flags)
+        VECTOR_PUSH(arena, &command.arguments, *flag);
+    VECTOR_PUSH(arena, &command.arguments, arena_format(arena, "-I=%s", backend_folder(getter)));
+    VECTOR_PUSH(arena, &command.arguments, arena_format(arena, "-I=%s/include", getter->options->llvm_source));
+    VECTOR_EACH (folder, &getter->options->includes)
+        VECTOR_PUSH(arena, &command.arguments, arena_format(arena, "-I=%s", *folder));
+    VECTOR_PUSH(arena, &command.arguments, main_file(getter));
+    for (char **variable = environ; *variable; variable++)
+        VECTOR_PUSH(arena, &command.environment, *variable);
+    return command;
+}
+
+// The first line that names an error, or else the last one.
+static const char *complaint(Arena *arena, const char *output) {
+    StringList lines = text_split(arena, output, "\n");
+    VECTOR_EACH (line, &lines)
+        if (strstr(*line, "error"))
+            return *line;
+    return lines.count ? VECTOR_LAST(&lines) : "it printed nothing";
+}
+
+// Returns NULL after adding to `failures`.
+static const Source *run_tblgen(const Getter *getter, const char *program, const char *action, Text *failures) {
+    Arena *arena = getter->arena;
+    Invocation invocation = {arena, tblgen_command(getter, program, action), child_create_file(NULL, 0)};
+    ChildResult result = child_run(arena, &(Child){.work = invoke, .context = &invocation, .seconds = TBLGEN_SECONDS});
+    const Source *output = read_large(arena, invocation.output, arena_format(arena, "the output of %s", program));
+    if (result.succeeded && output)
+        return output;
+    text_separate(failures, "; ");
+    text_format(failures, "%s %s: %s", program, result.ending, complaint(arena, result.output));
+    return NULL;
+}
+
+static bool try_program(Getter *getter, const char *program, Text *failures) {
+    getter->matcher = run_tblgen(getter, program, "-gen-dag-isel -instrument-coverage", failures);
+    getter->records = getter->matcher ? run_tblgen(getter, program, "-print-records", failures) : NULL;
+    return getter->records != NULL;
+}
+
+// A backend with no C++ is no error: a call to a helper is then not understood.
+static void read_code(Getter *getter) {
+    static const char *const EXTENSIONS[] = {".h", ".cpp"};
+    Diagnostics ignored = {.arena = getter->arena};
+    StringList folders = {0};
+    VECTOR_PUSH(getter->arena, &folders, backend_folder(getter));
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
+        StringList paths = files_find(getter->arena, &folders, EXTENSIONS[i], &ignored);
+        VECTOR_EACH (path, &paths) {
+            const Source *source = files_read(getter->arena, *path, getter->diagnostics);
+            if (source)
+                VECTOR_PUSH(getter->arena, &getter->code, source);
+        }
+    }
+}
+
+static bool generate(Getter *getter) {
+    const char *chosen = getter->options->tblgen;
+    if (access(main_file(getter), R_OK) != 0) {
+        diagnostics_file_error(getter->diagnostics, main_file(getter),
+                               "cannot read the file: %s; --llvm-src names the folder that holds include/ and lib/",
+                               strerror(errno));
+        return false;
+    }
+    Text failures = {.arena = getter->arena};
+    bool is_done = chosen && try_program(getter, chosen, &failures);
+    for (size_t i = 0; i < COUNT_OF(PROGRAMS) && !chosen && !is_done; i++)
+        is_done = child_find_program(getter->arena, PROGRAMS[i]) && try_program(getter, PROGRAMS[i], &failures);
+    if (is_done)
+        read_code(getter);
+    else
+        diagnostics_file_error(getter->diagnostics, main_file(getter), "%s%s",
+                               failures.length ? text_string(&failures) : "there is no llvm-tblgen in PATH",
+                               chosen ? "" : "; --tblgen names the llvm-tblgen of these sources' version");
+    return is_done;
+}
+
+static const Source *read_saved_output(const Getter *getter, const char *suffix) {
+    const char *path = saved_path(getter, getter->options->saved, suffix);
+    const Source *source = read_large(getter->arena, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
+    if (!source)
+        diagnostics_file_error(getter->diagnostics, path, "cannot read the file: %s", strerror(errno));
+    return source;
+}
+
+static bool read_saved(Getter *getter) {
+    const char *helpers = saved_path(getter, getter->options->saved, "Helpers.cpp");
+    getter->matcher = read_saved_output(getter, "GenDAGISel.inc");
+    getter->records = read_saved_output(getter, "Records.txt");
+    const Source *code = access(helpers, F_OK) == 0 ? files_read(getter->arena, helpers, getter->diagnostics) : NULL;
+    if (code)
+        VECTOR_PUSH(getter->arena, &getter->code, code);
+    return getter->matcher && getter->records;
+}
+
+static void save(const Getter *getter, const Helpers *helpers) {
+    const char *folder = getter->options->save;
+    if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST) {
+        diagnostics_file_error(getter->diagnostics, folder, "cannot make the folder: %s", strerror(errno));
+        return;
+    }
+    files_write(saved_path(getter, folder, "GenDAGISel.inc"), getter->matcher->text, getter->diagnostics);
+    files_write(saved_path(getter, folder, "Records.txt"), getter->records->text, getter->diagnostics);
+    files_write(saved_path(getter, folder, "Helpers.cpp"), text_string(&helpers->text), getter->diagnostics);
+}
+
+bool outputs_get(Arena *arena, const OutputOptions *options, const char *backend, Diagnostics *diagnostics,
+                 Outputs *outputs) {
+    Getter getter = {.arena = arena, .options = options, .backend = backend, .diagnostics = diagnostics};
+    if (!(options->saved ? read_saved(&getter) : generate(&getter)) ||
+        !matcher_read(arena, getter.matcher, diagnostics, &outputs->matcher))
+        return false;
+    outputs->records = records_index(arena, getter.records->text);
+    if (!outputs->records.all.count || !text_ends_with(getter.records->text, "\n}\n")) {
+        diagnostics_file_error(diagnostics, getter.records->path,
+                               "this is not all that `llvm-tblgen -print-records` writes");
+        return false;
+    }
+    outputs->helpers = helpers_find(arena, &outputs->matcher, &getter.code);
+    if (options->save)
+        save(&getter, &outputs->helpers);
+    return true;
+}

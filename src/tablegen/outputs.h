@@ -1,0 +1,24 @@
+// Gets what is needed of an LLVM backend: by running llvm-tblgen on its sources, or from a folder where that was saved.
+#pragma once
+
+#include "tablegen/helpers.h"
+#include "tablegen/records.h"
+
+// Each is NULL or empty unless the user gave it.
+typedef struct {
+    const char *llvm_source;
+    const char *tblgen;
+    StringList includes;
+    const char *save;
+    const char *saved;
+} OutputOptions;
+
+typedef struct {
+    Records records;
+    Matcher matcher;
+    Helpers helpers;
+} Outputs;
+
+// `backend` is the folder in lib/Target, such as "X86". Returns false after reporting an error.
+bool outputs_get(Arena *arena, const OutputOptions *options, const char *backend, Diagnostics *diagnostics,
+                 Outputs *outputs);

@@ -1,0 +1,159 @@
+// One case of a pattern while it becomes a claim: the nodes that it matched, and the instructions that it gave.
+//
+// A pattern has several cases when it leaves open something that cannot be a term: the type that a load reads, a
+// condition code, or a constant that decides how an instruction is spelt. Each case is encoded from the start.
+#pragma once
+
+#include "ir/run.h"
+#include "machine/run.h"
+#include "prove/claim.h"
+#include "tablegen/backend.h"
+
+// Takes the builtins that the functions of semantics/dag/ call (docs/tablegen.md).
+extern const Builtin SELECTOR_BUILTINS[];
+// The name of each variable that stands for something that a pattern cannot know, such as a node's other uses.
+extern const char ARBITRARY[];
+
+typedef struct {
+    unsigned taken;
+    unsigned count;
+} Branch;
+
+// What lasts from one case to the next. A zeroed one is at the first case.
+typedef struct {
+    VECTOR(Branch) branches;
+    size_t reached;
+    Map limits;       // From a constant's name to the `unsigned` below which each of its values is a case.
+    bool starts_over; // The limits have changed.
+} Cases;
+
+// How a node touches memory. The type and the kind are numbers of semantics/dag/generic/memory.sem.
+typedef struct {
+    int64_t type;
+    int64_t kind;
+    int64_t alignment;
+} NodeAccess;
+
+typedef struct Node Node;
+typedef VECTOR(Node *) NodeList;
+
+struct Node {
+    const char *label; // Such as `%src`, `IMM` or `255`.
+    const Type *type;
+    IrValue value;
+    bool is_constant;
+    bool is_input;
+    Scope *object; // What C++ and the functions of semantics/dag/ see.
+
+    const char *operation; // The name of its definition, or NULL.
+    NodeList arguments;
+    NodeAccess access;
+    NodeList parts;    // The operands that a complex pattern gives, with NULL for no register.
+    Term *other_value; // Another term for its value, wherever `other_premise` holds. Or NULL.
+    Term *other_premise;
+    Term *unused_bits; // Those of its last result that a predicate has shown to have no use, or NULL.
+};
+
+// A register that a pattern names, which gets a node's value before the last instruction.
+typedef struct {
+    const Record *record;
+    const Node *node;
+} PhysicalInput;
+
+typedef struct {
+    const char *name;  // In the text.
+    const char *label; // Of the value.
+    const RegisterClass *class;
+} RegisterUse;
+
+// An instruction, or else a copy of the second of two uses to the first.
+typedef struct {
+    const char *text;
+    VECTOR(RegisterUse) uses;
+} CodeLine;
+
+typedef enum {
+    CASE_CLAIMED,
+    CASE_IMPOSSIBLE, // No DAG matches it, or it is to be encoded again.
+    CASE_LEFT_OVER,  // It is supported only if no DAG matches it.
+    CASE_UNSUPPORTED,
+} Outcome;
+
+typedef struct {
+    Host host;
+    Interpreter interpreter;
+    Arena *arena;
+    Terms *terms;
+    const Backend *backend;
+    const Pattern *pattern;
+    Cases *cases;
+    bool may_flush_denormals;
+
+    StringList demands;
+    StringList flags; // Of every node.
+    FeatureSet features;
+    DataLayout layout;
+
+    Outcome outcome;
+    const char *reason;
+    const char *task;      // What is being worked on, to go before a reason. Or NULL.
+    const char *body_hash; // Of the C++ that is running, or NULL.
+
+    Constants *constants;
+    IrRun *ir;
+    MachineRun *machine;
+    Claim *claim;
+    TermList assumptions;
+    FailureList mistakes; // Of the selector, such as reaching llvm_unreachable.
+
+    const Node *root;
+    NodeList nodes; // Each after its operands.
+    Map named_nodes;
+    Map nodes_by_object;
+    VECTOR(PhysicalInput) physical_inputs;
+    bool has_read_alignment;
+
+    const Record *instruction; // The one that is being spelt, and the number of the operand.
+    size_t operand_number;
+    TermList immediates; // Each is `immediate_N` in the text of a line.
+    VECTOR(CodeLine) lines;
+    FeatureSet used_features;
+    unsigned labels;
+    const char *result_label;
+    const char *unlike_rule; // Why a rule file cannot say what the code does, or NULL.
+} Selection;
+
+// Moves to the next case, or returns false after the last.
+bool cases_advance(Cases *cases);
+// A number below `count`. The cases between them take each.
+unsigned selection_choose(Selection *selection, size_t count);
+// The value of a term that depends only on the pattern's constants. Their values below the limit become cases.
+int64_t selection_settle(Selection *selection, Integer integer, unsigned limit);
+
+// These abandon the case.
+_Noreturn void selection_decline(Selection *selection, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void selection_rule_out(Selection *selection);
+
+void selection_assume(Selection *selection, Term *truth);
+void selection_mistake(Selection *selection, Term *condition, const char *message);
+// Whether it depends on nothing but the pattern's constants.
+bool selection_is_of_constants(Selection *selection, Term *term);
+// The start of a text that is in no file.
+Position selection_position(Selection *selection, const char *text);
+// Both decline if there is none.
+const Record *selection_record(Selection *selection, const char *name);
+const Type *selection_type(Selection *selection, const char *name);
+
+// Calls a function of semantics/dag/, or gives a value of no kind if there is none of that name.
+Value selection_call(Selection *selection, const char *function, const Value *arguments, size_t count);
+// The rest of the row that starts with the key, in a global list of rows. Or NULL.
+const Value *selection_look_up(Selection *selection, const char *table, const char *key);
+
+// These make nodes that have no operands. The name is the pattern's, or NULL.
+Node *selection_literal(Selection *selection, const Type *type, Term *bits);
+Node *selection_constant(Selection *selection, const Type *type, const char *name);
+Node *selection_input(Selection *selection, const Type *type, const char *name);
+// For the others. The opcode is "" if it is not known.
+Node *selection_node(Selection *selection, const Type *type, const char *opcode);
+void selection_set_value(Selection *selection, Node *node, IrValue value);
+const Type *selection_integer(Selection *selection, unsigned width);

@@ -1,0 +1,118 @@
+// operands_spell: an operand is spelt by the function of semantics/dag/ that is named after its PrintMethod.
+#include "tablegen/operands.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+// A register is its text, no register is "", and an immediate is its bits.
+static Value part_value(Operands *operands, const Slot *slot, size_t index) {
+    Selection *selection = operands->selection;
+    if (slot->virtual)
+        return value_string(slot->virtual->cell.name);
+    Emitted part = slot->parts.items[index];
+    if (part.kind == EMITTED_IMMEDIATE)
+        return value_bits(part.bits);
+    if (part.kind == EMITTED_RECORD) {
+        selection->unlike_rule = part.record ? "it names a physical register" : selection->unlike_rule;
+        return value_string(part.record ? arena_format(selection->arena, "%s%s",
+                                                       selection->backend->platform->target->register_prefix,
+                                                       record_text(selection->arena, part.record, "AsmName"))
+                                        : "");
+    }
+    const Tree *parts = record_dag(selection->arena, slot->record, "MIOperandInfo");
+    const char *class =
+        parts && index < parts->children.count ? parts->children.items[index]->head : slot->record->name;
+    return value_string(operands_hold(operands, selection_record(selection, class), part)->cell.name);
+}
+
+// The arguments of a template, as in `printOffset<4, true>`, come first as numbers.
+static const char *spell_slot(Operands *operands, const Slot *slot) {
+    Selection *selection = operands->selection;
+    StringList method =
+        text_split(selection->arena, record_text(selection->arena, slot->record, "PrintMethod"), "<>, ");
+    if (!method.count || (slot->class && text_equal(method.items[0], "printOperand")))
+        return value_to_string(&selection->interpreter, part_value(operands, slot, 0));
+    ValueList arguments = {0};
+    for (size_t i = 1; i < method.count; i++)
+        VECTOR_PUSH(selection->arena, &arguments,
+                    value_number(text_equal(method.items[i], "true") ? 1 : strtoll(method.items[i], NULL, 0)));
+    for (size_t i = 0; i < MAX(slot->parts.count, 1); i++)
+        VECTOR_PUSH(selection->arena, &arguments, part_value(operands, slot, i));
+    selection->operand_number = slot->number;
+    Value text = selection_call(selection, method.items[0], arguments.items, arguments.count);
+    if (text.kind == VALUE_NOTHING)
+        selection_decline(selection, "the operand printer %s is not modelled", method.items[0]);
+    return value_to_string(&selection->interpreter, text);
+}
+
+// Of `{first|second}` it keeps the first. Braces inside those are text.
+static const char *first_variant(Arena *arena, const char *template) {
+    Text text = {.arena = arena};
+    int depth = 0;
+    bool is_kept = true;
+    for (const char *at = template; *at; at++) {
+        bool opens = *at == '{' && (depth || at == template || !strchr("$\\", at[-1]));
+        bool closes = *at == '}' && depth;
+        depth += opens - closes;
+        if (depth && *at == '|')
+            is_kept = false;
+        else if (closes && !depth)
+            is_kept = true;
+        else if (is_kept && !(opens && depth == 1))
+            text_append_span(&text, *at == '\t' ? " " : at, 1);
+    }
+    return text_string(&text);
+}
+
+static const Slot *slot_named(Operands *operands, const char *name, size_t length) {
+    VECTOR_EACH (slot, &operands->slots)
+        if (strlen(slot->name) == length && strncmp(slot->name, name, length) == 0)
+            return slot;
+    selection_decline(operands->selection, "the AsmString of %s has an operand that is not understood",
+                      operands->record->name);
+}
+
+// template = ("\" character | "$$" | "$" name | "${" name "}" | character)*
+static const char *fill_in(Operands *operands, const char *template) {
+    Text text = {.arena = operands->selection->arena};
+    for (const char *at = template; *at;) {
+        bool is_escaped = (*at == '\\' && at[1]) || text_starts_with(at, "$$");
+        if (is_escaped || *at != '$') {
+            text_append_span(&text, at + is_escaped, 1);
+            at += 1 + is_escaped;
+            continue;
+        }
+        bool is_braced = at[1] == '{';
+        at += 1 + is_braced;
+        size_t length = is_braced ? strcspn(at, "}") : text_word_length(at, "");
+        text_append(&text, spell_slot(operands, slot_named(operands, at, length)));
+        at += length + (is_braced && at[length]);
+    }
+    return text_string(&text);
+}
+
+static const char *spell_pseudo(Operands *operands, const char *mnemonic) {
+    Text text = {.arena = operands->selection->arena};
+    VECTOR_EACH (slot, &operands->slots) {
+        const char *spelt = slot->tied && !slot->is_output ? "" : spell_slot(operands, slot);
+        if (*spelt)
+            text_separate(&text, ", ");
+        text_append(&text, spelt);
+    }
+    return arena_format(text.arena, "%s %s", mnemonic, text_string(&text));
+}
+
+const char *operands_spell(Operands *operands) {
+    Selection *selection = operands->selection;
+    const char *name = operands->record->name;
+    char *key = arena_format(selection->arena, "pseudo_%s", name);
+    for (char *at = key; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    if (map_get_string(&selection->backend->platform->instructions->forms_by_key, key))
+        return spell_pseudo(operands, arena_format(selection->arena, "pseudo_%s", name));
+    const char *template = record_text(selection->arena, operands->record, "AsmString");
+    template += strspn(template, " \t");
+    if (!*template || strchr("#.@", *template) || strchr(template, '\n'))
+        selection_decline(selection, "the pseudo-instruction %s is not modelled", name);
+    return fill_in(operands, first_variant(selection->arena, template));
+}

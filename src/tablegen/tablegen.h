@@ -1,0 +1,16 @@
+// The `tablegen` command: proves the selection patterns of one of LLVM's backends (docs/tablegen.md).
+#pragma once
+
+#include "prove/platform.h"
+#include "report/batch.h"
+#include "tablegen/outputs.h"
+
+typedef struct {
+    const char *target;
+    OutputOptions outputs;
+    StringList assumptions;
+    const char *rules; // The file to write the patterns to, or NULL.
+    const BatchOptions *batch;
+} TablegenOptions;
+
+void tablegen_prove(Arena *arena, const TablegenOptions *options, Platforms *platforms, Report *report);
