@@ -8,7 +8,7 @@ enum {
     DIGITS_OF_SECONDS = 4,
 };
 
-const char PARTIAL_NOTICE[] = "This report is partial: the run did not finish, so some claims have no result.";
+const char PARTIAL_NOTICE[] = "This report is partial: the run did not finish, or a part of it is missing.";
 
 static int append_piece(const char *piece, size_t size, void *text) {
     text_append_span(text, piece, size);

@@ -90,10 +90,10 @@ static void checkpoint(Report *report) {
     double start = clock_seconds();
     Diagnostics ignored = {.arena = arena_create()};
     fflush(report->stream);
-    write_reports(report, true, &ignored);
-    arena_destroy(ignored.arena);
     if (report->cache)
         cache_save(report->cache, false);
+    write_reports(report, true, &ignored);
+    arena_destroy(ignored.arena);
     double now = clock_seconds();
     report->next_checkpoint = now + MAX(SECONDS_BETWEEN_CHECKPOINTS, (now - start) * WORK_PER_CHECKPOINT);
 }

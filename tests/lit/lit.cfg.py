@@ -1,7 +1,7 @@
 """Tests of the command line. A test is a .test, .isel or .sem file with RUN lines, outside any Inputs folder.
 
-`%root` is the checkout, and `%exits N COMMAND` runs a command that must end with status N, with its standard error
-joined to its output.
+`%root` is the checkout, `%build` the build folder, and `%exits N COMMAND` runs a command that must end with status N,
+with its standard error joined to its output.
 """
 import os
 
@@ -22,4 +22,5 @@ config.environment["ASAN_OPTIONS"] = "exitcode=99"
 if parameters.get("sanitize") == "ON":
     config.available_features.add("sanitizers")
 config.substitutions.append(("%root", os.path.dirname(os.path.dirname(here))))
+config.substitutions.append(("%build", parameters["build"]))
 config.substitutions.append(("%exits", "sh -c '\"$@\" 2>&1; test $? -eq $0'"))

@@ -1,6 +1,7 @@
 // Draws one result's counterexample. Users' text goes into the page only as text nodes, through element().
 
 const BITS_IN_A_ROW = 32;
+const BYTES_IN_A_ROW = 16;
 const CHARACTERS_IN_A_ROW = 128;
 
 function element(tag, className, ...children) {
@@ -29,6 +30,13 @@ function lanesText(lanes) {
 function pairsTable(pairs) {
   return element("table", "", pairs.map(([name, value]) =>
     element("tr", "", element("th", "", name), element("td", "", value))));
+}
+
+function memoryRows({address, bytes}) {
+  const rows = [];
+  for (let first = 0; first < listOf(bytes).length; first += BYTES_IN_A_ROW)
+    rows.push([first ? `+0x${first.toString(16)}` : address, bytes.slice(first, first + BYTES_IN_A_ROW).join(" ")]);
+  return rows;
 }
 
 function stepRow(step, reason) {
@@ -110,7 +118,7 @@ function counterexampleView(result) {
     listOf(inputs).length
       ? section("With", pairsTable(inputs.map(value => [value.name, lanesText(listOf(value.lanes))]))) : null,
     listOf(memory).length
-      ? section("Memory", pairsTable(memory.map(run => [run.address, listOf(run.bytes).join(" ")]))) : null,
+      ? section("Memory", pairsTable(memory.flatMap(memoryRows))) : null,
     element("div", "traces", trace("IR", ir, ""), trace(result.target, machine, result.reason)),
     difference ? differenceView(difference, headings) : null,
     mayChoose ? element("p", "caption",
