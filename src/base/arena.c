@@ -5,7 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __SANITIZE_ADDRESS__
+// Clang has its own way to tell.
+#if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
+#if __has_feature(address_sanitizer)
+#define HAS_ADDRESS_SANITIZER
+#endif
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || defined(HAS_ADDRESS_SANITIZER)
 #include <sanitizer/asan_interface.h>
 #define RED_ZONE 16 // Left poisoned after each allocation, so that overruns inside a block are caught.
 #else

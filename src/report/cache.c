@@ -23,7 +23,8 @@ static const char PRUNE[] = "DELETE FROM proofs WHERE tool NOT IN "
                             "(SELECT tool FROM proofs GROUP BY tool ORDER BY max(stored) DESC LIMIT 4)";
 static const char INSERT[] = "INSERT OR REPLACE INTO proofs VALUES (?, ?, ?, ?, julianday())";
 static const char SELECT[] = "SELECT key, value, seal FROM proofs WHERE tool = ?";
-static const char SURVEY[] = "SELECT count(*), total(name = 'proofs') FROM sqlite_master";
+static const char SURVEY[] = "SELECT count(*), total(name = 'proofs'), (SELECT * FROM pragma_quick_check(1)) = 'ok' "
+                             "FROM sqlite_master";
 
 typedef struct {
     const char *key;
@@ -102,6 +103,8 @@ static int load(Cache *cache, sqlite3 *database) {
         status = sqlite3_step(survey);
     bool is_empty = status == SQLITE_ROW && !sqlite3_column_int(survey, 0);
     cache->is_foreign = status == SQLITE_ROW && !is_empty && !sqlite3_column_int(survey, 1);
+    if (status == SQLITE_ROW && !sqlite3_column_int(survey, 2))
+        status = SQLITE_CORRUPT;
     sqlite3_finalize(survey);
     if (status != SQLITE_ROW)
         return status;

@@ -71,8 +71,21 @@ static void add_terms(Digest *digest, Terms *terms, const TermList *roots) {
         if (term->op == TERM_APPLY)
             digest_add_string(digest, term->name);
     }
+    digest_add_number(digest, roots->count);
     VECTOR_EACH (root, roots)
         digest_add_number(digest, numbers[(*root)->id]);
+}
+
+// The verdict does not depend on these. But most right claims simplify to nothing, and one that is new must not pass
+// for another that was seen before.
+static void add_trace(Digest *digest, Arena *arena, TermList *roots, const Host *side) {
+    for (size_t i = 0; side && i < side->trace.count; i++) {
+        const Step *step = &side->trace.items[i];
+        digest_add_string(digest, step->text ? step->text : "");
+        VECTOR_EACH (shown, &step->results)
+            if (shown->bits)
+                VECTOR_PUSH(arena, roots, shown->bits);
+    }
 }
 
 Fingerprint keys_claim(const KeyOptions *options, const Claim *claim) {
@@ -93,6 +106,8 @@ Fingerprint keys_claim(const KeyOptions *options, const Claim *claim) {
     Digest digest;
     begin_key(&digest, "claim", options);
     digest_add(&digest, shape, sizeof shape);
+    add_trace(&digest, arena, &roots, claim->ir);
+    add_trace(&digest, arena, &roots, claim->machine);
     add_terms(&digest, claim->terms, &roots);
     return digest_fingerprint(&digest);
 }

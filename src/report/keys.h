@@ -1,7 +1,7 @@
 // The keys under which a proof is cached. Each is a hash of all that the verdict depends on.
 //
 // A job's key covers its input text and all the semantics, and saves all the work. A claim's key covers the terms that
-// those gave, so it outlives a change that does not touch them: to a name, a comment, or another definition.
+// those gave, so it outlives a change that does not touch them: to a rule's name, a comment, or another definition.
 #pragma once
 
 #include "base/digest.h"
