@@ -2,6 +2,10 @@
 
 #include "base/text.h"
 
+enum {
+    LONGEST_EXCERPT = 2000,
+};
+
 static const char *copy_string(Diagnostics *diagnostics, const char *string) {
     return arena_string(diagnostics->arena, string, strlen(string));
 }
@@ -12,9 +16,14 @@ static bool is_repeat(const Diagnostic *a, const Diagnostic *b) {
 }
 
 bool diagnostics_add(Diagnostics *diagnostics, Diagnostic diagnostic) {
-    VECTOR_EACH (known, &diagnostics->errors)
-        if (is_repeat(known, &diagnostic))
-            return false;
+    Arena *arena = diagnostics->arena;
+    size_t count = diagnostics->errors.count;
+    const char *key = arena_format(arena, "%s:%u:%u:%s", diagnostic.file, diagnostic.line, diagnostic.column,
+                                   diagnostic.line ? "" : diagnostic.message);
+    const size_t *known = map_get_string(&diagnostics->seen, key);
+    if (known && *known < count && is_repeat(&diagnostics->errors.items[*known], &diagnostic))
+        return false;
+    map_put_string(arena, &diagnostics->seen, key, arena_copy(arena, &count, sizeof count));
     diagnostic.file = copy_string(diagnostics, diagnostic.file);
     diagnostic.message = copy_string(diagnostics, diagnostic.message);
     diagnostic.excerpt = copy_string(diagnostics, diagnostic.excerpt);
@@ -24,7 +33,9 @@ bool diagnostics_add(Diagnostics *diagnostics, Diagnostic diagnostic) {
 
 static void add_at(Diagnostics *diagnostics, Position position, const char *message) {
     LineAndColumn place = position_resolve(position);
-    const char *excerpt = arena_string(diagnostics->arena, place.line_start, place.line_length);
+    const char *excerpt = place.line_length > LONGEST_EXCERPT
+                              ? ""
+                              : arena_string(diagnostics->arena, place.line_start, place.line_length);
     diagnostics_add(diagnostics, (Diagnostic){place.path, place.line, place.column, message, excerpt});
 }
 

@@ -1,6 +1,7 @@
 // A user's mistakes, collected so that all of them are reported and the run goes on.
 #pragma once
 
+#include "base/map.h"
 #include "base/source.h"
 
 #include <setjmp.h>
@@ -12,13 +13,14 @@ typedef struct {
     unsigned line; // 0 when the error concerns the whole file.
     unsigned column;
     const char *message;
-    const char *excerpt; // The line at fault, or "".
+    const char *excerpt; // The line at fault, or "" if there is none or it is too long to show.
 } Diagnostic;
 
 // Start one as `Diagnostics diagnostics = {.arena = arena}`. Everything is copied into that arena.
 typedef struct {
     Arena *arena;
     VECTOR(Diagnostic) errors;
+    Map seen; // From what makes an error a repeat to its index.
     jmp_buf *recovery;
 } Diagnostics;
 

@@ -12,7 +12,6 @@ enum {
     WIDEST_TEXT_COLUMN = 56,
     SHORTEST_RUN = 3,
     BYTES_IN_A_ROW = 16,
-    LONGEST_EXCERPT = 2000,
 };
 
 typedef struct {
@@ -332,7 +331,7 @@ void console_print_error(FILE *stream, const Diagnostic *error, bool has_colour)
     Arena *arena = arena_create();
     print_heading(stream, arena, format_place(arena, error->file, (int)error->line, (int)error->column), "error",
                   terminal_defuse(arena, error->message), has_colour);
-    if (error->line && *error->excerpt && strlen(error->excerpt) <= LONGEST_EXCERPT)
+    if (error->line && *error->excerpt)
         fprintf(stream, "%s\n%s%s\n", terminal_defuse(arena, error->excerpt),
                 indent_to(arena, error->excerpt, error->column), terminal_paint(arena, has_colour, STYLE_GOOD, "^"));
     arena_destroy(arena);

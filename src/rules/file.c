@@ -9,15 +9,25 @@
 
 enum {
     MOST_INSTANCES = 100000,
+    MOST_VARIABLES = 64,
+    MOST_ROWS_IN_A_FILE = 1000000, // With those that an inner `for` multiplies.
+    LARGEST_ROWS_MIB = 32,
 };
 
 typedef VECTOR(const char **) RowList;
+
+// What all the `for`s of a file have made.
+typedef struct {
+    size_t rows;
+    size_t characters;
+} Expansion;
 
 typedef struct {
     Scanner scanner;
     RuleFile *file;
     RuleFamily family;
     Map names;
+    Expansion expansion;
 } Splitter;
 
 // The `for` that is being read, once for each row so far, whose values its items may use.
@@ -27,6 +37,7 @@ typedef struct {
     const char **outer;
     size_t outer_count;
     RowList *rows;
+    Expansion *expansion;
 } Loop;
 
 static size_t bare_item_length(const char *text) {
@@ -50,10 +61,17 @@ static const char *parse_item(const Loop *loop, bool *is_quoted) {
     scanner_advance(scanner, *is_quoted ? length + 2 : length);
     start.offset += *is_quoted;
     Substitution values = {loop->family->variables.items, loop->outer, loop->outer_count};
-    const Source *item = substitute_text(scanner->arena, start, start.offset + length, values, scanner->diagnostics);
-    if (!item)
+    Arena *scratch = arena_create();
+    const Source *item = substitute_text(scratch, start, start.offset + length, values, scanner->diagnostics);
+    const char *text = item ? arena_string(scanner->arena, item->text, item->length) : NULL;
+    arena_destroy(scratch);
+    if (!text)
         diagnostics_abandon(scanner->diagnostics);
-    return item->text;
+    return text;
+}
+
+static bool is_too_large(const Expansion *expansion) {
+    return expansion->rows > MOST_ROWS_IN_A_FILE || expansion->characters > (size_t)LARGEST_ROWS_MIB << 20;
 }
 
 static void add_row(const Loop *loop, const char *const *values, size_t own_count) {
@@ -63,8 +81,15 @@ static void add_row(const Loop *loop, const char *const *values, size_t own_coun
         diagnostics_fail(scanner->diagnostics, loop->family->position, "a rule has at most %d instances",
                          MOST_INSTANCES);
     const char **row = ARENA_ARRAY(scanner->arena, const char *, count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         row[i] = i < loop->outer_count ? loop->outer[i] : values[i - loop->outer_count];
+        loop->expansion->characters += strlen(row[i]) + 1;
+    }
+    loop->expansion->rows++;
+    if (is_too_large(loop->expansion))
+        diagnostics_fail(scanner->diagnostics, loop->family->position,
+                         "the 'for's of a file make at most %d rows, of %d MiB in all; split the file",
+                         MOST_ROWS_IN_A_FILE, LARGEST_ROWS_MIB);
     VECTOR_PUSH(scanner->arena, loop->rows, row);
 }
 
@@ -123,6 +148,8 @@ static bool parse_variables(Scanner *scanner, StringList *variables) {
         const char *name = scanner_name(scanner, "a variable");
         if (text_list_contains(variables, name))
             diagnostics_fail(scanner->diagnostics, position, "'%s' is already a variable of this rule", name);
+        if (variables->count == MOST_VARIABLES)
+            diagnostics_fail(scanner->diagnostics, position, "a rule has at most %d variables", MOST_VARIABLES);
         VECTOR_PUSH(scanner->arena, variables, name);
     } while (is_tuple && scanner_accept(scanner, ","));
     if (is_tuple)
@@ -131,9 +158,13 @@ static bool parse_variables(Scanner *scanner, StringList *variables) {
 }
 
 // for = "for" variables "in" (single ("," single)* | tuple ("," tuple)*)
-static void parse_for(Scanner *scanner, RuleFamily *family) {
+static void parse_for(Scanner *scanner, RuleFamily *family, Expansion *expansion) {
     RowList rows = {0};
-    Loop loop = {.scanner = scanner, .family = family, .outer_count = family->variables.count, .rows = &rows};
+    Loop loop = {.scanner = scanner,
+                 .family = family,
+                 .outer_count = family->variables.count,
+                 .rows = &rows,
+                 .expansion = expansion};
     bool is_tuple = parse_variables(scanner, &family->variables);
     scanner_expect(scanner, "in");
     Scanner items = *scanner;
@@ -174,7 +205,7 @@ static void parse_header(void *context) {
                    arena_copy(scanner->arena, &position, sizeof position));
     VECTOR_PUSH(scanner->arena, &family->rows, NULL);
     while (accept_for(scanner))
-        parse_for(scanner, family);
+        parse_for(scanner, family, &splitter->expansion);
     scanner_expect_line_end(scanner);
     family->body_start = scanner->offset;
 }
@@ -207,7 +238,7 @@ RuleFile rule_file_split(Arena *arena, const Source *source, Diagnostics *diagno
         return file;
     }
     diagnostics_try(diagnostics, parse_preamble, &splitter);
-    for (skip_to_rule(scanner); scanner_peek(scanner);) {
+    for (skip_to_rule(scanner); scanner_peek(scanner) && !is_too_large(&splitter.expansion);) {
         Scanner start = *scanner;
         bool is_good = diagnostics_try(diagnostics, parse_header, &splitter);
         if (!is_good) {
@@ -219,6 +250,8 @@ RuleFile rule_file_split(Arena *arena, const Source *source, Diagnostics *diagno
         if (is_good)
             VECTOR_PUSH(arena, &file.families, splitter.family);
     }
+    if (is_too_large(&splitter.expansion))
+        file.families.count = 0;
     return file;
 }
 

@@ -6,6 +6,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
+enum {
+    LONGEST_TEXT_KIB = 1024,
+};
+
 typedef struct {
     Scanner scanner;
     Substitution substitution;
@@ -99,7 +103,14 @@ const Source *substitute_text(Arena *arena, Position start, size_t end, Substitu
             length = expander.scanner.offset - offset;
         } else {
             is_good &= !is_reference;
+            length = is_reference ? strcspn(rest, "\n") : length;
             text_append_span(&text, rest, MIN(length, end - offset));
+        }
+        if (text.length > (size_t)LONGEST_TEXT_KIB << 10) {
+            diagnostics_error(diagnostics, (Position){start.source, offset},
+                              "with its variables replaced, the rule is longer than the limit of %d KiB",
+                              LONGEST_TEXT_KIB);
+            return NULL;
         }
         while (offsets.count < text.length)
             VECTOR_PUSH(arena, &offsets, offset);

@@ -8,8 +8,12 @@
 
 enum {
     DEEPEST_CALL = 100,
+    DEEPEST_EVALUATION = 2000,
     LONGEST_RANGE = 1 << 16,
+    LONGEST_STRING = 1 << 16,
     MOST_STEPS = 1 << 24,
+    MOST_LOADING_STEPS = 1 << 22,
+    CHARACTERS_IN_A_STEP = 16,
 };
 
 void interpreter_fail(Interpreter *interpreter, const char *format, ...) {
@@ -18,6 +22,20 @@ void interpreter_fail(Interpreter *interpreter, const char *format, ...) {
     const char *message = arena_format_list(interpreter->arena, format, arguments);
     va_end(arguments);
     diagnostics_fail(interpreter->diagnostics, interpreter->position, "%s", message);
+}
+
+static size_t step_limit(const Interpreter *interpreter) {
+    return interpreter->terms ? MOST_STEPS : MOST_LOADING_STEPS;
+}
+
+bool interpreter_is_spent(const Interpreter *interpreter) {
+    return interpreter->steps > step_limit(interpreter);
+}
+
+void interpreter_spend(Interpreter *interpreter, size_t steps) {
+    interpreter->steps += steps;
+    if (interpreter_is_spent(interpreter))
+        interpreter_fail(interpreter, "this takes more than the limit of %zu steps", step_limit(interpreter));
 }
 
 Terms *interpreter_terms(Interpreter *interpreter) {
@@ -157,7 +175,10 @@ static Value join_strings(Interpreter *interpreter, const ValueList *parts) {
             text_append(&text, value_to_string(interpreter, *part));
         else
             text_format(&text, "%" PRId64, value_to_number(interpreter, *part, INT64_MIN, INT64_MAX));
+        if (text.length > LONGEST_STRING)
+            interpreter_fail(interpreter, "a string has at most %d characters", LONGEST_STRING);
     }
+    interpreter_spend(interpreter, text.length / CHARACTERS_IN_A_STEP);
     return value_string(text_string(&text));
 }
 
@@ -167,7 +188,7 @@ static Value range_of(Interpreter *interpreter, const ValueList *bounds, bool in
     ValueList items = {0};
     for (int64_t i = first; i < end; i++)
         VECTOR_PUSH(interpreter->arena, &items, value_number(i));
-    interpreter->steps += items.count;
+    interpreter_spend(interpreter, items.count);
     return value_list(interpreter->arena, items);
 }
 
@@ -267,10 +288,7 @@ static Value evaluate_strict(Interpreter *interpreter, Scope *scope, const Expre
     }
 }
 
-Value interpreter_evaluate(Interpreter *interpreter, Scope *scope, const Expression *expression) {
-    interpreter->position = expression->position;
-    if (++interpreter->steps > MOST_STEPS)
-        interpreter_fail(interpreter, "this takes more than the limit of %d steps", MOST_STEPS);
+static Value evaluate(Interpreter *interpreter, Scope *scope, const Expression *expression) {
     switch (expression->kind) {
     case EXPRESSION_NUMBER:
         return expression->name.text ? large_number(interpreter, expression->name.text)
@@ -293,4 +311,15 @@ Value interpreter_evaluate(Interpreter *interpreter, Scope *scope, const Express
             return evaluate_short_circuit(interpreter, scope, expression);
         return evaluate_strict(interpreter, scope, expression);
     }
+}
+
+Value interpreter_evaluate(Interpreter *interpreter, Scope *scope, const Expression *expression) {
+    interpreter->position = expression->position;
+    interpreter_spend(interpreter, 1);
+    if (++interpreter->nesting > DEEPEST_EVALUATION)
+        interpreter_fail(interpreter, "with all that it uses, this is nested more than %d levels deep",
+                         DEEPEST_EVALUATION);
+    Value value = evaluate(interpreter, scope, expression);
+    interpreter->nesting--;
+    return value;
 }

@@ -44,7 +44,8 @@ struct Interpreter {
 
     Position position;
     TermList conditions;
-    unsigned depth;
+    unsigned depth;   // Of calls.
+    unsigned nesting; // Of expressions, through all of those calls.
     size_t steps;
 };
 
@@ -57,6 +58,10 @@ void interpreter_assign(Interpreter *interpreter, Value target, Value value);
 // The conjunction of the path conditions.
 Term *interpreter_guard(Interpreter *interpreter);
 // Fails if there are none, because no instruction is running.
+// Counts work against the limit, and fails beyond it.
+void interpreter_spend(Interpreter *interpreter, size_t steps);
+bool interpreter_is_spent(const Interpreter *interpreter);
+
 Terms *interpreter_terms(Interpreter *interpreter);
 void interpreter_hazard(Interpreter *interpreter, Term *condition, const char *message);
 _Noreturn void interpreter_fail(Interpreter *interpreter, const char *format, ...) PRINTF_LIKE(2, 3);

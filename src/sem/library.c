@@ -8,7 +8,7 @@ typedef struct {
     Diagnostics *diagnostics;
     Scope *globals;
     Statement *statement;
-    size_t steps; // Shared by all statements, so that the limit on them bounds the whole load.
+    Interpreter interpreter; // Its steps carry over from statement to statement, so that their limit bounds the load.
 } Loading;
 
 Library *library_create(Arena *arena) {
@@ -62,18 +62,19 @@ static void load_statement(void *context) {
     Loading *loading = context;
     Library *library = loading->library;
     Statement *statement = loading->statement;
-    Interpreter interpreter = library_interpreter(library, loading->diagnostics);
-    interpreter.definitions = &library->definitions;
-    interpreter.position = statement->position;
-    interpreter.steps = loading->steps;
+    Interpreter *interpreter = &loading->interpreter;
+    size_t steps = interpreter->steps;
+    *interpreter = library_interpreter(library, loading->diagnostics);
+    interpreter->definitions = &library->definitions;
+    interpreter->position = statement->position;
+    interpreter->steps = steps;
     const Name *name = declared_name(statement);
     if (name)
-        interpreter_force(&interpreter, scope_find_own(loading->globals, *name));
+        interpreter_force(interpreter, scope_find_own(loading->globals, *name));
     else if (statement->kind == STATEMENT_LET || statement->kind == STATEMENT_VAR || statement->kind == STATEMENT_REF)
-        interpreter_fail(&interpreter, "a global is one name, declared with 'let'");
+        interpreter_fail(interpreter, "a global is one name, declared with 'let'");
     else
-        interpreter_run(&interpreter, scope_create(library->arena, loading->globals), &(Block){&statement, 1, 1});
-    loading->steps = interpreter.steps;
+        interpreter_run(interpreter, scope_create(library->arena, loading->globals), &(Block){&statement, 1, 1});
 }
 
 static void load(Library *library, Scope *globals, const SourceList *sources, Diagnostics *diagnostics) {
@@ -88,7 +89,8 @@ static void load(Library *library, Scope *globals, const SourceList *sources, Di
     }
     VECTOR_EACH (statement, &statements) {
         loading.statement = *statement;
-        diagnostics_try(diagnostics, load_statement, &loading);
+        if (!interpreter_is_spent(&loading.interpreter))
+            diagnostics_try(diagnostics, load_statement, &loading);
     }
 }
 

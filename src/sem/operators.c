@@ -169,7 +169,9 @@ static Value shift_bits(Interpreter *interpreter, Operator operation, Value valu
 }
 
 static Value append(Interpreter *interpreter, Value left, Value right) {
-    size_t length = left.kind == VALUE_STRING ? strlen(left.string) : left.list->count;
+    size_t length = left.kind == VALUE_STRING ? strlen(left.string) + strlen(value_to_string(interpreter, right))
+                                              : left.list->count + right.list->count;
+    interpreter_spend(interpreter, length);
     if (length > LONGEST_SEQUENCE)
         interpreter_fail(interpreter, "a string or a list has at most %d items", LONGEST_SEQUENCE);
     if (left.kind == VALUE_STRING)
