@@ -8,6 +8,7 @@
 #include "report/formats.h"
 #include "rules/encode.h"
 #include "rules/file.h"
+#include "spec/syntax.h"
 
 enum {
     INSTANCES_TRIED = 3, // Of each file.
@@ -90,8 +91,28 @@ static void parse_options(const Source *source, Diagnostics *diagnostics) {
         diagnostics_file_error(diagnostics, source->path, "%s", problem);
 }
 
+static void report_problem(const Source *source, Parsed parsed, Diagnostics *diagnostics) {
+    if (parsed.problem)
+        diagnostics_file_error(diagnostics, source->path, "%s", parsed.problem);
+}
+
+static void parse_intel(const Source *source, Diagnostics *diagnostics) {
+    report_problem(source, intel_parse(diagnostics->arena, source->text, &(Glossary){0}), diagnostics);
+}
+
+static void parse_asl(const Source *source, Diagnostics *diagnostics) {
+    asl_parse_library(diagnostics->arena, source->text, &(Glossary){0});
+    report_problem(source, asl_parse(diagnostics->arena, source->text, &(Glossary){0}), diagnostics);
+}
+
 const Parser PARSERS[] = {
-    {"rules", parse_rules}, {"semantics", parse_semantics}, {"report", parse_report}, {"options", parse_options}, {0},
+    {"rules", parse_rules},
+    {"semantics", parse_semantics},
+    {"report", parse_report},
+    {"options", parse_options},
+    {"intel", parse_intel},
+    {"asl", parse_asl},
+    {0},
 };
 
 size_t parser_run(const Parser *parser, const char *bytes, size_t size) {
