@@ -78,6 +78,28 @@ void ir_store(IrRun *run, IrValue value, IrValue pointer, uint64_t alignment) {
     memory_store(&run->host.memory, access);
 }
 
+static Term *uninitialised(const Region *region, Term *offset, unsigned size) {
+    (void)offset;
+    Terms *terms = region->context;
+    TermList bytes = {0};
+    for (unsigned i = 0; i < size; i++)
+        VECTOR_PUSH(terms->arena, &bytes, term_variable(terms, VARIABLE_UNDEF, 8, "undef"));
+    return term_concat_list(terms, &bytes);
+}
+
+// The IR may put it anywhere, so it is enough to consider the second quarter of memory, where nothing wraps.
+const Region *ir_allocate(IrRun *run, uint64_t size, uint64_t alignment) {
+    Terms *terms = run->terms;
+    unsigned width = run->layout.pointer_width - 2;
+    Region *region = ARENA_NEW(terms->arena, Region);
+    *region = (Region){.name = "an alloca", .size = size, .initial = uninitialised, .context = terms};
+    region_anchor(terms, region, width, alignment, width);
+    region->base = term_concat(terms, region->base, term_number(terms, 2, 1));
+    regions_add(terms, run->host.memory.regions, region);
+    VECTOR_PUSH(terms->arena, &run->alloca_anchors, region->anchor);
+    return region;
+}
+
 // One lane of an address computation.
 typedef struct {
     Term *address;

@@ -192,12 +192,6 @@ static Value call_may_flush(Interpreter *interpreter, const Value *arguments, si
     return value_boolean(run_of(interpreter)->may_flush_denormals);
 }
 
-static Value call_big_endian(Interpreter *interpreter, const Value *arguments, size_t count) {
-    (void)arguments;
-    (void)count;
-    return value_boolean(run_of(interpreter)->layout.big_endian);
-}
-
 static IrValue plain_value(IrRun *run, Term *bits, Term *poison) {
     return (IrValue){type_of_shape(run->terms->arena, (Shape){LANE_INTEGER, bits->width, 1, false}), bits, poison,
                      NULL};
@@ -235,7 +229,6 @@ const Builtin IR_BUILTINS[] = {
     {"invalid", 2, 2, call_invalid},
     {"choice", 1, 1, call_choice},
     {"may_flush", 0, 0, call_may_flush},
-    {"big_endian", 0, 0, call_big_endian},
     {"load", 2, 2, call_load},
     {"store", 2, 3, call_store},
     {0},

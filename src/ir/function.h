@@ -1,6 +1,7 @@
 // A whole IR function as data: its code in blocks, what its attributes say, and the globals that it names.
 #pragma once
 
+#include "base/map.h"
 #include "ir/code.h"
 
 typedef enum {

@@ -49,6 +49,9 @@ static IrValue compute(IrRun *run, const IrInstruction *instruction, const IrVal
         return (IrValue){.type = instruction->type};
     case IR_GETELEMENTPTR:
         return ir_getelementptr(run, operands);
+    case IR_ALLOCA:
+        return (IrValue){instruction->type, ir_allocate(run, instruction->size, instruction->alignment)->base,
+                         term_truth(run->terms, false), NULL};
     case IR_FREEZE:
         return ir_freeze(run, operands[0]);
     case IR_EXTRACTVALUE:
@@ -72,7 +75,7 @@ void ir_execute(IrRun *run, const IrInstruction *instruction) {
     Arena *arena = run->terms->arena;
     run->instruction = instruction;
     run->interpreter.steps = 0;
-    VECTOR_PUSH(arena, &run->host.trace, (Step){.text = instruction->text, .position = instruction->position});
+    host_begin_step(&run->host, instruction->text, instruction->position);
     for (size_t i = COUNT_OF(INEXACT_FLAGS); i-- > 0;)
         if (ir_has_flag(run, INEXACT_FLAGS[i]))
             run->doubt = arena_format(arena, "the '%s' flag might allow it", INEXACT_FLAGS[i]);

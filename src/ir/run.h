@@ -29,6 +29,8 @@ typedef struct {
     FailureList undefined; // When the IR has undefined behaviour.
     const char *doubt;     // Why a mismatch might be allowed after all, or NULL.
 
+    TermList alloca_anchors;
+
     const IrInstruction *instruction; // The one that is running.
     Term *pointer_poison;             // Whether its only pointer is poison, which makes an access undefined.
     Term *poisoned;                   // Whether its definition has made the result, or the lane, poison.
@@ -42,12 +44,14 @@ void ir_execute(IrRun *run, const IrInstruction *instruction);
 // One use of a variable, in which every `undef` that it came from chooses again.
 IrValue ir_use(IrRun *run, size_t variable);
 void ir_show(IrRun *run, const char *name, IrValue value, ShownList *shown);
+IrValue ir_operand(IrRun *run, const IrOperand *operand);
+IrValue ir_keep_promises(IrRun *run, IrValue value, const IrPromises *promises);
+// A new object that only the IR has, with undefined contents. The memory must have regions.
+const Region *ir_allocate(IrRun *run, uint64_t size, uint64_t alignment);
 
 // For use between the files of this folder.
 
-IrValue ir_operand(IrRun *run, const IrOperand *operand);
 IrValue ir_freeze(IrRun *run, IrValue value);
-IrValue ir_keep_promises(IrRun *run, IrValue value, const IrPromises *promises);
 bool ir_has_flag(const IrRun *run, const char *flag);
 void ir_undefined_if(IrRun *run, Term *condition, const char *message);
 Term *ir_is_misaligned(Terms *terms, Term *address, uint64_t alignment);

@@ -146,6 +146,22 @@ Term *ir_is_misaligned(Terms *terms, Term *address, uint64_t alignment) {
     return term_nonzero(terms, term_extract(terms, address, 0, MIN(bits_needed(alignment - 1), address->width)));
 }
 
+// The classes are, from bit 0: signalling and quiet NaNs, and then the numbers from minus to plus infinity.
+static Term *is_in_classes(Terms *terms, Term *number, unsigned classes) {
+    unsigned fraction_width = number->width == 16 ? 10 : number->width == 32 ? 23 : 52;
+    Term *exponent = term_extract(terms, number, fraction_width, number->width - fraction_width - 1);
+    Term *has_fraction = term_nonzero(terms, term_extract(terms, number, 0, fraction_width));
+    Term *is_lowest = term_equal_number(terms, exponent, 0);
+    Term *is_highest = term_equal_number(terms, exponent, -1);
+    Term *size = term_ite(terms, is_lowest, term_zero_extend(terms, has_fraction, 4),
+                          term_ite(terms, is_highest, term_number(terms, 4, 3), term_number(terms, 4, 2)));
+    Term *class = term_ite(terms, term_sign(terms, number), term_subtract(terms, term_number(terms, 4, 5), size),
+                           term_add_number(terms, size, 6));
+    class = term_ite(terms, term_and(terms, is_highest, has_fraction),
+                     term_zero_extend(terms, term_bit(terms, number, fraction_width - 1), 4), class);
+    return term_bit(terms, term_binary(terms, TERM_LSHR, term_number(terms, 16, classes), class), 0);
+}
+
 static Term *breaks_promises(IrRun *run, Term *lane, const IrPromises *promises) {
     Terms *terms = run->terms;
     Term *in_range = term_truth(terms, promises->ranges.count == 0);
@@ -155,6 +171,8 @@ static Term *breaks_promises(IrRun *run, Term *lane, const IrPromises *promises)
         in_range = term_or(terms, in_range, term_less(terms, term_subtract(terms, lane, low), length));
     }
     Term *broken = term_or(terms, term_not(terms, in_range), ir_is_misaligned(terms, lane, promises->alignment));
+    if (promises->nofpclass)
+        broken = term_or(terms, broken, is_in_classes(terms, lane, promises->nofpclass));
     return promises->nonnull ? term_or(terms, broken, term_equal_number(terms, lane, 0)) : broken;
 }
 
@@ -172,7 +190,7 @@ static void require_defined(IrRun *run, IrValue value) {
 
 IrValue ir_keep_promises(IrRun *run, IrValue value, const IrPromises *promises) {
     Terms *terms = run->terms;
-    if (!value.members && (promises->nonnull || promises->alignment || promises->ranges.count)) {
+    if (!value.members && (promises->nonnull || promises->alignment || promises->nofpclass || promises->ranges.count)) {
         Shape shape = value.type->shape;
         TermList broken = {0};
         for (unsigned i = 0; i < shape.lanes; i++)

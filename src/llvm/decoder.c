@@ -1,35 +1,66 @@
 #include "llvm/decoder.h"
 
+#include "base/text.h"
 #include "llvm/backend.h"
 
 #include <llvm-c/Disassembler.h>
-#include <llvm-c/Target.h>
 
 enum {
     LONGEST_LINE = 512,
 };
 
+Decoder *decoder_create(const Target *target) {
+    LLVMInitializeAllTargetInfos();
+    LLVMInitializeAllTargetMCs();
+    LLVMInitializeAllDisassemblers();
+    Arena *arena = arena_create();
+    // In an object, as opposed to a linked program, a big-endian target's instructions are big-endian too.
+    const char *features = target->layout.big_endian
+                               ? arena_format(arena, "%s,+big-endian-instructions", target->assembler_features)
+                               : target->assembler_features;
+    LLVMDisasmContextRef context =
+        LLVMCreateDisasmCPUFeatures(target->triple, target->assembler_cpu, features, NULL, 0, NULL, NULL);
+    arena_destroy(arena);
+    if (!context)
+        fatal("LLVM has no disassembler for %s", target->triple);
+    return context;
+}
+
+void decoder_destroy(Decoder *decoder) {
+    LLVMDisasmDispose(decoder);
+}
+
+static const char *with_single_spaces(Arena *arena, const char *line) {
+    StringList words = text_split(arena, line, " \t\n");
+    Text text = {.arena = arena};
+    VECTOR_EACH (word, &words) {
+        text_separate(&text, " ");
+        text_append(&text, *word);
+    }
+    return text_string(&text);
+}
+
+size_t decoder_read(Arena *arena, Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
+                    StringList *instructions) {
+    char line[LONGEST_LINE];
+    size_t length = LLVMDisasmInstruction(decoder, (uint8_t *)bytes, size, address, line, sizeof line);
+    StringList halves = text_split(arena, length ? line : "", "\v");
+    VECTOR_EACH (half, &halves)
+        VECTOR_PUSH(arena, instructions, with_single_spaces(arena, *half));
+    return length;
+}
+
 const char **decoder_print_words(Arena *arena, const Target *target, const uint32_t *words, size_t count) {
     const char **texts = ARENA_ARRAY(arena, const char *, count);
-    const char *error = NULL;
-    if (!backend_find(arena, target, &error))
-        return texts;
-    LLVMInitializeAllDisassemblers();
-    LLVMDisasmContextRef context = LLVMCreateDisasmCPUFeatures(target->triple, target->assembler_cpu,
-                                                               target->assembler_features, NULL, 0, NULL, NULL);
-    for (size_t i = 0; context && i < count; i++) {
+    Decoder *decoder = decoder_create(target);
+    for (size_t i = 0; i < count; i++) {
         uint8_t bytes[sizeof *words];
         for (size_t j = 0; j < sizeof bytes; j++)
             bytes[j] = (uint8_t)(words[i] >> 8 * j);
-        char line[LONGEST_LINE];
-        if (LLVMDisasmInstruction(context, bytes, sizeof bytes, 0, line, sizeof line) != sizeof bytes)
-            continue;
-        for (char *tab = strchr(line, '\t'); tab; tab = strchr(tab, '\t'))
-            *tab = ' ';
-        const char *start = line + strspn(line, " ");
-        texts[i] = arena_string(arena, start, strlen(start));
+        StringList read = {0};
+        if (decoder_read(arena, decoder, bytes, sizeof bytes, 0, &read) == sizeof bytes && read.count)
+            texts[i] = read.items[0];
     }
-    if (context)
-        LLVMDisasmDispose(context);
+    decoder_destroy(decoder);
     return texts;
 }

@@ -1,7 +1,17 @@
-// LLVM's disassembler on bare words, for a target whose instructions are each one word.
+// LLVM's disassembler, one instruction at a time, with every feature of the target turned on.
 #pragma once
 
 #include "machine/target.h"
 
-// For each word, the instruction as LLVM prints it, or NULL if it is none.
+typedef struct Decoder Decoder;
+
+Decoder *decoder_create(const Target *target);
+void decoder_destroy(Decoder *decoder);
+
+// Appends the instruction at the start of the bytes as LLVM prints it, with single spaces, or the two that one word
+// holds. Returns its size, or 0 if the bytes are no instruction. The words of a packet must be given in order.
+size_t decoder_read(Arena *arena, Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t address,
+                    StringList *instructions);
+
+// For a target whose instructions are each one word: the instruction in each word, or NULL if it holds none.
 const char **decoder_print_words(Arena *arena, const Target *target, const uint32_t *words, size_t count);

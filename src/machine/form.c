@@ -18,7 +18,8 @@ static Value kind_value(Arena *arena, OperandKind kind) {
 static OperandKind *make_syntax_kind(Arena *arena, const char *name, DefinitionList alternatives) {
     OperandKind kind = {.is = OPERAND_SYNTAX, .name = name};
     VECTOR_EACH (alternative, &alternatives)
-        VECTOR_PUSH(arena, &kind.alternatives, form_create(arena, *alternative));
+        VECTOR_PUSH(arena, alternative->statement->is_control ? &kind.control_alternatives : &kind.alternatives,
+                    form_create(arena, *alternative));
     return kind_value(arena, kind).operand_kind;
 }
 
@@ -47,6 +48,7 @@ void instruction_set_prepare(Library *library, const Target *target) {
     library->make_operand_kind = make_syntax_kind;
     scope_define_builtins(arena, library->globals, KIND_BUILTINS);
     scope_define_builtins(arena, library->globals, MACHINE_BUILTINS);
+    scope_define_builtins(arena, library->globals, CONTROL_BUILTINS);
     VECTOR_EACH (each, &target->classes) {
         const RegisterClass *class = *each;
         OperandKind kind = {.is = OPERAND_REGISTER, .name = class->name, .class = class};
@@ -86,14 +88,17 @@ static void add_instruction(InstructionSet *set, Definition definition) {
     Arena *arena = set->library->arena;
     Form *form = form_create(arena, definition);
     const char *key = key_of(arena, definition.text);
-    FormList *bucket = map_get_string(&set->forms_by_key, key);
+    bool is_control = definition.statement->is_control;
+    Map *by_key = is_control ? &set->control_forms_by_key : &set->forms_by_key;
+    FormList *bucket = map_get_string(by_key, key);
     if (!bucket) {
         bucket = ARENA_NEW(arena, FormList);
-        map_put_string(arena, &set->forms_by_key, key, bucket);
-        VECTOR_PUSH(arena, &set->keys, key);
+        map_put_string(arena, by_key, key, bucket);
+        if (!is_control)
+            VECTOR_PUSH(arena, &set->keys, key);
     }
     VECTOR_PUSH(arena, bucket, form);
-    VECTOR_PUSH(arena, &set->forms, form);
+    VECTOR_PUSH(arena, is_control ? &set->control_forms : &set->forms, form);
 }
 
 InstructionSet *instruction_set_create(Library *library, const Target *target) {
@@ -125,8 +130,11 @@ FormList instruction_set_candidates(Arena *arena, const InstructionSet *set, con
     for (const char *word = line; *word;) {
         const char *key = isalpha((unsigned char)*word) ? key_of(arena, word) : "";
         size_t length = strlen(key);
-        for (size_t prefix = MIN(length, (size_t)WORD_BITS); prefix > 0; prefix--)
+        for (size_t prefix = MIN(length, (size_t)WORD_BITS); prefix > 0; prefix--) {
             add_bucket(arena, map_get_span(&set->forms_by_key, key, prefix), &added, &candidates);
+            if (set->admits_control)
+                add_bucket(arena, map_get_span(&set->control_forms_by_key, key, prefix), &added, &candidates);
+        }
         word += MAX(length, 1);
     }
     add_bucket(arena, map_get_string(&set->forms_by_key, ""), &added, &candidates);

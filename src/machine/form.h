@@ -39,6 +39,7 @@ struct OperandKind {
     int64_t highest;
     unsigned width;
     FormList alternatives;
+    FormList control_alternatives;
 };
 
 typedef struct {
@@ -49,6 +50,11 @@ typedef struct {
     Map forms_by_key;      // To FormList. A template with no literal word has the key "".
     StringList conditions; // The names of the `condition` definitions.
     Map conditions_by_name;
+
+    // The `control` definitions are kept apart, and are matched only in a copy of the set that admits them.
+    FormList control_forms;
+    Map control_forms_by_key;
+    bool admits_control;
 } InstructionSet;
 
 // Defines the target's registers and classes, and the functions for instructions. Call it before the library is loaded.

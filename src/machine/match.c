@@ -210,6 +210,8 @@ static ReadingList match_kind(Matcher *matcher, const OperandKind *kind, size_t 
     } else {
         VECTOR_EACH (alternative, &kind->alternatives)
             match_form(matcher, kind, *alternative, offset, &readings);
+        for (size_t i = 0; matcher->line->set->admits_control && i < kind->control_alternatives.count; i++)
+            match_form(matcher, kind, kind->control_alternatives.items[i], offset, &readings);
     }
     return readings;
 }

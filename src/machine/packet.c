@@ -6,6 +6,7 @@
 
 enum {
     WORD_COUNT_WIDTH = 32,
+    LARGEST_SCALAR = 8, // In bytes.
 };
 
 typedef struct {
@@ -24,6 +25,8 @@ static PacketState rehearse(const MachineRun *run, const BoundInstruction *bound
     for (size_t i = 0; i < virtuals->count; i++)
         saved[i] = *virtuals->items[i];
     MachineRun *scratch = machine_create(run->registers.terms, run->set, run->features, run->interpreter.diagnostics);
+    scratch->here = run->here;
+    scratch->next = run->next;
     machine_execute(scratch, &bound->line, bound->instruction, constants);
     for (size_t i = 0; i < virtuals->count; i++)
         *virtuals->items[i] = saved[i];
@@ -47,10 +50,18 @@ static void execute_with_producers(const Schedule *schedule, size_t index) {
         if (forwards(&schedule->effects[i], &schedule->effects[index]))
             execute_with_producers(schedule, i);
     const BoundInstruction *bound = &schedule->instructions[index];
+    Memory *memory = &schedule->run->host.memory;
+    size_t before = memory->accesses.count;
     machine_execute(schedule->run, &bound->line, bound->instruction, schedule->constants);
+    // In an encoded packet, a load sees a scalar store that comes before it.
+    if (schedule->run->here && memory->accesses.count == before + 1 &&
+        VECTOR_LAST(&memory->accesses).size <= LARGEST_SCALAR)
+        memory_commit(memory);
 }
 
 static void forbid(MachineRun *run, FailureList *failures, Term *condition, const char *message) {
+    if (run->host.memory.reached)
+        condition = term_and(run->registers.terms, run->host.memory.reached, condition);
     if (!term_is_zero(condition))
         VECTOR_PUSH(run->interpreter.arena, failures, (Failure){condition, message, run->host.trace.count - 1});
 }
@@ -86,10 +97,10 @@ typedef enum {
     TURN_LAST
 } Turn;
 
-static Turn turn_of(const PacketState *effects) {
+static Turn turn_of(const MachineRun *run, const PacketState *effects) {
     if (effects->bypasses)
         return TURN_FIRST;
-    return effects->stores_last ? TURN_LAST : TURN_USUAL;
+    return effects->stores_last && !run->here ? TURN_LAST : TURN_USUAL;
 }
 
 static void execute_together(MachineRun *run, const BoundInstruction *instructions, size_t count,
@@ -101,7 +112,7 @@ static void execute_together(MachineRun *run, const BoundInstruction *instructio
         schedule.effects[i] = rehearse(run, &instructions[i], constants);
     for (Turn turn = TURN_FIRST; turn <= TURN_LAST; turn++)
         for (size_t i = 0; i < count; i++)
-            if (turn_of(&schedule.effects[i]) == turn)
+            if (turn_of(run, &schedule.effects[i]) == turn)
                 execute_with_producers(&schedule, i);
     check_writes(run);
 }
@@ -113,7 +124,7 @@ void packet_execute(MachineRun *run, const BoundInstruction *instructions, size_
     else
         for (size_t i = 0; i < count; i++)
             machine_execute(run, &instructions[i].line, instructions[i].instruction, constants);
-    if (most)
+    if (most && !run->here)
         check_words(run, count);
     machine_commit(run);
 }

@@ -87,12 +87,12 @@ static Shown show_write(MachineRun *run, RegisterRef reference) {
 void machine_execute(MachineRun *run, const Line *line, const Operand *instruction, Constants *constants) {
     Terms *terms = run->registers.terms;
     const char *text = line->start.source->text + line->start.offset;
-    Step step = {.text = arena_string(terms->arena, text, line->end - line->start.offset), .position = line->start};
-    VECTOR_PUSH(terms->arena, &run->host.trace, step);
+    host_begin_step(&run->host, arena_string(terms->arena, text, line->end - line->start.offset), line->start);
     run->interpreter.steps = 0;
     run->parts.count = 0;
     run->writes.count = 0;
     run_form(run, line, instruction, constants);
+    host_check_denormal_mode(&run->host, arena_string(terms->arena, text, strcspn(text, " \n")));
 
     VECTOR_EACH (part, &run->parts)
         add_failure(run, &run->unallocatable, term_and(terms, part->needed, part->forbidden),

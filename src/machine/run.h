@@ -5,6 +5,14 @@
 #include "sem/constants.h"
 
 extern const Builtin MACHINE_BUILTINS[];
+extern const Builtin CONTROL_BUILTINS[];
+
+typedef struct {
+    Term *guard;
+    Term *target;
+    bool is_call;
+    size_t step;
+} Jump;
 
 // A part of the encoding, such as x86's REX prefix, that one operand needs and another may forbid.
 typedef struct {
@@ -42,6 +50,12 @@ typedef struct {
     FailureList unallocatable; // Conditions on the numbers of the registers.
 
     PacketState packet;
+
+    // Within a function: the addresses of the running instruction or packet and of the next, and its jumps. The packets
+    // are then those that the assembler encoded, in its order.
+    Term *here;
+    Term *next;
+    VECTOR(Jump) jumps;
 
     // Of the instruction that is running.
     VECTOR(EncodingPart) parts;

@@ -81,6 +81,34 @@ const char *target_missing_features(Arena *arena, const Target *target, FeatureS
     return text_string(&names);
 }
 
+FeatureSet target_without_feature(const Target *target, FeatureSet features, const Feature *unwanted) {
+    for (size_t i = 0; i < target->features.count; i++)
+        if (features_include(target->features.items[i].implied, unwanted->implied))
+            features.words[i / 64] &= ~(UINT64_C(1) << i % 64);
+    return features;
+}
+
+bool target_has(const Target *target, FeatureSet features, const char *name) {
+    const Feature *feature = target_feature(target, name);
+    return feature && features_include(features, feature->implied);
+}
+
+const Processor *target_processor(const Target *target, const char *name) {
+    VECTOR_EACH (processor, &target->processors)
+        if (text_list_contains(&processor->names, name))
+            return processor;
+    return NULL;
+}
+
+const TripleArchitecture *target_architecture(Arena *arena, const Target *target, const char *triple) {
+    const char *name = arena_string(arena, triple, strcspn(triple, "-"));
+    VECTOR_EACH (architecture, &target->architectures)
+        VECTOR_EACH (pattern, &architecture->patterns)
+            if (text_matches_wildcards(name, *pattern))
+                return architecture;
+    return NULL;
+}
+
 const RegisterClass *target_class(const Target *target, const char *name) {
     VECTOR_EACH (class, &target->classes)
         if (text_equal((*class)->name, name))

@@ -155,6 +155,15 @@ const char *target_cpu(const Target *target, FeatureSet features);
 // The features that are needed and not had, without those that others among them imply.
 const char *target_missing_features(Arena *arena, const Target *target, FeatureSet have, FeatureSet need);
 
+// Without the feature, and without those that imply it.
+FeatureSet target_without_feature(const Target *target, FeatureSet features, const Feature *unwanted);
+// Whether the target has a feature of that name, and it is among these.
+bool target_has(const Target *target, FeatureSet features, const char *name);
+
+// These return NULL if the description has none such.
+const Processor *target_processor(const Target *target, const char *name);
+const TripleArchitecture *target_architecture(Arena *arena, const Target *target, const char *triple);
+
 const RegisterClass *target_class(const Target *target, const char *name);
 // The number of the register with that name, in any letter case, or -1.
 int class_find_register(const RegisterClass *class, const char *name, size_t length);

@@ -148,6 +148,68 @@ static void read_representation(const Reader *reader, const xmlNode *node) {
     VECTOR_PUSH(reader->arena, &reader->target->representations, held);
 }
 
+static const Processor *processor_named(const Reader *reader, const xmlNode *node, const char *name) {
+    const Processor *processor = target_processor(reader->target, name);
+    if (!processor)
+        diagnostics_fail(reader->diagnostics, xml_position(reader->source, node), "undefined cpu '%s'", name);
+    return processor;
+}
+
+static void read_processor(const Reader *reader, const xmlNode *node) {
+    Processor processor = {text_split(reader->arena, text(reader, node, "names"), BLANKS),
+                           features(reader, node, "features")};
+    if (*text(reader, node, "extends"))
+        processor.features =
+            features_union(processor.features, processor_named(reader, node, text(reader, node, "extends"))->features);
+    VECTOR_PUSH(reader->arena, &reader->target->processors, processor);
+}
+
+static void read_architecture(const Reader *reader, const xmlNode *node) {
+    TripleArchitecture architecture = {text_split(reader->arena, text(reader, node, "names"), BLANKS),
+                                       text(reader, node, "cpu"), features(reader, node, "features"),
+                                       keyword(reader, node, "endian", "little big")};
+    processor_named(reader, node, architecture.cpu);
+    VECTOR_PUSH(reader->arena, &reader->target->architectures, architecture);
+}
+
+static PhysicalRegister physical(const Reader *reader, const xmlNode *node, const char *name) {
+    PhysicalRegister found = {0};
+    found.class = target_find_register(reader->target, name, strlen(name), &found.number);
+    if (*name && !found.class)
+        diagnostics_fail(reader->diagnostics, xml_position(reader->source, node), "undefined register '%s'", name);
+    return found;
+}
+
+static PhysicalRegisterList *read_sequence(const Reader *reader, const xmlNode *node) {
+    PhysicalRegisterList *list = ARENA_NEW(reader->arena, PhysicalRegisterList);
+    const RegisterClass *class = class_named(reader, node, "class");
+    StringList names = register_names(reader, node);
+    VECTOR_EACH (name, &names) {
+        int found = class_find_register(class, *name, strlen(*name));
+        require(reader, node, found >= 0, "a register is not in the class");
+        VECTOR_PUSH(reader->arena, list, (PhysicalRegister){class, (unsigned)found});
+    }
+    return list;
+}
+
+static void read_convention(const Reader *reader, const xmlNode *node) {
+    Convention *convention = &reader->target->convention;
+    convention->stack_pointer = physical(reader, node, text(reader, node, "stack-pointer"));
+    convention->link = physical(reader, node, text(reader, node, "link"));
+    convention->stack_alignment = number(reader, node, "stack-alignment", 0);
+    convention->red_zone = number(reader, node, "red-zone", 0);
+    for (const xmlNode *child = node->children; child; child = child->next) {
+        if (xml_is(child, "sequence")) {
+            map_put_string(reader->arena, &convention->sequences, text(reader, child, "name"),
+                           read_sequence(reader, child));
+        } else if (xml_is(child, "preserved")) {
+            const PhysicalRegisterList *list = read_sequence(reader, child);
+            VECTOR_EACH (each, list)
+                VECTOR_PUSH(reader->arena, &convention->preserved, *each);
+        }
+    }
+}
+
 static void read_target(void *context) {
     const Reader *reader = context;
     const xmlNode *root = reader->root;
@@ -178,6 +240,12 @@ static void read_target(void *context) {
             read_view(reader, node);
         } else if (xml_is(node, "holds")) {
             read_representation(reader, node);
+        } else if (xml_is(node, "cpu")) {
+            read_processor(reader, node);
+        } else if (xml_is(node, "architecture")) {
+            read_architecture(reader, node);
+        } else if (xml_is(node, "convention")) {
+            read_convention(reader, node);
         }
     }
 }

@@ -5,6 +5,9 @@
 #pragma once
 
 #include "sem/host.h"
+#include "term/evaluator.h"
+
+#include <jansson.h>
 
 #define NO_STEP SIZE_MAX
 
@@ -44,6 +47,8 @@ typedef struct {
     Term *defined; // That, and the IR has no undefined behaviour.
     ObligationList obligations;
 
+    AccessList allowances; // What the machine may read or write beyond the IR's own accesses.
+
     HazardList hazards;   // If one of these can happen, the input is in error and there is no verdict.
     const char *defect;   // Why the code is wrong whatever the inputs, or NULL.
     const char *doubt;    // Why a mismatch would not show that the code is wrong, or NULL.
@@ -55,6 +60,9 @@ typedef struct {
     VECTOR(Junk) junk;
     TermList pointers;
     bool shows_flags;
+    // Called with the counterexample that was replayed, which it may add to. Optional.
+    void (*annotate)(void *context, const Obligation *broken, const Model *model, json_t *counterexample);
+    void *context;
 } Claim;
 
 // Both sides have run. `undefined` is when the IR has undefined behaviour.

@@ -1,10 +1,20 @@
 // The memory half of claim.h.
 #include "prove/claim.h"
 
+#include "sem/path.h"
+
 enum {
     PAGE_BITS = 12,
     COUNT_WIDTH = 16,
 };
+
+static bool is_visible(const Access *access) {
+    return !access->is_implied && (!access->region || access->region->is_visible);
+}
+
+static bool may_permit(const Access *own, const Access *access) {
+    return own->region == access->region && (own->is_store || !access->is_store);
+}
 
 static Term *last_byte(Terms *terms, const Access *access) {
     return term_add_number(terms, access->address, access->size - 1);
@@ -16,55 +26,51 @@ static Term *on_same_page(Terms *terms, Term *a, Term *b) {
 }
 
 // Whether the IR accesses the byte whenever the machine's access happens, as far as the simplifier can see.
-static bool is_plainly_covered(const Claim *claim, const Access *access, Term *byte) {
+static bool is_plainly_covered(const Claim *claim, const Access *access, Term *byte, const AccessList *permits) {
     Terms *terms = claim->terms;
-    VECTOR_EACH (own, &claim->ir->memory.accesses)
-        if ((own->is_store || !access->is_store) && term_is_ones(term_implies(terms, access->guard, own->guard)) &&
+    VECTOR_EACH (own, permits)
+        if (may_permit(own, access) && term_is_ones(path_given(terms, access->guard, own->guard)) &&
             term_is_ones(memory_covers(terms, own, byte)))
             return true;
     return false;
 }
 
 // No access is longer than a page, so its ends lie on all the pages that it touches.
-static Term *is_permitted(const Claim *claim, const Access *access, Term *byte) {
+static Term *is_permitted(const Claim *claim, const Access *access, Term *byte, const AccessList *permits) {
     Terms *terms = claim->terms;
-    if (is_plainly_covered(claim, access, byte))
+    if (is_plainly_covered(claim, access, byte, permits))
         return term_truth(terms, true);
     TermList reasons = {0};
-    VECTOR_EACH (own, &claim->ir->memory.accesses) {
-        if (access->is_store && !own->is_store)
+    VECTOR_EACH (own, permits) {
+        if (!may_permit(own, access))
             continue;
         // For a load this follows from the next, but is far easier for a solver when it is the reason.
-        Term *permits = memory_covers(terms, own, byte);
+        Term *reason = memory_covers(terms, own, byte);
         if (!access->is_store)
-            permits = term_or(terms, permits,
-                              term_or(terms, on_same_page(terms, byte, own->address),
-                                      on_same_page(terms, byte, last_byte(terms, own))));
-        VECTOR_PUSH(terms->arena, &reasons, term_and(terms, own->guard, permits));
+            reason = term_or(terms, reason,
+                             term_or(terms, on_same_page(terms, byte, own->address),
+                                     on_same_page(terms, byte, last_byte(terms, own))));
+        VECTOR_PUSH(terms->arena, &reasons, term_and(terms, own->guard, reason));
     }
     return term_implies(terms, access->guard, term_any(terms, &reasons));
 }
 
-static void require_permitted(Claim *claim, const Access *access) {
+static void require_permitted(Claim *claim, const Access *access, const AccessList *permits) {
     Terms *terms = claim->terms;
     const char *message = access->is_store ? "the code writes a byte that the IR does not"
                                            : "the code reads a page that the IR does not touch, which may fault";
     unsigned stride = access->is_store || access->size == 1 ? 1 : access->size - 1;
     for (unsigned i = 0; i < access->size; i += stride)
-        claim_require(claim, claim->defined, is_permitted(claim, access, term_add_number(terms, access->address, i)),
-                      access->step, message);
-}
-
-static Term *overlaps(Terms *terms, const Access *a, const Access *b) {
-    Term *meet = term_or(terms, memory_covers(terms, a, b->address), memory_covers(terms, b, a->address));
-    return term_and(terms, term_and(terms, a->guard, b->guard), meet);
+        claim_require(claim, claim->defined,
+                      is_permitted(claim, access, term_add_number(terms, access->address, i), permits), access->step,
+                      message);
 }
 
 static Term *count_overlapping(Terms *terms, const Memory *memory, const Access *access) {
     Term *count = term_number(terms, COUNT_WIDTH, 0);
     VECTOR_EACH (other, &memory->accesses)
         if (other->is_store == access->is_store)
-            count = term_add(terms, count, term_zero_extend(terms, overlaps(terms, other, access), COUNT_WIDTH));
+            count = term_add(terms, count, term_zero_extend(terms, memory_overlaps(terms, other, access), COUNT_WIDTH));
     return count;
 }
 
@@ -76,7 +82,7 @@ static void require_volatile(Claim *claim, const Access *access, Term *matched) 
     VECTOR_EACH (other, &claim->ir->memory.accesses) {
         if (other->is_volatile || other->is_store != access->is_store)
             continue;
-        Term *meets = overlaps(terms, other, access);
+        Term *meets = memory_overlaps(terms, other, access);
         is_shared = term_or(terms, is_shared, meets);
         if (term_is_ones(meets))
             claim->doubt = "it is not known which of the accesses to one address is the volatile one";
@@ -94,8 +100,14 @@ static void require_volatile(Claim *claim, const Access *access, Term *matched) 
 }
 
 void claim_require_accesses(Claim *claim) {
+    AccessList permits = {0};
+    VECTOR_EACH (access, &claim->allowances)
+        VECTOR_PUSH(claim->terms->arena, &permits, *access);
+    VECTOR_EACH (access, &claim->ir->memory.accesses)
+        VECTOR_PUSH(claim->terms->arena, &permits, *access);
     VECTOR_EACH (access, &claim->machine->memory.accesses)
-        require_permitted(claim, access);
+        if (is_visible(access))
+            require_permitted(claim, access, &permits);
     Term *const *matched = claim->machine->memory.matched.items;
     VECTOR_EACH (access, &claim->ir->memory.accesses)
         if (access->is_volatile)
@@ -116,10 +128,10 @@ static Term *poison_by_lane(Terms *terms, Term *poison, unsigned size) {
 
 void claim_require_stored_values(Claim *claim) {
     VECTOR_EACH (store, &claim->ir->memory.accesses) {
-        if (!store->is_store)
+        if (!store->is_store || !is_visible(store))
             continue;
-        Contents expected = memory_contents(&claim->ir->memory, store->address, store->size);
-        Contents actual = memory_contents(&claim->machine->memory, store->address, store->size);
+        Contents expected = memory_contents(&claim->ir->memory, store->region, store->address, store->size);
+        Contents actual = memory_contents(&claim->machine->memory, store->region, store->address, store->size);
         Term *poison = poison_by_lane(claim->terms, expected.poison, store->lane_size ? store->lane_size : store->size);
         Comparison comparison = {"the stored value", expected.bytes, actual.bytes, poison ? poison : expected.poison,
                                  store->address};

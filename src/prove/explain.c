@@ -33,6 +33,7 @@ static void add_shown(Arena *arena, TermList *roots, const ShownList *list) {
 static void add_side(Arena *arena, TermList *roots, const Host *side) {
     VECTOR_EACH (step, &side->trace) {
         add_shown(arena, roots, &step->results);
+        add_root(arena, roots, step->reached);
         VECTOR_EACH (splice, &step->splices)
             add_root(arena, roots, splice->value.term);
     }
@@ -200,7 +201,7 @@ static json_t *accesses_json(const Replay *replay, const Host *side, size_t step
     uint64_t end = 0;
     bool was_store = false;
     VECTOR_EACH (access, &side->memory.accesses) {
-        if (access->step != step || !evaluator_holds(replay->evaluator, access->guard))
+        if (access->step != step || access->is_implied || !evaluator_holds(replay->evaluator, access->guard))
             continue;
         uint64_t address = evaluator_value(replay->evaluator, access->address).words[0];
         if (!size || address != end || access->is_store != was_store) {
@@ -221,16 +222,18 @@ static json_t *step_json(const Replay *replay, const Host *side, size_t index, b
     VECTOR_EACH (shown, &step->results)
         if (!is_at_fault && (!shown->is_flag || replay->claim->shows_flags))
             json_array_append_new(results, shown_json(replay, shown));
-    return json_pack("{s:o, s:i, s:o, s:o, s:b}", "text", result_string(step_text(replay, step)), "line",
-                     (int)position_resolve(step->position).line, "results", results, "accesses",
-                     accesses_json(replay, side, index), "at_fault", is_at_fault);
+    return json_pack("{s:o*, s:o, s:i, s:o, s:o, s:b}", "offset",
+                     step->offset ? json_integer((json_int_t)step->offset - 1) : NULL, "text",
+                     result_string(step_text(replay, step)), "line", (int)position_resolve(step->position).line,
+                     "results", results, "accesses", accesses_json(replay, side, index), "at_fault", is_at_fault);
 }
 
 // The trace ends at the instruction at fault, if there is one.
 static json_t *trace_json(const Replay *replay, const Host *side, size_t at_fault) {
     json_t *steps = json_array();
     for (size_t i = 0; i < side->trace.count && i <= at_fault; i++)
-        json_array_append_new(steps, step_json(replay, side, i, i == at_fault));
+        if (!side->trace.items[i].reached || evaluator_holds(replay->evaluator, side->trace.items[i].reached))
+            json_array_append_new(steps, step_json(replay, side, i, i == at_fault));
     return steps;
 }
 
@@ -271,6 +274,10 @@ Explanation explain_counterexample(const Claim *claim, const Goal *goal, Term *r
                                        trace_json(&run, claim->machine, run.obligation->step), "difference",
                                        comparison ? difference_json(&run, comparison) : NULL, "ir_may_choose",
                                        term_has_choices(goal->holds));
+    if (claim->annotate) {
+        Model replayed = evaluator_model(run.evaluator);
+        claim->annotate(claim->context, run.obligation, &replayed, counterexample);
+    }
     return (Explanation){run.obligation, counterexample};
 }
 

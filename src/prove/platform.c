@@ -85,3 +85,15 @@ const Platform *platforms_get(Platforms *platforms, const char *target) {
 const Platform *platforms_get_with_nodes(Platforms *platforms, const char *target) {
     return get(platforms, target, true);
 }
+
+const Platform *platform_for_functions(Arena *arena, const Platform *platform, const char *triple, bool big_endian) {
+    Target *target = arena_copy(arena, platform->target, sizeof(Target));
+    target->triple = triple;
+    target->layout.big_endian = big_endian;
+    Platform copy = {target, platform->library, arena_copy(arena, platform->instructions, sizeof(InstructionSet)),
+                     arena_copy(arena, platform->operations, sizeof(IrOperations))};
+    copy.instructions->target = target;
+    copy.instructions->admits_control = true;
+    copy.operations->layout = target->layout;
+    return arena_copy(arena, &copy, sizeof copy);
+}

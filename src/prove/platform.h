@@ -26,3 +26,5 @@ Platforms *platforms_create(Arena *arena, const StringList *semantics_paths, Dia
 const Platform *platforms_get(Platforms *platforms, const char *target);
 // The same with SelectionDAG's nodes, from semantics/dag/. Their names hide the others in the library's globals.
 const Platform *platforms_get_with_nodes(Platforms *platforms, const char *target);
+// The platform as whole functions see it: with the `control` instructions, and for a triple with that byte order.
+const Platform *platform_for_functions(Arena *arena, const Platform *platform, const char *triple, bool big_endian);

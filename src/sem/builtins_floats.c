@@ -1,6 +1,7 @@
 // Built-in functions on floating-point numbers, which are bits of 16, 32 or 64.
 #include "sem/builtins.h"
 
+#include "sem/host.h"
 #include "term/floating.h"
 
 static unsigned check_format(Interpreter *interpreter, unsigned width) {
@@ -17,9 +18,15 @@ static TermList floats(Interpreter *interpreter, const Value *arguments, size_t 
     return operands;
 }
 
+static void note_use(Interpreter *interpreter, TermOp op) {
+    if (interpreter->host && op != TERM_FNAN && op != TERM_FISNAN && op != TERM_FFROM_SIGNED)
+        interpreter->host->last_float_step = interpreter->host->trace.count;
+}
+
 // The mode is a number, or two bits that need not be known. With no mode, the operation rounds to nearest.
 static Term *rounded(Interpreter *interpreter, TermOp op, unsigned width, TermList operands, const Value *mode) {
     Terms *terms = interpreter->terms;
+    note_use(interpreter, op);
     Value how = mode ? value_load(interpreter, *mode) : value_number(ROUND_NEAREST);
     if (how.kind == VALUE_NUMBER) {
         bool to_integer = op == TERM_FROUND || op == TERM_FTO_SIGNED;
@@ -97,6 +104,7 @@ static Value call_to_integer(Interpreter *interpreter, const Value *arguments, s
 
 static Value predicate(Interpreter *interpreter, TermOp op, const Value *arguments, size_t count) {
     TermList operands = floats(interpreter, arguments, count);
+    note_use(interpreter, op);
     return value_truth(term_make(interpreter->terms, op, 1, 0, operands.items, count));
 }
 

@@ -26,8 +26,61 @@ Host *host_of(Interpreter *interpreter, HostKind kind) {
 
 void host_record(Interpreter *interpreter, FailureList *failures, Term *condition, const char *message) {
     condition = term_and(interpreter->terms, interpreter_guard(interpreter), condition);
+    if (interpreter->host->memory.reached)
+        condition = term_and(interpreter->terms, interpreter->host->memory.reached, condition);
     if (!term_is_zero(condition))
         VECTOR_PUSH(interpreter->arena, failures, (Failure){condition, message, interpreter->host->trace.count - 1});
+}
+
+void host_begin_step(Host *host, const char *text, Position position) {
+    Step step = {.text = text, .position = position, .reached = host->memory.reached};
+    VECTOR_PUSH(host->memory.terms->arena, &host->trace, step);
+}
+
+void host_refuse(Host *host, const char *what) {
+    if (!host->memory.unsupported)
+        host->memory.unsupported = arena_format(host->memory.terms->arena, "%s is not modelled", what);
+}
+
+void host_check_denormal_mode(Host *host, const char *name) {
+    DenormalMode mode = host->denormals;
+    bool was_ignored = (mode.flushes_inputs || mode.flushes_results) && host->last_mode_step != host->last_float_step;
+    if (host->last_float_step && host->last_float_step == host->trace.count && (mode.is_other || was_ignored))
+        host_refuse(host, arena_format(host->memory.terms->arena, "%s under this denormal-fp-math", name));
+}
+
+static const DenormalMode *ask_mode(Interpreter *interpreter) {
+    Host *host = any_host(interpreter);
+    host->last_mode_step = host->trace.count;
+    return &host->denormals;
+}
+
+static Value call_flushes_inputs(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    return value_boolean(ask_mode(interpreter)->flushes_inputs);
+}
+
+static Value call_flushes_results(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    return value_boolean(ask_mode(interpreter)->flushes_results);
+}
+
+static Value call_big_endian(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    return value_boolean(any_host(interpreter)->memory.big_endian);
+}
+
+// not_modelled(condition, what)
+static Value call_not_modelled(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Host *host = any_host(interpreter);
+    if (!term_is_zero(
+            term_and(interpreter->terms, interpreter_guard(interpreter), value_to_truth(interpreter, arguments[0]))))
+        host_refuse(host, value_to_string(interpreter, arguments[1]));
+    return (Value){0};
 }
 
 static Access access_to(const Host *host, const MemoryLocation *place, Term *guard) {
@@ -70,5 +123,9 @@ static Value call_memory(Interpreter *interpreter, const Value *arguments, size_
 
 const Builtin MEMORY_BUILTINS[] = {
     {"memory", 2, 3, call_memory},
+    {"flushes_inputs", 0, 0, call_flushes_inputs},
+    {"flushes_results", 0, 0, call_flushes_results},
+    {"big_endian", 0, 0, call_big_endian},
+    {"not_modelled", 2, 2, call_not_modelled},
     {0},
 };

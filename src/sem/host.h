@@ -27,6 +27,8 @@ typedef struct {
     Position position;
     VECTOR(Splice) splices;
     ShownList results;
+    Term *reached;   // Whether it runs, or NULL if it always does.
+    uint64_t offset; // Of machine code in its section, plus one. Otherwise 0.
 } Step;
 
 typedef VECTOR(Step) Trace;
@@ -46,11 +48,28 @@ typedef enum {
     HOST_SELECTOR, // What stands for the C++ of an LLVM backend.
 } HostKind;
 
+// How the processor treats subnormal numbers on entry.
+typedef struct {
+    bool flushes_inputs;
+    bool flushes_results;
+    bool is_other; // In some way that these two cannot say.
+} DenormalMode;
+
 struct Host {
     HostKind kind;
     Memory memory;
     Trace trace; // The last step is the one that is running.
+
+    DenormalMode denormals;
+    size_t last_float_step; // One more than the last step that computed on floating-point numbers.
+    size_t last_mode_step;  // The same for asking about `denormals`.
 };
+
+void host_begin_step(Host *host, const char *text, Position position);
+// Notes that something is not modelled, as in "a loop". The first reason is kept, as `memory.unsupported`.
+void host_refuse(Host *host, const char *what);
+// Refuses the last step if its definition took no notice of a mode that could change what it does.
+void host_check_denormal_mode(Host *host, const char *name);
 
 // The running side, which must be of that kind.
 Host *host_of(Interpreter *interpreter, HostKind kind);

@@ -1,5 +1,12 @@
 #include "sem/memory.h"
 
+#include "sem/path.h"
+#include "term/walk.h"
+
+enum {
+    MOST_FORKS = 256, // Of the address of one access.
+};
+
 const char MEMORY_FUNCTION[] = "memory";
 
 Term *memory_order(const Memory *memory, Term *bits) {
@@ -14,6 +21,13 @@ Term *memory_order(const Memory *memory, Term *bits) {
 Term *memory_covers(Terms *terms, const Access *access, Term *address) {
     Term *offset = term_subtract(terms, address, access->address);
     return term_less(terms, offset, term_number(terms, offset->width, access->size));
+}
+
+Term *memory_overlaps(Terms *terms, const Access *a, const Access *b) {
+    if (a->region != b->region)
+        return term_truth(terms, false);
+    Term *meet = term_or(terms, memory_covers(terms, a, b->address), memory_covers(terms, b, a->address));
+    return term_and(terms, term_and(terms, a->guard, b->guard), meet);
 }
 
 // Overlays `count` units of `from`, starting at `source`, on `onto` at `target`, if the condition holds.
@@ -63,28 +77,38 @@ static Contents apply_anywhere(Terms *terms, Contents contents, const Access *st
     return contents;
 }
 
-static bool constant_offset(Terms *terms, Term *address, Term *base, int64_t *offset) {
-    Term *difference = term_subtract(terms, address, base);
+static bool constant_offset(const Memory *memory, Term *address, Term *base, int64_t *offset) {
+    Term *difference = regions_distance(memory->terms, memory->regions, address, base);
     *offset = 0;
     return address == base || (term_is_constant(difference) && integer_to_number((Integer){difference, true}, offset));
 }
 
-Contents memory_contents(const Memory *memory, Term *address, unsigned size) {
+static Term *initial_bytes(const Memory *memory, const Region *region, Term *address, unsigned size) {
     Terms *terms = memory->terms;
-    TermList initial = {0};
+    if (region)
+        return region->initial(region, regions_distance(terms, memory->regions, address, region->base), size);
+    TermList bytes = {0};
     for (unsigned i = 0; i < size; i++)
-        VECTOR_PUSH(terms->arena, &initial,
+        VECTOR_PUSH(terms->arena, &bytes,
                     term_apply(terms, MEMORY_FUNCTION, 8, (Term *[]){term_add_number(terms, address, i)}, 1));
-    Contents contents = {term_concat_list(terms, &initial), term_number(terms, size, 0)};
+    return term_concat_list(terms, &bytes);
+}
+
+Contents memory_contents(const Memory *memory, const Region *region, Term *address, unsigned size) {
+    Terms *terms = memory->terms;
+    Contents contents = {initial_bytes(memory, region, address, size), term_number(terms, size, 0)};
+    const Access load = {.address = address, .size = size, .region = region};
     for (size_t i = 0; i < memory->committed; i++) {
-        const Access *store = &memory->accesses.items[i];
+        Access store = memory->accesses.items[i];
         int64_t offset = 0;
-        if (!store->is_store)
+        if (!store.is_store || store.region != region)
             continue;
-        if (constant_offset(terms, store->address, address, &offset))
-            contents = apply_at_offset(terms, contents, store, offset);
-        else
-            contents = apply_anywhere(terms, contents, store, address);
+        if (memory->reached)
+            store.guard = path_given(terms, memory->reached, store.guard);
+        if (constant_offset(memory, store.address, address, &offset))
+            contents = apply_at_offset(terms, contents, &store, offset);
+        else if (!memory->are_apart || !memory->are_apart(memory->context, &store, &load))
+            contents = apply_anywhere(terms, contents, &store, address);
     }
     return contents;
 }
@@ -107,7 +131,7 @@ static bool serves_plain_access(const Memory *memory, const Access *access, cons
 
 static Term *is_same_access(const Memory *memory, const Access *access, const Access *wanted) {
     Terms *terms = memory->terms;
-    if (access->is_store != wanted->is_store || access->size != wanted->size ||
+    if (access->is_store != wanted->is_store || access->size != wanted->size || access->region != wanted->region ||
         serves_plain_access(memory, access, wanted))
         return term_truth(terms, false);
     Term *same = term_and(terms, access->guard, term_equal(terms, access->address, wanted->address));
@@ -148,22 +172,55 @@ static void record(Memory *memory, Access *access) {
     VECTOR_PUSH(memory->terms->arena, &memory->accesses, *access);
 }
 
-Contents memory_load(Memory *memory, Access access) {
+static Contents read_contents(const Memory *memory, const Access *access) {
     Terms *terms = memory->terms;
-    if (access.is_volatile)
-        access.contents = (Contents){term_variable(terms, VARIABLE_INPUT, access.size * 8, "a volatile load"),
-                                     term_number(terms, access.size, 0)};
-    else
-        access.contents = memory_contents(memory, access.address, access.size);
+    if (!access->is_volatile)
+        return memory_contents(memory, access->region, access->address, access->size);
+    return (Contents){term_variable(terms, VARIABLE_INPUT, access->size * 8, "a volatile load"),
+                      term_number(terms, access->size, 0)};
+}
+
+// An address that may lie in several regions makes one access for each.
+static Contents perform(Memory *memory, Access access, unsigned *forks) {
+    Terms *terms = memory->terms;
+    access.address = regions_simplify(terms, memory->regions, access.address);
+    Origin origin = memory->regions ? regions_find(terms, memory->regions, access.address) : (Origin){0};
+    if (origin.fork && ++*forks <= MOST_FORKS) {
+        Contents cases[2];
+        for (int holds = 0; holds <= 1; holds++) {
+            Access part = access;
+            part.address = term_replace(terms, access.address, origin.fork, term_truth(terms, holds));
+            part.guard = term_and(terms, access.guard, holds ? origin.fork : term_not(terms, origin.fork));
+            cases[holds] = perform(memory, part, forks);
+        }
+        return (Contents){term_ite(terms, origin.fork, cases[1].bytes, cases[0].bytes),
+                          term_ite(terms, origin.fork, cases[1].poison, cases[0].poison)};
+    }
+    if (origin.fork || origin.is_mixed)
+        memory->unsupported = "an address that is computed from those of several objects is not modelled";
+    access.region = origin.region;
+    if (!access.is_store)
+        access.contents = read_contents(memory, &access);
     record(memory, &access);
     return access.contents;
+}
+
+static Contents perform_here(Memory *memory, Access access) {
+    unsigned forks = 0;
+    if (memory->reached)
+        access.guard = term_and(memory->terms, memory->reached, access.guard);
+    return perform(memory, access, &forks);
+}
+
+Contents memory_load(Memory *memory, Access access) {
+    return perform_here(memory, access);
 }
 
 void memory_store(Memory *memory, Access access) {
     access.is_store = true;
     if (!access.contents.poison)
         access.contents.poison = term_number(memory->terms, access.size, 0);
-    record(memory, &access);
+    perform_here(memory, access);
 }
 
 static void read_untouched(Memory *memory) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sem/interpreter.h"
+#include "sem/region.h"
 
 extern const char MEMORY_FUNCTION[];
 
@@ -23,7 +24,11 @@ typedef struct {
     Term *guard;        // Whether it happens.
     Contents contents;
     size_t step;
+    const Region *region; // NULL for ordinary memory.
+    bool is_implied;      // No instruction makes it: it only says what some bytes hold.
 } Access;
+
+typedef VECTOR(Access) AccessList;
 
 typedef struct Memory Memory;
 
@@ -31,10 +36,17 @@ struct Memory {
     Terms *terms;
     unsigned address_width;
     bool big_endian;
-    VECTOR(Access) accesses;
+    AccessList accesses;
     Access untouched; // See memory_name. Its size is 0 when there is none.
     size_t last_try;  // One more than the last step that tried an access.
     size_t committed; // Loads see only the stores before this one.
+
+    // These are for whole functions, and may all be NULL.
+    Term *reached; // Whether control is at the running instruction. It is a part of each access's guard.
+    Regions *regions;
+    bool (*are_apart)(void *context, const Access *a, const Access *b); // Whether they are known not to overlap.
+    void *context;
+    const char *unsupported; // What happened that is not modelled.
 
     // A volatile load may give any value, so the machine gets the IR's value only from the access that matches it.
     const Memory *expected;
@@ -53,8 +65,10 @@ void memory_store(Memory *memory, Access access);
 void memory_commit(Memory *memory);
 
 // What is there now. It is not an access.
-Contents memory_contents(const Memory *memory, Term *address, unsigned size);
+Contents memory_contents(const Memory *memory, const Region *region, Term *address, unsigned size);
 // Converts between a value and its bytes, in either direction.
 Term *memory_order(const Memory *memory, Term *bits);
+// Whether both happen, and share a byte.
+Term *memory_overlaps(Terms *terms, const Access *a, const Access *b);
 // Whether the byte at `address` is one of those that the access covers, if it happens.
 Term *memory_covers(Terms *terms, const Access *access, Term *address);

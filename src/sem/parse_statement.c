@@ -85,6 +85,15 @@ static void parse_function_body(Scanner *scanner, Statement *function, size_t in
     scanner_expect_line_end(scanner);
 }
 
+// The word is no keyword anywhere else.
+static bool accept_control(Scanner *scanner) {
+    Scanner ahead = *scanner;
+    if (!scanner_accept(&ahead, "control") || !(scanner_at(&ahead, "insn") || scanner_at(&ahead, "syntax")))
+        return false;
+    *scanner = ahead;
+    return true;
+}
+
 static bool accept_definition_kind(Scanner *scanner, DefinitionKind *kind) {
     if (scanner_accept(scanner, "insn"))
         *kind = DEFINITION_INSTRUCTION;
@@ -101,7 +110,8 @@ static bool accept_definition_kind(Scanner *scanner, DefinitionKind *kind) {
     return true;
 }
 
-// definition = ("insn" | "syntax" | "condition" | "ir" ("lanewise" | "raw")?) expression ("for" loop)* block
+// definition = ("control"? ("insn" | "syntax") | "condition" | "ir" ("lanewise" | "raw")?)
+//              expression ("for" loop)* block
 static Statement *parse_definition(Scanner *scanner, Statement *definition, size_t indentation) {
     definition->kind = STATEMENT_DEFINITION;
     definition->value = syntax_parse_expression(scanner);
@@ -169,6 +179,7 @@ static void parse_simple(Scanner *scanner, Statement *statement) {
 //           | "operand" name names? block | simple
 static Statement *parse_statement(Scanner *scanner, size_t indentation) {
     Statement *statement = create(scanner, STATEMENT_CALL, scanner_position(scanner));
+    statement->is_control = accept_control(scanner);
     if (accept_definition_kind(scanner, &statement->definition))
         return parse_definition(scanner, statement, indentation);
     if (scanner_accept(scanner, "if")) {

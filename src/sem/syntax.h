@@ -107,6 +107,7 @@ struct Statement {
     Block otherwise;
 
     DefinitionKind definition;
+    bool is_control;      // It makes sense only within a function.
     Expression *features; // A definition's `requires` clause, or NULL.
     Expression *cost;     // Its `cost` clause, or NULL.
 };

@@ -1,0 +1,153 @@
+// The module half of reader.h.
+#include "base/text.h"
+#include "llvm/backend.h"
+#include "llvm/module.h"
+#include "llvm/reading.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/IRReader.h>
+#include <llvm/Config/llvm-config.h>
+#include <stdlib.h>
+
+bool reader_is_bitcode(const char *bytes, size_t size) {
+    return size >= 4 && (memcmp(bytes, "BC\xc0\xde", 4) == 0 || memcmp(bytes, "\xde\xc0\x17\x0b", 4) == 0);
+}
+
+static void ignore_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
+    (void)info;
+    (void)context;
+}
+
+// Returns LLVM's complaint, or NULL.
+static char *parse(IrModule *module, const char *bytes, size_t size) {
+    char *message = NULL;
+    module->context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(module->context, ignore_diagnostic, NULL);
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, "input");
+#if LLVM_VERSION_MAJOR >= 22
+    LLVMParseIRInContext2(module->context, buffer, &module->module, &message);
+    LLVMDisposeMemoryBuffer(buffer);
+#else
+    LLVMParseIRInContext(module->context, buffer, &module->module, &message);
+#endif
+    return message;
+}
+
+// A complaint about text reads "input:LINE:COLUMN: error: MESSAGE".
+static void report_complaint(const IrModule *module, const char *path, char *complaint, Diagnostics *diagnostics) {
+    char *rest = strchr(complaint, ':');
+    size_t line = rest ? strtoul(rest + 1, &rest, 10) : 0;
+    size_t column = line ? strtoul(rest + 1, NULL, 10) : 0;
+    const char *message = module_take_message(module->arena, complaint);
+    const Source *source = module->source;
+    if (source && line && column && line <= source->line_starts.count) {
+        size_t offset = MIN(source->line_starts.items[line - 1] + column - 1, source->length);
+        diagnostics_error(diagnostics, (Position){source, offset}, "%s", message);
+    } else {
+        diagnostics_file_error(diagnostics, path, "LLVM cannot read it: %s", message);
+    }
+}
+
+static const char *choose_triple(const IrModule *module, const char *wanted) {
+    const char *named = wanted ? wanted : LLVMGetTarget(module->module);
+    return module_take_message(module->arena, *named ? LLVMNormalizeTargetTriple(named) : LLVMGetDefaultTargetTriple());
+}
+
+static const char *layout_of(const IrModule *module) {
+    const char *error = NULL;
+    LLVMTargetRef backend = backend_find(module->arena, &(Target){.triple = module->triple}, &error);
+    if (!backend)
+        return "";
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(backend, module->triple, "", "", LLVMCodeGenLevelNone,
+                                                           LLVMRelocDefault, LLVMCodeModelDefault);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    const char *text = module_take_message(module->arena, LLVMCopyStringRepOfTargetData(layout));
+    LLVMDisposeTargetData(layout);
+    LLVMDisposeTargetMachine(machine);
+    return text;
+}
+
+// The alignment of an access that states none comes from the layout, so text is read again, as llc would read it.
+static char *supply_layout(IrModule *module) {
+    const char *layout = layout_of(module);
+    if (!module->source) {
+        LLVMSetDataLayout(module->module, layout);
+        return NULL;
+    }
+    const char *text = arena_format(module->arena, "target datalayout = \"%s\" %s", layout, module->source->text);
+    reader_close(module);
+    return parse(module, text, strlen(text));
+}
+
+static bool verify(const IrModule *module, const char *path, Diagnostics *diagnostics) {
+    char *complaint = NULL;
+    bool is_broken = LLVMVerifyModule(module->module, LLVMReturnStatusAction, &complaint);
+    const char *message = module_take_message(module->arena, complaint);
+    if (!is_broken)
+        return true;
+    VECTOR_EACH (function, &module->functions) {
+        if (LLVMVerifyFunction(function->value, LLVMReturnStatusAction)) {
+            diagnostics_error(diagnostics, function->position, "@%s is not valid IR: %s", function->name, message);
+            return false;
+        }
+    }
+    diagnostics_file_error(diagnostics, path, "the module is not valid IR: %s", message);
+    return false;
+}
+
+IrModule *reader_open(Arena *arena, const char *path, const char *bytes, size_t size, const char *triple,
+                      Diagnostics *diagnostics) {
+    IrModule *module = ARENA_NEW(arena, IrModule);
+    module->arena = arena;
+    if (!reader_is_bitcode(bytes, size))
+        module->source = source_create(arena, path, bytes, size);
+    char *complaint =
+        module->source ? parse(module, module->source->text, module->source->length) : parse(module, bytes, size);
+    if (!complaint) {
+        module->triple = choose_triple(module, triple);
+        if (!*LLVMGetDataLayoutStr(module->module))
+            complaint = supply_layout(module);
+    }
+    if (complaint) {
+        report_complaint(module, path, complaint, diagnostics);
+        reader_close(module);
+        return NULL;
+    }
+    if (!module->source) {
+        char *text = LLVMPrintModuleToString(module->module);
+        module->source = source_create(arena, path, text, strlen(text));
+        module->listing = module->source->text;
+        LLVMDisposeMessage(text);
+    }
+    listing_index(module);
+    if (verify(module, path, diagnostics))
+        return module;
+    reader_close(module);
+    return NULL;
+}
+
+void reader_close(IrModule *module) {
+    LLVMDisposeModule(module->module);
+    LLVMContextDispose(module->context);
+    module->module = NULL;
+}
+
+const char *reader_triple(const IrModule *module) {
+    return module->triple;
+}
+
+const Source *reader_source(const IrModule *module) {
+    return module->source;
+}
+
+size_t reader_function_count(const IrModule *module) {
+    return module->functions.count;
+}
+
+const char *reader_function_name(const IrModule *module, size_t index) {
+    return module->functions.items[index].name;
+}
+
+Position reader_function_position(const IrModule *module, size_t index) {
+    return module->functions.items[index].position;
+}

@@ -1,0 +1,26 @@
+// Reads a module of LLVM IR, as text or bitcode, and gives its functions as data.
+#pragma once
+
+#include "ir/function.h"
+#include "ir/operations.h"
+
+typedef struct IrModule IrModule;
+
+bool reader_is_bitcode(const char *bytes, size_t size);
+// Returns NULL after reporting why the bytes are no valid module. `triple` replaces the module's own, unless it is
+// NULL.
+IrModule *reader_open(Arena *arena, const char *path, const char *bytes, size_t size, const char *triple,
+                      Diagnostics *diagnostics);
+void reader_close(IrModule *module);
+
+// A module that names none is for the machine that LLVM was built for.
+const char *reader_triple(const IrModule *module);
+// The text that the module was read from, or that LLVM prints for its bitcode.
+const Source *reader_source(const IrModule *module);
+
+// The functions that it defines, in order.
+size_t reader_function_count(const IrModule *module);
+const char *reader_function_name(const IrModule *module, size_t index);
+Position reader_function_position(const IrModule *module, size_t index);
+const IrFunction *reader_function(Arena *arena, IrModule *module, size_t index, const IrOperations *operations,
+                                  Diagnostics *diagnostics);

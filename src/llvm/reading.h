@@ -1,0 +1,63 @@
+// What the files behind reader.h share.
+#pragma once
+
+#include "llvm/reader.h"
+
+#include <llvm-c/Core.h>
+
+typedef struct {
+    LLVMValueRef value;
+    const char *name;
+    Position position;
+    const char *listing; // Where it starts in the module as LLVM prints it.
+} Defined;
+
+struct IrModule {
+    Arena *arena;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    const char *triple;
+    const Source *source;
+    const char *listing; // Made when it is first needed.
+    VECTOR(Defined) functions;
+};
+
+// An instruction as LLVM prints it, and where the user wrote it.
+typedef struct {
+    const char *text;
+    Position position;
+} Listed;
+
+typedef struct {
+    Arena *arena;
+    IrModule *module;
+    const IrOperations *operations;
+    Diagnostics *diagnostics;
+    IrFunction *function;
+    Map listed;                      // From each instruction.
+    Map variables;                   // From a value to its index.
+    VECTOR(IrInstruction) constants; // What the constant expressions have become.
+} Reading;
+
+// Fills in the functions, with their places in the source.
+void listing_index(IrModule *module);
+void listing_read_function(Reading *reading, Defined *defined);
+
+// Ends the reading, with "... is not modelled" as the reason.
+_Noreturn void reading_refuse(Reading *reading, const char *format, ...) PRINTF_LIKE(2, 3);
+
+const Type *reading_type(Reading *reading, LLVMTypeRef type);
+// The same, for one whose layout in memory matters.
+const Type *reading_memory_type(Reading *reading, LLVMTypeRef type);
+size_t reading_add_variable(Reading *reading, LLVMValueRef value, const char *name, Position position);
+// The variable of an argument, an instruction, a global or a constant expression.
+size_t reading_variable(Reading *reading, LLVMValueRef value);
+IrOperand reading_operand(Reading *reading, LLVMValueRef value);
+
+// Returns false for one that does nothing. It takes a constant expression too.
+bool reading_instruction(Reading *reading, LLVMValueRef value, Listed listed, IrInstruction *instruction);
+
+// The function's attributes, convention, parameters and result.
+void reading_signature(Reading *reading, LLVMValueRef function);
+IrPromises reading_call_promises(Reading *reading, LLVMValueRef call, LLVMAttributeIndex index, LLVMTypeRef type);
+void reading_metadata(Reading *reading, LLVMValueRef value, IrPromises *promises);

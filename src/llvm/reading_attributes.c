@@ -1,0 +1,188 @@
+// The attributes and metadata of reading.h. One that is not read can only make the IR more defined than it is, unless
+// it changes the calling convention, and those are refused.
+#include "base/text.h"
+#include "llvm/module.h"
+#include "llvm/reading.h"
+
+static const char *const UNMODELLED_PARAMETERS[] = {"inalloca",   "preallocated", "nest",      "swiftself",
+                                                    "swifterror", "swiftasync",   "alignstack"};
+static const char *const UNMODELLED_FUNCTIONS[] = {"naked", "strictfp"};
+static const char *const KEPT_FUNCTIONS[] = {"noredzone", "optsize", "minsize"};
+static const char *const FAST_MATH_MODES[] = {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
+                                              "no-signed-zeros-fp-math", "approx-func-fp-math"};
+static const char *const ALIAS_METADATA[] = {"tbaa", "alias.scope", "noalias", "invariant.load"};
+
+// A function or a call, with the result, a parameter or the whole.
+typedef struct {
+    LLVMValueRef owner;
+    LLVMAttributeIndex index;
+} Holder;
+
+static LLVMAttributeRef attribute(Holder holder, const char *name) {
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    if (!kind)
+        return NULL;
+    return (LLVMIsAFunction(holder.owner) ? LLVMGetEnumAttributeAtIndex
+                                          : LLVMGetCallSiteEnumAttribute)(holder.owner, holder.index, kind);
+}
+
+static uint64_t number(Holder holder, const char *name) {
+    LLVMAttributeRef found = attribute(holder, name);
+    return found ? LLVMGetEnumAttributeValue(found) : 0;
+}
+
+// The C API cannot take a range apart, so it is printed on a declaration: "declare range(i8 0, 2) i8 @f()".
+static void read_range(Reading *reading, LLVMAttributeRef range, LLVMTypeRef type, IrPromises *promises) {
+    LLVMModuleRef scratch = LLVMModuleCreateWithNameInContext("", reading->module->context);
+    LLVMValueRef function = LLVMAddFunction(scratch, "f", LLVMFunctionType(type, NULL, 0, false));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeReturnIndex, range);
+    char *text = LLVMPrintValueToString(function);
+    StringList words = text_split(reading->arena, strstr(text, "range("), " ,)");
+    LLVMDisposeMessage(text);
+    LLVMDisposeModule(scratch);
+    LLVMTypeRef lane = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+    for (size_t i = 1; i <= 2; i++)
+        VECTOR_PUSH(reading->arena, &promises->ranges,
+                    reading_operand(reading, LLVMConstIntOfString(lane, words.items[i], 10)));
+}
+
+static IrPromises promises_of(Reading *reading, Holder holder, LLVMTypeRef type) {
+    IrPromises promises = {.noundef = attribute(holder, "noundef") || attribute(holder, "dereferenceable"),
+                           .nonnull = attribute(holder, "nonnull") || attribute(holder, "dereferenceable"),
+                           .alignment = number(holder, "align"),
+                           .nofpclass = (unsigned)number(holder, "nofpclass")};
+    if (attribute(holder, "range"))
+        read_range(reading, attribute(holder, "range"), type, &promises);
+    return promises;
+}
+
+IrPromises reading_call_promises(Reading *reading, LLVMValueRef call, LLVMAttributeIndex index, LLVMTypeRef type) {
+    return LLVMGetCallSiteAttributeCount(call, index) ? promises_of(reading, (Holder){call, index}, type)
+                                                      : (IrPromises){0};
+}
+
+static Extension extension_of(Holder holder) {
+    return attribute(holder, "zeroext") ? EXTEND_ZERO : attribute(holder, "signext") ? EXTEND_SIGN : EXTEND_NONE;
+}
+
+static const Type *pointee(Reading *reading, Holder holder, const char *name) {
+    LLVMAttributeRef found = attribute(holder, name);
+    return found ? reading_memory_type(reading, LLVMGetTypeAttributeValue(found)) : NULL;
+}
+
+static void refuse_any(Reading *reading, Holder holder, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (attribute(holder, names[i]))
+            reading_refuse(reading, "the attribute %s", names[i]);
+}
+
+static void read_parameter(Reading *reading, LLVMValueRef function, unsigned index, unsigned *unnamed) {
+    Holder holder = {function, index + 1};
+    LLVMValueRef value = LLVMGetParam(function, index);
+    refuse_any(reading, holder, UNMODELLED_PARAMETERS, COUNT_OF(UNMODELLED_PARAMETERS));
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(value, &length);
+    name = length ? arena_format(reading->arena, "%%%.*s", (int)length, name)
+                  : arena_format(reading->arena, "%%%u", (*unnamed)++);
+    uint64_t certain = number(holder, "dereferenceable");
+    IrParameter parameter = {.variable = reading_add_variable(reading, value, name, reading->function->position),
+                             .extension = extension_of(holder),
+                             .dereferenceable = certain ? certain : number(holder, "dereferenceable_or_null"),
+                             .may_be_null = !certain,
+                             .is_noalias = attribute(holder, "noalias")};
+    parameter.promises = promises_of(reading, holder, LLVMTypeOf(value));
+    parameter.returned = pointee(reading, holder, "sret");
+    parameter.copied = pointee(reading, holder, "byval");
+    VECTOR_PUSH(reading->arena, &reading->function->parameters, parameter);
+}
+
+static void read_function_attributes(Reading *reading, LLVMValueRef value) {
+    IrFunction *function = reading->function;
+    Holder holder = {value, (LLVMAttributeIndex)LLVMAttributeFunctionIndex};
+    unsigned count = LLVMGetAttributeCountAtIndex(value, holder.index);
+    LLVMAttributeRef *all = ARENA_ARRAY(reading->arena, LLVMAttributeRef, count);
+    LLVMGetAttributesAtIndex(value, holder.index, all);
+    for (unsigned i = 0; i < count; i++) {
+        if (!LLVMIsStringAttribute(all[i]))
+            continue;
+        unsigned length = 0;
+        const char *name = LLVMGetStringAttributeKind(all[i], &length);
+        name = arena_string(reading->arena, name, length);
+        const char *text = LLVMGetStringAttributeValue(all[i], &length);
+        map_put_string(reading->arena, &function->attributes, name,
+                       arena_string(reading->arena, length ? text : "", length));
+    }
+    for (size_t i = 0; i < COUNT_OF(KEPT_FUNCTIONS); i++)
+        if (attribute(holder, KEPT_FUNCTIONS[i]))
+            map_put_string(reading->arena, &function->attributes, KEPT_FUNCTIONS[i], "");
+    for (size_t i = 0; i < COUNT_OF(FAST_MATH_MODES); i++) {
+        const char *mode = map_get_string(&function->attributes, FAST_MATH_MODES[i]);
+        if (mode && text_equal(mode, "true"))
+            function->doubt = arena_format(reading->arena, "the attribute \"%s\" might allow it", FAST_MATH_MODES[i]);
+    }
+    refuse_any(reading, holder, UNMODELLED_FUNCTIONS, COUNT_OF(UNMODELLED_FUNCTIONS));
+}
+
+static const char *convention_name(Arena *arena, unsigned convention) {
+    switch (convention) {
+    case LLVMCCallConv:
+        return "ccc";
+    case LLVMFastCallConv:
+        return "fastcc";
+    case LLVMARMAAPCSCallConv:
+        return "arm_aapcscc";
+    case LLVMARMAAPCSVFPCallConv:
+        return "arm_aapcs_vfpcc";
+    case LLVMX8664SysVCallConv:
+        return "x86_64_sysvcc";
+    default:
+        return arena_format(arena, "cc %u", convention);
+    }
+}
+
+void reading_signature(Reading *reading, LLVMValueRef function) {
+    IrFunction *read = reading->function;
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    read->convention = convention_name(reading->arena, LLVMGetFunctionCallConv(function));
+    read->is_variadic = LLVMIsFunctionVarArg(type);
+    read_function_attributes(reading, function);
+    unsigned unnamed = 0;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        read_parameter(reading, function, i, &unnamed);
+    Holder result = {function, LLVMAttributeReturnIndex};
+    read->result = reading_type(reading, LLVMGetReturnType(type));
+    read->result_extension = extension_of(result);
+    read->result_promises = promises_of(reading, result, LLVMGetReturnType(type));
+}
+
+static LLVMValueRef metadata(const Reading *reading, LLVMValueRef value, const char *name) {
+    return LLVMGetMetadata(value, LLVMGetMDKindIDInContext(reading->module->context, name, (unsigned)strlen(name)));
+}
+
+static IrOperandList metadata_numbers(Reading *reading, LLVMValueRef node) {
+    unsigned count = LLVMGetMDNodeNumOperands(node);
+    LLVMValueRef *values = ARENA_ARRAY(reading->arena, LLVMValueRef, count);
+    LLVMGetMDNodeOperands(node, values);
+    IrOperandList numbers = {0};
+    for (unsigned i = 0; i < count; i++)
+        VECTOR_PUSH(reading->arena, &numbers, reading_operand(reading, values[i]));
+    return numbers;
+}
+
+void reading_metadata(Reading *reading, LLVMValueRef value, IrPromises *promises) {
+    if (!LLVMIsAInstruction(value) || !LLVMHasMetadata(value))
+        return;
+    for (size_t i = 0; i < COUNT_OF(ALIAS_METADATA); i++)
+        reading->function->has_alias_metadata |= metadata(reading, value, ALIAS_METADATA[i]) != NULL;
+    promises->noundef |= metadata(reading, value, "noundef") != NULL;
+    promises->nonnull |= metadata(reading, value, "nonnull") != NULL;
+    if (metadata(reading, value, "range"))
+        promises->ranges = metadata_numbers(reading, metadata(reading, value, "range"));
+    if (metadata(reading, value, "align"))
+        VECTOR_EACH (alignment, (IrOperandList[]){metadata_numbers(reading, metadata(reading, value, "align"))})
+            promises->alignment = alignment->words[0];
+    if (metadata(reading, value, "fpmath"))
+        reading->function->doubt = "its !fpmath might allow it";
+    if (metadata(reading, value, "dereferenceable") || metadata(reading, value, "dereferenceable_or_null"))
+        reading_refuse(reading, "!dereferenceable");
+}

@@ -1,0 +1,154 @@
+// The instructions of reading.h. The opcode, the flags and a predicate are taken from the text that LLVM prints, whose
+// words are the names that the semantics use, and which has them in every version of LLVM.
+#include "base/text.h"
+#include "llvm/reading.h"
+
+#include <llvm-c/Target.h>
+
+static const char FLAGS[] = " nuw nsw exact disjoint nneg samesign inbounds nusw volatile atomic"
+                            " fast nnan ninf nsz arcp contract afn reassoc ";
+// Leaving out the start or the end of a lifetime makes the IR more defined.
+static const char *const IDLE_INTRINSICS[] = {"llvm.lifetime.", "llvm.dbg.", "llvm.experimental.noalias.scope.decl",
+                                              "llvm.donothing", "llvm.sideeffect"};
+
+static const char *take_word(Arena *arena, const char **text) {
+    size_t length = strcspn(*text, " ");
+    const char *word = arena_string(arena, *text, length);
+    *text += length + ((*text)[length] == ' ');
+    return word;
+}
+
+// Returns the opcode, with the predicate if there is one.
+static const char *read_words(Reading *reading, IrInstruction *instruction) {
+    Arena *arena = reading->arena;
+    const char *text = instruction->text;
+    if (*text == '%')
+        text = strstr(text[1] == '"' ? strchr(text + 2, '"') : text, " = ") + strlen(" = ");
+    const char *opcode = take_word(arena, &text);
+    if (text_ends_with(opcode, "tail"))
+        opcode = take_word(arena, &text);
+    const char *word = take_word(arena, &text);
+    for (; strstr(FLAGS, arena_format(arena, " %s ", word)); word = take_word(arena, &text))
+        VECTOR_PUSH(arena, &instruction->flags, word);
+    return text_ends_with(opcode, "cmp") ? arena_format(arena, "%s %s", opcode, word) : opcode;
+}
+
+static void add_operands(Reading *reading, LLVMValueRef value, IrInstruction *instruction) {
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        VECTOR_PUSH(reading->arena, &instruction->operands,
+                    reading_operand(reading, LLVMGetOperand(value, (unsigned)i)));
+}
+
+static void choose_definition(Reading *reading, IrInstruction *instruction, const char *kind, const char *name) {
+    const IrOperationList *overloads = ir_operations_named(reading->operations, name);
+    if (!overloads)
+        reading_refuse(reading, "the %s %.*s", kind, (int)ir_operations_stem_length(name), name);
+    VECTOR_EACH (operand, &instruction->operands)
+        if (operand->type->kind != TYPE_VALUE)
+            reading_refuse(reading, "%s on aggregates", name);
+    instruction->operation = ir_operations_choose(reading->operations, overloads, instruction, reading->diagnostics);
+    if (!instruction->operation)
+        reading_refuse(reading, "the %s %s on these types", kind, name);
+}
+
+static bool read_call(Reading *reading, LLVMValueRef call, IrInstruction *instruction) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (!LLVMIsAFunction(callee))
+        reading_refuse(reading, LLVMIsAInlineAsm(callee) ? "inline assembly" : "an indirect call");
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(callee, &length);
+    name = arena_string(reading->arena, name, length);
+    if (!text_starts_with(name, "llvm."))
+        reading_refuse(reading, "a call to %s", name);
+    for (size_t i = 0; i < COUNT_OF(IDLE_INTRINSICS); i++)
+        if (text_starts_with(name, IDLE_INTRINSICS[i]))
+            return false;
+    if (LLVMGetNumOperandBundles(call))
+        reading_refuse(reading, "an operand bundle");
+    if (!ir_operations_named(reading->operations, name))
+        reading_refuse(reading, "the intrinsic %.*s", (int)ir_operations_stem_length(name), name);
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        IrOperand operand = reading_operand(reading, argument);
+        operand.promises = reading_call_promises(reading, call, i + 1, LLVMTypeOf(argument));
+        VECTOR_PUSH(reading->arena, &instruction->operands, operand);
+    }
+    instruction->promises = reading_call_promises(reading, call, LLVMAttributeReturnIndex, LLVMTypeOf(call));
+    choose_definition(reading, instruction, "intrinsic", name);
+    return true;
+}
+
+static void read_access(Reading *reading, LLVMValueRef value, IrInstruction *instruction, IrOpcode opcode) {
+    if (text_list_contains(&instruction->flags, "atomic"))
+        reading_refuse(reading, "an atomic access");
+    instruction->opcode = opcode;
+    instruction->alignment = LLVMGetAlignment(value);
+    LLVMTypeRef type = LLVMTypeOf(opcode == IR_LOAD ? value : LLVMGetOperand(value, 0));
+    if (reading_type(reading, type)->kind != TYPE_VALUE)
+        reading_memory_type(reading, type);
+}
+
+static void read_alloca(Reading *reading, LLVMValueRef value, IrInstruction *instruction) {
+    LLVMValueRef count = LLVMGetOperand(value, 0);
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(value);
+    if (!LLVMIsAConstantInt(count) || LLVMGetIntTypeWidth(LLVMTypeOf(count)) > WORD_BITS ||
+        block != LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(block)))
+        reading_refuse(reading, "a dynamic alloca");
+    uint64_t each = type_size(reading_memory_type(reading, LLVMGetAllocatedType(value)), &reading->operations->layout);
+    if (__builtin_mul_overflow(each, LLVMConstIntGetZExtValue(count), &instruction->size) || instruction->size >> 28)
+        reading_refuse(reading, "an alloca of 256 MiB or more");
+    instruction->opcode = IR_ALLOCA;
+    instruction->alignment = LLVMGetAlignment(value);
+}
+
+static void add_mask(Reading *reading, LLVMValueRef value, IrInstruction *instruction) {
+    IrOperand mask = {.kind = IR_OPERAND_ELEMENTS,
+                      .type = type_with_lanes_of(reading->arena, instruction->type, LANE_INTEGER, 32)};
+    const Type *lane = type_element(reading->arena, mask.type);
+    for (unsigned i = 0; i < LLVMGetNumMaskElements(value); i++) {
+        int source = LLVMGetMaskValue(value, i);
+        IrOperand element = {.kind = source < 0 ? IR_OPERAND_POISON : IR_OPERAND_BITS, .type = lane};
+        element.words = arena_copy(reading->arena, &(uint64_t){(uint32_t)source}, sizeof(uint64_t));
+        VECTOR_PUSH(reading->arena, &mask.elements, element);
+    }
+    VECTOR_PUSH(reading->arena, &instruction->operands, mask);
+}
+
+static void read_operation(Reading *reading, LLVMValueRef value, IrInstruction *instruction, const char *name) {
+    LLVMOpcode opcode = LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : LLVMGetConstOpcode(value);
+    if (opcode == LLVMLandingPad || (opcode == LLVMShuffleVector && !LLVMIsAInstruction(value)))
+        reading_refuse(reading, "the IR instruction %s", name);
+    add_operands(reading, value, instruction);
+    if (opcode == LLVMLoad || opcode == LLVMStore) {
+        read_access(reading, value, instruction, opcode == LLVMLoad ? IR_LOAD : IR_STORE);
+    } else if (opcode == LLVMGetElementPtr) {
+        instruction->opcode = IR_GETELEMENTPTR;
+        instruction->indexed = reading_memory_type(reading, LLVMGetGEPSourceElementType(value));
+    } else if (opcode == LLVMExtractValue || opcode == LLVMInsertValue) {
+        instruction->opcode = opcode == LLVMExtractValue ? IR_EXTRACTVALUE : IR_INSERTVALUE;
+        for (unsigned i = 0; i < LLVMGetNumIndices(value); i++)
+            VECTOR_PUSH(reading->arena, &instruction->indices, LLVMGetIndices(value)[i]);
+    } else if (opcode == LLVMFreeze) {
+        instruction->opcode = IR_FREEZE;
+    } else {
+        if (opcode == LLVMShuffleVector)
+            add_mask(reading, value, instruction);
+        choose_definition(reading, instruction, "IR instruction", name);
+    }
+}
+
+bool reading_instruction(Reading *reading, LLVMValueRef value, Listed listed, IrInstruction *instruction) {
+    *instruction = (IrInstruction){.text = listed.text, .position = listed.position};
+    const char *name = read_words(reading, instruction);
+    instruction->type = reading_type(reading, LLVMTypeOf(value));
+    if (LLVMIsAAllocaInst(value))
+        read_alloca(reading, value, instruction);
+    else if (!LLVMIsACallInst(value))
+        read_operation(reading, value, instruction, name);
+    else if (!read_call(reading, value, instruction))
+        return false;
+    reading_metadata(reading, value, &instruction->promises);
+    if (instruction->type->kind != TYPE_VOID)
+        instruction->result = reading_variable(reading, value);
+    return true;
+}

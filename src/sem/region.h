@@ -1,0 +1,59 @@
+// Parts of memory that ordinary pointers do not reach, such as the stack frame and constant data.
+//
+// A region's address is built from a variable of its own, its anchor, and an access belongs to the region whose anchor
+// its address was computed from. That is only a guess. Whoever makes a region must require, or make the IR promise,
+// that such accesses stay inside it.
+#pragma once
+
+#include "term/term.h"
+
+typedef struct Region Region;
+
+struct Region {
+    const char *name;
+    Term *anchor;
+    Term *base;
+    uint64_t size;
+    bool is_read_only;
+    bool is_visible; // What it holds at the end matters, as with ordinary memory.
+
+    // Its bytes on entry.
+    Term *(*initial)(const Region *region, Term *offset, unsigned size);
+    void *context;
+};
+
+typedef struct {
+    Map by_anchor;
+    Map found; // What regions_find has worked out.
+
+    // For regions_simplify: terms that are rewritten, and the counterpart of each term on the other side.
+    Terms *rewritten;
+    Map counterparts[2];
+} Regions;
+
+typedef struct {
+    const Region *region; // NULL for ordinary memory.
+    Term *fork;           // A condition that the region or the base within it depends on, or NULL.
+    bool is_mixed;        // The address is computed from several regions' anchors.
+} Origin;
+
+// Gives the region its anchor, and a base that is any multiple of the alignment below 2^width.
+void region_anchor(Terms *terms, Region *region, unsigned width, uint64_t alignment, unsigned address_width);
+void regions_add(Terms *terms, Regions *regions, const Region *region);
+// Addresses are simplified even where terms are plain, since their form decides their region and where code jumps.
+Term *regions_simplify(Terms *terms, Regions *regions, Term *address);
+Term *regions_distance(Terms *terms, Regions *regions, Term *address, Term *base);
+Origin regions_find(Terms *terms, Regions *regions, Term *address);
+
+// Whether so many bytes at the offset lie inside the region.
+Term *region_holds(Terms *terms, const Region *region, Term *offset, unsigned size);
+
+// Reads a table of `length` bytes at an offset that need not be known. What lies outside it is unspecified. Returns
+// NULL if the offset can select too many entries.
+typedef Term *TableByte(const void *context, uint64_t offset);
+Term *region_read_table(Terms *terms, Term *offset, unsigned size, uint64_t length, TableByte *byte,
+                        const void *context);
+
+// Bounds that the term's form shows, when it is read as signed. Returns false if it shows none. With `drift`, the part
+// of the sum that depends on `anchor` alone is left out of the bounds and stored there.
+bool region_offset_bounds(Terms *terms, Term *offset, int64_t *lowest, int64_t *highest, Term *anchor, Term **drift);
