@@ -34,6 +34,10 @@
   <feature name="aes" implies="neon"/>
   <feature name="sha2" implies="neon"/>
 
+  <!-- No instruction needs these, but they change how a function is compiled. -->
+  <feature name="thumb-mode"/>
+  <feature name="soft-float"/>
+
   <base features="v7 dsp vfp3"/>
 
   <file width="32" count="16" reserved="sp pc">
@@ -97,4 +101,41 @@
   <holds class="spr" kind="integer"/>
   <holds class="dpr" kind="integer"/>
   <holds class="qpr" kind="vector" to="64" layout="promoted"/>
+
+  <!-- Processors by LLVM's names, with those of their features that are named above. -->
+  <cpu names="generic"/>
+  <cpu names="arm7tdmi" features="v4t"/>
+  <cpu names="arm926ej-s arm10e xscale" features="v5te dsp"/>
+  <cpu names="arm1136j-s arm1176jz-s" features="v6 dsp"/>
+  <cpu names="arm1136jf-s arm1176jzf-s mpcore" features="v6k dsp vfp2"/>
+  <cpu names="cortex-a8" features="v7 dsp neon"/>
+  <cpu names="cortex-a9" extends="cortex-a8" features="fp16"/>
+  <cpu names="cortex-a5" extends="cortex-a8" features="vfp4"/>
+  <cpu names="cortex-a7 cortex-a12 cortex-a15 cortex-a17 krait swift" extends="cortex-a5" features="hwdiv hwdiv-arm"/>
+  <cpu names="cortex-a32 cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 cyclone exynos-m3 kryo"
+       extends="cortex-a7" features="v8 fp-armv8 crc aes sha2"/>
+  <cpu names="cortex-a55 cortex-a75" extends="cortex-a53" features="v8.2a dotprod"/>
+  <cpu names="cortex-a76 cortex-a77 cortex-a78 cortex-x1 neoverse-n1" extends="cortex-a55" features="fullfp16"/>
+
+  <!-- The first that matches a triple counts. The profiles that have only Thumb are not among them. -->
+  <architecture names="arm armv4t" cpu="generic" features="v4t"/>
+  <architecture names="armv5te" cpu="generic" features="v5te dsp"/>
+  <architecture names="armv6 armv6k armv6kz" cpu="generic" features="v6k dsp vfp2"/>
+  <architecture names="armv6t2" cpu="generic" features="v6t2 dsp"/>
+  <architecture names="armv7 armv7a armv7l armv7hl" cpu="generic" features="v7 dsp vfp3"/>
+  <architecture names="armv7ve" cpu="generic" features="v7 dsp vfp3 hwdiv hwdiv-arm"/>
+  <architecture names="armv8 armv8a armv8l" cpu="cortex-a53"/>
+  <architecture names="armv8.?a" cpu="cortex-a53" features="v8.2a"/>
+  <architecture names="armeb" cpu="generic" features="v4t" endian="big"/>
+  <architecture names="armebv7 armebv7a armv7eb armv7aeb" cpu="generic" features="v7 dsp vfp3" endian="big"/>
+  <architecture names="armebv8 armebv8a" cpu="cortex-a53" endian="big"/>
+
+  <convention stack-pointer="sp" stack-alignment="8" link="lr">
+    <preserved class="gpr" registers="r{4-11}"/>
+    <preserved class="dpr" registers="d{8-15}"/>
+    <sequence name="core" class="gpr" registers="r{0-3}"/>
+    <sequence name="singles" class="spr" registers="s{0-15}"/>
+    <sequence name="doubles" class="dpr" registers="d{0-7}"/>
+    <sequence name="quads" class="qpr" registers="q{0-3}"/>
+  </convention>
 </target>

@@ -115,4 +115,36 @@
   <holds class="hvx64" kind="vector" requires="hvx-length64b"/>
   <holds class="hvx64_pair" kind="vector" requires="hvx-length64b"/>
   <holds class="hvx64_pred" kind="mask" layout="replicated" requires="hvx-length64b"/>
+
+  <!-- Processors by LLVM's names. Nothing here tells the versions before V60 from it. -->
+  <cpu names="hexagonv5 hexagonv55 hexagonv60" features="v60"/>
+  <cpu names="hexagonv62" features="v62"/>
+  <cpu names="hexagonv65" features="v65"/>
+  <cpu names="hexagonv66" features="v66"/>
+  <cpu names="hexagonv67 hexagonv67t" features="v67 audio"/>
+  <cpu names="hexagonv68" features="v68"/>
+  <cpu names="hexagonv69" features="v69"/>
+  <cpu names="hexagonv71 hexagonv71t" features="v71 audio"/>
+  <cpu names="hexagonv73" features="v73"/>
+  <cpu names="hexagonv75" features="v75"/>
+  <cpu names="hexagonv79" features="v79"/>
+  <cpu names="hexagonv81" features="v81"/>
+
+  <architecture names="hexagon" cpu="hexagonv68" features="compound duplex memops nvj nvs small-data"/>
+
+  <convention stack-pointer="r29" stack-alignment="8" link="r31">
+    <preserved class="gpr" registers="r{16-27} r30"/>
+    <sequence name="word_arguments" class="gpr" registers="r{0-5}"/>
+    <sequence name="word_results" class="gpr" registers="r0 r1"/>
+    <sequence name="pair_arguments" class="gpr_pair" registers="r1:0 r3:2 r5:4"/>
+    <sequence name="pair_results" class="gpr_pair" registers="r1:0"/>
+    <sequence name="hvx64_arguments" class="hvx64" registers="v{0-15}"/>
+    <sequence name="hvx64_results" class="hvx64" registers="v0"/>
+    <sequence name="hvx64_pair_arguments" class="hvx64_pair" registers="v1:0 v3:2 v5:4 v7:6 v9:8 v11:10 v13:12 v15:14"/>
+    <sequence name="hvx64_pair_results" class="hvx64_pair" registers="v1:0"/>
+    <sequence name="hvx128_arguments" class="hvx128" registers="v{0-15}"/>
+    <sequence name="hvx128_results" class="hvx128" registers="v0"/>
+    <sequence name="hvx128_pair_arguments" class="hvx128_pair" registers="v1:0 v3:2 v5:4 v7:6 v9:8 v11:10 v13:12 v15:14"/>
+    <sequence name="hvx128_pair_results" class="hvx128_pair" registers="v1:0"/>
+  </convention>
 </target>

@@ -61,6 +61,10 @@
   <feature name="avx512bf16" implies="avx512bw"/>
   <feature name="avx512fp16" implies="avx512bw"/>
 
+  <!-- No instruction needs these, but they change how values are passed. -->
+  <feature name="prefer-256-bit"/>
+  <feature name="soft-float"/>
+
   <base features="64bit x87 mmx cmov cx8 fxsr sse2"/>
 
   <!-- Registers are listed in the order of their encodings. -->
@@ -121,4 +125,60 @@
   <holds class="gr64" kind="mask"/>
   <holds class="xmm" kind="integer" to="64"/>
   <holds class="kreg" kind="integer" requires="avx512f"/>
+
+  <!-- Processors by LLVM's names, with those of their features that are named above. -->
+  <cpu names="x86-64 k8 athlon64 opteron athlon-fx"/>
+  <cpu names="nocona k8-sse3 athlon64-sse3 opteron-sse3" features="sse3 cx16"/>
+  <cpu names="core2" features="ssse3 cx16 sahf"/>
+  <cpu names="atom bonnell" extends="core2" features="movbe"/>
+  <cpu names="penryn" extends="core2" features="sse4.1"/>
+  <cpu names="x86-64-v2 nehalem corei7" extends="core2" features="sse4.2 popcnt crc32"/>
+  <cpu names="westmere" extends="nehalem" features="pclmul"/>
+  <cpu names="silvermont slm" extends="westmere" features="movbe"/>
+  <cpu names="goldmont goldmont-plus" extends="silvermont" features="aes sha"/>
+  <cpu names="tremont" extends="goldmont" features="gfni"/>
+  <cpu names="sandybridge corei7-avx" extends="westmere" features="avx"/>
+  <cpu names="ivybridge core-avx-i" extends="sandybridge" features="f16c"/>
+  <cpu names="x86-64-v3" extends="x86-64-v2" features="avx2 f16c fma bmi bmi2 lzcnt movbe"/>
+  <cpu names="x86-64-v4" extends="x86-64-v3" features="avx512vl avx512bw avx512dq avx512cd prefer-256-bit"/>
+  <cpu names="haswell core-avx2" extends="x86-64-v3" features="pclmul"/>
+  <cpu names="broadwell" extends="haswell" features="adx"/>
+  <cpu names="skylake" extends="broadwell" features="aes"/>
+  <cpu names="alderlake raptorlake meteorlake gracemont" extends="skylake" features="sha gfni vaes vpclmulqdq avxvnni"/>
+  <cpu names="sierraforest grandridge arrowlake arrowlake-s lunarlake pantherlake clearwaterforest"
+       extends="alderlake" features="avxifma"/>
+  <cpu names="knl" extends="skylake" features="avx512cd"/>
+  <cpu names="knm" extends="knl" features="avx512vpopcntdq"/>
+  <cpu names="skylake-avx512 skx" extends="x86-64-v4" features="pclmul adx aes"/>
+  <cpu names="cascadelake" extends="skx" features="avx512vnni"/>
+  <cpu names="cooperlake" extends="cascadelake" features="avx512bf16"/>
+  <cpu names="cannonlake" extends="skx" features="avx512ifma avx512vbmi sha"/>
+  <cpu names="icelake-client icelake-server rocketlake" extends="cannonlake"
+       features="avx512vbmi2 avx512vnni avx512bitalg avx512vpopcntdq gfni vaes vpclmulqdq"/>
+  <cpu names="tigerlake" extends="icelake-client" features="avx512vp2intersect"/>
+  <cpu names="sapphirerapids emeraldrapids graniterapids graniterapids-d" extends="icelake-server"
+       features="avx512bf16 avx512fp16 avxvnni"/>
+  <cpu names="amdfam10 barcelona" features="sse4a cx16 sahf popcnt lzcnt"/>
+  <cpu names="btver1" extends="amdfam10" features="ssse3"/>
+  <cpu names="btver2" extends="btver1" features="f16c crc32 aes pclmul bmi movbe"/>
+  <cpu names="bdver1" extends="amdfam10" features="xop crc32 aes pclmul"/>
+  <cpu names="bdver2 bdver3" extends="bdver1" features="f16c fma bmi tbm"/>
+  <cpu names="bdver4" extends="bdver2" features="avx2 bmi2 movbe"/>
+  <cpu names="znver1 znver2" extends="skylake" features="sse4a sha"/>
+  <cpu names="znver3" extends="znver2" features="vaes vpclmulqdq"/>
+  <cpu names="znver4" extends="znver3"
+       features="avx512vl avx512dq avx512cd avx512ifma avx512vbmi avx512vbmi2 avx512vnni avx512bitalg avx512vpopcntdq
+                 avx512bf16 gfni"/>
+  <cpu names="znver5" extends="znver4" features="avx512vp2intersect avxvnni"/>
+
+  <architecture names="x86_64" cpu="x86-64" features="64bit x87 mmx cmov cx8 fxsr sse2"/>
+
+  <convention stack-pointer="rsp" stack-alignment="16" red-zone="128">
+    <preserved class="gr64" registers="rbx rbp r{12-15}"/>
+    <sequence name="integer_arguments" class="gr64" registers="rdi rsi rdx rcx r8 r9"/>
+    <sequence name="vector_arguments" class="zmm" registers="zmm{0-7}"/>
+    <sequence name="integer_results" class="gr64" registers="rax rdx rcx"/>
+    <sequence name="float_results" class="zmm" registers="zmm{0-1}"/>
+    <sequence name="vector_results" class="zmm" registers="zmm{0-3}"/>
+  </convention>
 </target>

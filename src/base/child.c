@@ -98,7 +98,7 @@ static bool read_output(int output, char *kept) {
 // Returns false if the child runs out of time.
 static bool watch(const Child *child, pid_t pid, int output, char *kept) {
     double limit = child->seconds;
-    double deadline = clock_seconds() + child->seconds * WALL_SECONDS_PER_SECOND;
+    double deadline = clock_seconds() + child->seconds * (child->counts_sleep ? 1 : WALL_SECONDS_PER_SECOND);
     for (;;) {
         struct pollfd readable = {.fd = output, .events = POLLIN};
         if (poll(&readable, 1, WATCH_INTERVAL_MS) > 0 && !read_output(output, kept))
@@ -128,7 +128,7 @@ ChildResult child_run(Arena *arena, const Child *child) {
     bool in_time = watch(child, pid, ends[0], kept);
     close(ends[0]);
     if (!in_time)
-        kill(pid, SIGKILL);
+        kill(getpgid(pid) == pid ? -pid : pid, SIGKILL);
     int status = 0;
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
         continue;

@@ -23,7 +23,8 @@ typedef struct {
     // the last call, and otherwise 0. Optional.
     double (*renew)(void *context);
     void *context;
-    double seconds; // The processor time that it may use at first.
+    double seconds;    // The processor time that it may use at first.
+    bool counts_sleep; // The limit is on the time that passes, too.
 } Child;
 
 typedef struct {

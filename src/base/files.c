@@ -55,7 +55,7 @@ Source *files_read(Arena *arena, const char *path, Diagnostics *diagnostics) {
 
 typedef struct {
     Arena *arena;
-    const char *extension;
+    StringList extensions;
     StringList found;
     Diagnostics *diagnostics;
     Map seen; // By device and inode, which ends cycles of links too.
@@ -92,7 +92,9 @@ static void visit_folder(Search *search, const char *path) {
 }
 
 static void visit(Search *search, const char *path, bool named_by_user) {
-    bool wanted = named_by_user || text_ends_with(path, search->extension);
+    bool wanted = named_by_user;
+    VECTOR_EACH (extension, &search->extensions)
+        wanted |= **extension == '.' && text_ends_with(path, *extension);
     struct stat status;
     if (stat(path, &status) != 0) {
         if (wanted)
@@ -110,7 +112,7 @@ static size_t outcomes(const Search *search) {
 }
 
 StringList files_find(Arena *arena, const StringList *paths, const char *extension, Diagnostics *diagnostics) {
-    Search search = {.arena = arena, .extension = extension, .diagnostics = diagnostics};
+    Search search = {.arena = arena, .extensions = text_split(arena, extension, " "), .diagnostics = diagnostics};
     VECTOR_EACH (path, paths) {
         size_t before = outcomes(&search);
         visit(&search, *path, true);

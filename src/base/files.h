@@ -12,7 +12,7 @@ bool files_read_bytes(const char *path, unsigned limit_mib, Text *bytes, Diagnos
 Source *files_read(Arena *arena, const char *path, Diagnostics *diagnostics);
 
 // The files that the paths name, each once. A folder stands for its files that end in `extension`, sorted and at any
-// depth, and it is an error if there are none.
+// depth, and it is an error if there are none. Several extensions are written as in ".ll or .bc".
 StringList files_find(Arena *arena, const StringList *paths, const char *extension, Diagnostics *diagnostics);
 
 // Replaces the file in one step, so that a reader never sees half of it.

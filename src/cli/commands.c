@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 extern const Command VERIFY_COMMAND;
+extern const Command VALIDATE_COMMAND;
 extern const Command CONFORM_COMMAND;
 extern const Command INSTRUCTIONS_COMMAND;
 extern const Command SPEC_COMMAND;
@@ -8,7 +9,9 @@ extern const Command MERGE_COMMAND;
 extern const Command TABLEGEN_COMMAND;
 
 const Command *const COMMANDS[] = {
-    &VERIFY_COMMAND, &CONFORM_COMMAND,
+    &VERIFY_COMMAND,
+    &VALIDATE_COMMAND,
+    &CONFORM_COMMAND,
     &INSTRUCTIONS_COMMAND,
     &SPEC_COMMAND,
     &MERGE_COMMAND,

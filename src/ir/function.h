@@ -58,6 +58,7 @@ typedef struct {
 
 typedef struct {
     const char *name; // Without its `@`.
+    bool is_private;  // It need not have a symbol.
     Position position;
     const char *unsupported; // What it uses that is not modelled. Then only the name and the attributes are complete.
 

@@ -152,7 +152,9 @@ const IrFunction *reader_function(Arena *arena, IrModule *module, size_t index, 
                                   Diagnostics *diagnostics) {
     Defined *defined = &module->functions.items[index];
     IrFunction *function = ARENA_NEW(arena, IrFunction);
-    *function = (IrFunction){.name = defined->name, .position = defined->position};
+    *function = (IrFunction){.name = defined->name,
+                             .is_private = LLVMGetLinkage(defined->value) == LLVMPrivateLinkage,
+                             .position = defined->position};
     Reader reader = {.reading = {.arena = arena,
                                  .module = module,
                                  .operations = operations,

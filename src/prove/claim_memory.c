@@ -130,8 +130,8 @@ void claim_require_stored_values(Claim *claim) {
     VECTOR_EACH (store, &claim->ir->memory.accesses) {
         if (!store->is_store || !is_visible(store))
             continue;
-        Contents expected = memory_contents(&claim->ir->memory, store->region, store->address, store->size);
-        Contents actual = memory_contents(&claim->machine->memory, store->region, store->address, store->size);
+        Contents expected = memory_contents_in(&claim->ir->memory, store->region, store->address, store->size);
+        Contents actual = memory_contents_in(&claim->machine->memory, store->region, store->address, store->size);
         Term *poison = poison_by_lane(claim->terms, expected.poison, store->lane_size ? store->lane_size : store->size);
         Comparison comparison = {"the stored value", expected.bytes, actual.bytes, poison ? poison : expected.poison,
                                  store->address};

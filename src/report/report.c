@@ -214,12 +214,16 @@ json_t *report_pack_errors(const Diagnostics *diagnostics) {
     return errors;
 }
 
-void report_add_errors(Report *report, const json_t *errors) {
+void report_unpack_errors(Diagnostics *diagnostics, const json_t *errors) {
     JSON_EACH (packed, errors) {
         Diagnostic error = {0};
         json_unpack(packed, "[s, i, i, s, s]", &error.file, &error.line, &error.column, &error.message, &error.excerpt);
-        diagnostics_add(report->diagnostics, error);
+        diagnostics_add(diagnostics, error);
     }
+}
+
+void report_add_errors(Report *report, const json_t *errors) {
+    report_unpack_errors(report->diagnostics, errors);
     report_print_errors(report);
 }
 

@@ -77,8 +77,9 @@ void report_add(Report *report, json_t *result);
 // partial, and the run ends here, unless it `winds_down` (pool.h).
 void report_run_pool(Report *report, const Pool *pool, size_t results, bool winds_down);
 
-// These two carry a worker's errors to the report, which prints them.
+// These carry a worker's errors to the report, which prints them.
 json_t *report_pack_errors(const Diagnostics *diagnostics);
+void report_unpack_errors(Diagnostics *diagnostics, const json_t *errors);
 void report_add_errors(Report *report, const json_t *errors);
 // Prints the errors that were collected since the last call.
 void report_print_errors(Report *report);

@@ -94,7 +94,7 @@ static Term *initial_bytes(const Memory *memory, const Region *region, Term *add
     return term_concat_list(terms, &bytes);
 }
 
-Contents memory_contents(const Memory *memory, const Region *region, Term *address, unsigned size) {
+Contents memory_contents_in(const Memory *memory, const Region *region, Term *address, unsigned size) {
     Terms *terms = memory->terms;
     Contents contents = {initial_bytes(memory, region, address, size), term_number(terms, size, 0)};
     const Access load = {.address = address, .size = size, .region = region};
@@ -111,6 +111,10 @@ Contents memory_contents(const Memory *memory, const Region *region, Term *addre
             contents = apply_anywhere(terms, contents, &store, address);
     }
     return contents;
+}
+
+Contents memory_contents(const Memory *memory, Term *address, unsigned size) {
+    return memory_contents_in(memory, NULL, address, size);
 }
 
 void memory_expect(Memory *memory, const Memory *expected) {
@@ -175,7 +179,7 @@ static void record(Memory *memory, Access *access) {
 static Contents read_contents(const Memory *memory, const Access *access) {
     Terms *terms = memory->terms;
     if (!access->is_volatile)
-        return memory_contents(memory, access->region, access->address, access->size);
+        return memory_contents_in(memory, access->region, access->address, access->size);
     return (Contents){term_variable(terms, VARIABLE_INPUT, access->size * 8, "a volatile load"),
                       term_number(terms, access->size, 0)};
 }

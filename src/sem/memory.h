@@ -65,7 +65,8 @@ void memory_store(Memory *memory, Access access);
 void memory_commit(Memory *memory);
 
 // What is there now. It is not an access.
-Contents memory_contents(const Memory *memory, const Region *region, Term *address, unsigned size);
+Contents memory_contents(const Memory *memory, Term *address, unsigned size);
+Contents memory_contents_in(const Memory *memory, const Region *region, Term *address, unsigned size);
 // Converts between a value and its bytes, in either direction.
 Term *memory_order(const Memory *memory, Term *bits);
 // Whether both happen, and share a byte.

@@ -42,3 +42,5 @@ Passing convention_passing(Arena *arena, const Function *function);
 
 // The scalars and vectors of a type, depth first.
 TypeList convention_members(Arena *arena, const Type *type);
+// How many registers a value of the type takes.
+size_t convention_part_count(Arena *arena, const Function *function, const Type *type);

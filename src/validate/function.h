@@ -14,6 +14,7 @@ typedef struct {
     const char *cpu; // LLVM's name.
     FeatureSet features;
     bool passes_floats_as_integers;
+    const char *doubt; // Why a mismatch in floating point might be allowed after all, or NULL.
 } Function;
 
 typedef struct {

@@ -13,7 +13,8 @@ typedef struct {
     // Where the machine code comes from. Both may be NULL.
     const char *code_path;
     const char *llc;
-    StringList llc_flags;
+    StringList llc_flags; // Each may hold several, parted by spaces.
+    double llc_timeout;   // For each file, in seconds. 0 stands for the default.
 } ModulesOptions;
 
 typedef struct Modules Modules;
@@ -26,5 +27,7 @@ const Subject *modules_subjects(const Modules *modules, size_t *count);
 // These take the index of a subject, and are meant for a worker. What they return lasts until the next call.
 Function modules_function(Modules *modules, size_t index, Arena *arena, Diagnostics *diagnostics);
 const Object *modules_object(Modules *modules, size_t index);
+// Appends all that the function and its code are made from, for a cache.
+void modules_describe(Modules *modules, size_t index, Text *input);
 // A worker keeps the last module open. This closes it.
 void modules_close(Modules *modules);

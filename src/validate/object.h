@@ -33,7 +33,9 @@ struct Section {
 typedef struct {
     const char *path;
     const Source *assembly; // Or NULL.
-    unsigned machine;       // As in an ELF header.
+    const char *bytes;
+    size_t size;
+    unsigned machine; // As in an ELF header.
     bool big_endian;
     VECTOR(Section) sections;
     VECTOR(Symbol) symbols;
@@ -45,6 +47,14 @@ bool object_is_elf(const char *bytes, size_t size);
 Object *object_parse(Arena *arena, const char *path, const char *bytes, size_t size, const char **problem);
 // The first relocation at or after the offset, and how many there are before `end`.
 const Relocation *object_relocations(const Section *section, uint64_t offset, uint64_t end, size_t *count);
+// Where a symbol in a section ends. One with no size runs to the end of the section.
+static inline uint64_t object_end(const Symbol *symbol) {
+    uint64_t room = symbol->section->size - MIN(symbol->offset, symbol->section->size);
+    return symbol->offset + (symbol->size ? MIN(symbol->size, room) : room);
+}
+uint64_t object_number(const uint8_t *bytes, unsigned size, bool big_endian);
 
 // Assembles the text with LLVM, or reports its errors and returns NULL. LLVM may end the process on some mistakes.
 Object *object_assemble(Arena *arena, const Target *target, const Source *assembly, Diagnostics *diagnostics);
+// For each offset in a section of code, the line of the assembly that it came from, or 0.
+unsigned *object_lines(Arena *arena, const Target *target, const Object *object, const Section *section);

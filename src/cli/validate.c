@@ -1,0 +1,72 @@
+#include "validate/validate.h"
+#include "cli/command.h"
+
+enum {
+    MOST_INPUTS = 10000,
+};
+
+typedef struct {
+    ModulesOptions modules;
+    ProofOptions proof;
+    StringList assumptions;
+} Settings;
+
+#define FIELD(name) offsetof(Settings, name)
+
+static const Option OPTIONS[] = {
+    {"llc", 0, TAKES_STRING, "PROGRAM", FIELD(modules.llc), .purpose = "get the machine code from this llc"},
+    {"llc-flags", 0, TAKES_STRINGS, "FLAGS", FIELD(modules.llc_flags),
+     .purpose = "give these to llc, as in '-O0 -global-isel'"},
+    {"llc-timeout", 0, TAKES_SECONDS, "SECONDS", FIELD(modules.llc_timeout),
+     .purpose = "limit llc on each file (default: 20)"},
+    {"assume", 0, TAKES_STRINGS, "WHAT", FIELD(assumptions),
+     .purpose = "flush-denormals: accept that subnormals become zero"},
+    {"confirm", 0, TAKES_NOTHING, "", FIELD(proof.confirms),
+     .purpose = "run each counterexample on a processor or an emulator"},
+    {"run", 0, TAKES_COUNT, "N", FIELD(proof.inputs), .purpose = "also run each proved function for real, on N inputs",
+     .largest = MOST_INPUTS},
+    {0},
+};
+
+static const Settings DEFAULTS = {0};
+
+static const char *check(Arena *arena, const Options *options) {
+    const Settings *settings = options->own;
+    VECTOR_EACH (assumption, &settings->assumptions)
+        if (!text_equal(*assumption, "flush-denormals"))
+            return arena_format(arena, "unknown assumption '%s'; the only one is flush-denormals", *assumption);
+    if (settings->modules.llc)
+        return options->arguments.count ? NULL : "name an IR file or a folder";
+    if (settings->modules.llc_flags.count)
+        return "--llc-flags needs --llc";
+    if (options->arguments.count != 2 || text_ends_with(options->arguments.items[1], ".ll") ||
+        text_ends_with(options->arguments.items[1], ".bc"))
+        return "name an IR file and then its assembly or object, or give --llc";
+    return NULL;
+}
+
+static void run(Arena *arena, const Options *options, Platforms *platforms, Report *report) {
+    Settings *settings = options->own;
+    ModulesOptions *modules = &settings->modules;
+    modules->paths = options->arguments;
+    modules->overrides = options->overrides;
+    modules->batch = &options->batch;
+    if (!modules->llc)
+        modules->code_path = modules->paths.items[--modules->paths.count];
+    settings->proof.may_flush_denormals = settings->assumptions.count;
+    validate_modules(arena, modules, &settings->proof, platforms, report);
+}
+
+const Command VALIDATE_COMMAND = {
+    .name = "validate",
+    .arguments = "FILE.ll FILE.s|FILE.o, or --llc PROGRAM PATH...",
+    .purpose = "prove each function's machine code against its IR",
+    .example = "isel-verify validate kernel.ll kernel.s --confirm\nisel-verify validate --llc llc-22 --llc-flags=-O0 "
+               "corpus/functions",
+    .shares = SHARES_PROVING | SHARES_TARGET,
+    .options = OPTIONS,
+    .defaults = &DEFAULTS,
+    .size = sizeof DEFAULTS,
+    .check = check,
+    .run = run,
+};

@@ -1,0 +1,89 @@
+// The half of object.h that starts from assembly.
+#include "base/text.h"
+#include "validate/port.h"
+#include "llvm/assembler.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_ERRORS = 5,
+};
+
+static const char LINE_LABEL[] = "isel_verify_line_";
+
+static bool starts_instruction(const char *text) {
+    size_t length = text_word_length(text, ".$");
+    return *text == '{' || (text_is_word_character(*text) && text[length] != ':');
+}
+
+// Leaves out the idle directives. With `labels_lines`, each instruction or packet gets a label that names its line.
+static const char *prepare(Arena *arena, const Target *target, const Source *assembly, bool labels_lines) {
+    StringList idle = text_split(arena, port_of(target)->code->idle_directives, " ");
+    Text text = {.arena = arena};
+    bool is_in_packet = false;
+    for (size_t i = 0; i < assembly->line_starts.count; i++) {
+        const char *line = assembly->text + assembly->line_starts.items[i];
+        line += strspn(line, " \t");
+        size_t length = strcspn(line, "\n");
+        if (labels_lines && !is_in_packet && starts_instruction(line))
+            text_format(&text, "%s%zu: ", LINE_LABEL, i + 1);
+        if (target->packet_words)
+            is_in_packet = (is_in_packet || memchr(line, '{', length)) && !memchr(line, '}', length);
+        if (*line != '.' || !idle.count ||
+            !text_list_contains(&idle, arena_string(arena, line, text_word_length(line, "."))))
+            text_append_span(&text, line, length);
+        text_append(&text, "\n");
+    }
+    return text_string(&text);
+}
+
+static Object *assemble(Arena *arena, const Target *target, const Source *source, bool labels_lines,
+                        Assembly *assembly) {
+    const char *problem = NULL;
+    *assembly = assembler_assemble(arena, target, prepare(arena, target, source, labels_lines));
+    Object *object =
+        assembly->object ? object_parse(arena, source->path, assembly->object, assembly->size, &problem) : NULL;
+    if (problem)
+        VECTOR_PUSH(arena, &assembly->errors, (AssemblerError){0, problem});
+    if (object)
+        object->assembly = source;
+    return object;
+}
+
+Object *object_assemble(Arena *arena, const Target *target, const Source *assembly, Diagnostics *diagnostics) {
+    Assembly result;
+    Object *object = assemble(arena, target, assembly, false, &result);
+    size_t shown = MIN(result.errors.count, MOST_ERRORS);
+    for (size_t i = 0; i < shown; i++) {
+        AssemblerError error = result.errors.items[i];
+        const char *message = arena_format(arena, "as assembly for %s: %s", target->triple, error.message);
+        if (i + 1 == shown && result.errors.count > shown)
+            message = arena_format(arena, "%s; with %zu more errors, it may be for another target", message,
+                                   result.errors.count - shown);
+        if (!error.line || error.line > assembly->line_starts.count) {
+            diagnostics_file_error(diagnostics, assembly->path, "%s", message);
+            continue;
+        }
+        size_t start = assembly->line_starts.items[error.line - 1];
+        diagnostics_error(diagnostics, (Position){assembly, start + strspn(assembly->text + start, " \t")}, "%s",
+                          message);
+    }
+    return object;
+}
+
+// The labelled text is assembled apart, and believed only if it gives the same bytes.
+unsigned *object_lines(Arena *arena, const Target *target, const Object *object, const Section *section) {
+    unsigned *lines = ARENA_ARRAY(arena, unsigned, section->size + 1);
+    Assembly result;
+    const Object *labelled = object->assembly ? assemble(arena, target, object->assembly, true, &result) : NULL;
+    size_t index = (size_t)(section - object->sections.items);
+    const Section *same = labelled && index < labelled->sections.count ? &labelled->sections.items[index] : NULL;
+    if (!same || !same->bytes || same->size != section->size || memcmp(same->bytes, section->bytes, same->size) != 0)
+        return lines;
+    VECTOR_EACH (symbol, &labelled->symbols)
+        if (symbol->section == same && symbol->offset <= same->size && text_starts_with(symbol->name, LINE_LABEL))
+            lines[symbol->offset] = (unsigned)strtoul(symbol->name + strlen(LINE_LABEL), NULL, 10);
+    for (uint64_t offset = 1; offset < section->size; offset++)
+        lines[offset] = lines[offset] ? lines[offset] : lines[offset - 1];
+    return lines;
+}

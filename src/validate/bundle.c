@@ -1,0 +1,158 @@
+#include "validate/bundle.h"
+
+#include "base/text.h"
+#include "validate/port.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+// A constant that stands for a relocated field, and what a reader would call it.
+typedef struct {
+    const char *name;
+    const char *shown;
+} Linked;
+
+struct Bundles {
+    Flow *flow;
+    Arena *arena;
+    Constants *constants;
+    VECTOR(Linked) linked;
+    const Symbol *symbol; // The last that was named.
+};
+
+Bundles *bundles_create(Flow *flow) {
+    Terms *terms = flow->run->registers.terms;
+    Bundles bundles = {.flow = flow,
+                       .arena = terms->arena,
+                       .constants = constants_create(terms->arena, terms, flow->run->interpreter.diagnostics)};
+    return arena_copy(terms->arena, &bundles, sizeof bundles);
+}
+
+static const char *name_field(Fetch *fetch, const Relocation *relocation, int64_t addend, unsigned low,
+                              unsigned width) {
+    Bundles *bundles = fetch->context;
+    Image *image = bundles->flow->image;
+    Linked linked = {arena_format(bundles->arena, "linked_%zu_", bundles->linked.count),
+                     arena_format(bundles->arena, addend ? "%s%+" PRId64 : "%s", relocation->symbol->name, addend)};
+    constants_define(bundles->constants, linked.name,
+                     term_extract(image->terms, image_relocate(image, fetch->section, relocation, addend), low, width));
+    VECTOR_PUSH(bundles->arena, &bundles->linked, linked);
+    bundles->symbol = relocation->symbol;
+    return linked.name;
+}
+
+static const char *as_shown(const Bundles *bundles, const char *text) {
+    for (size_t i = bundles->linked.count; i-- > 0 && strstr(text, "linked_");) {
+        const Linked *linked = &bundles->linked.items[i];
+        const char *replaced = fetch_replace(&(Fetch){.arena = bundles->arena}, text, linked->name, linked->shown);
+        text = replaced ? replaced : text;
+    }
+    return text;
+}
+
+// The mnemonic, or in algebraic syntax the whole line without the numbers of its registers and immediates.
+static const char *instruction_name(Arena *arena, const Target *target, const char *text) {
+    if (!target->is_algebraic)
+        return arena_string(arena, text, strcspn(text, " "));
+    Text name = {.arena = arena};
+    while (*text) {
+        size_t length = MAX(text_word_length(text, ""), 1);
+        bool is_register = length > 1 && isdigit((unsigned char)text[1]);
+        bool is_number = isdigit((unsigned char)*text) || text_starts_with(text, "linked_");
+        if (!is_number && !(*text == '-' && isdigit((unsigned char)text[1])))
+            text_append_span(&name, text, is_register ? 1 : length);
+        text += length;
+    }
+    return text_string(&name);
+}
+
+static bool bind(Bundles *bundles, Bundle *bundle, const char *text) {
+    Flow *flow = bundles->flow;
+    MachineRun *run = flow->run;
+    Arena *arena = bundles->arena;
+    const Source *source = source_create(arena, flow->image->object->path, text, strlen(text));
+    Line line = {arena,         run->interpreter.diagnostics, run->set,
+                 run->features, &run->registers.virtuals,     {source, 0},
+                 source->length};
+    Match match = match_line(&line);
+    if (!match.instruction) {
+        flow->unmatched = as_shown(bundles, text);
+        host_refuse(&run->host,
+                    arena_format(arena, "the instruction %s", instruction_name(arena, run->set->target, text)));
+        return false;
+    }
+    FeatureSet needed = operand_features(match.instruction);
+    if (!flow->defect && !features_include(run->features, needed))
+        flow->defect = arena_format(arena, "`%s` needs %s, which the function does not have", as_shown(bundles, text),
+                                    target_missing_features(arena, run->set->target, run->features, needed));
+    VECTOR_PUSH(arena, &bundle->instructions, (BoundInstruction){line, match.instruction});
+    return true;
+}
+
+const Bundle *bundle_at(Bundles *bundles, uint64_t offset) {
+    Flow *flow = bundles->flow;
+    Fetch fetch = {.arena = bundles->arena,
+                   .function = flow->function,
+                   .decoder = flow->decoder,
+                   .section = flow->symbol->section,
+                   .offset = offset,
+                   .end = object_end(flow->symbol),
+                   .name = name_field,
+                   .context = bundles};
+    bundles->symbol = NULL;
+    port_of(flow->run->set->target)->code->fetch(&fetch);
+    if (fetch.unsupported || !fetch.size) {
+        host_refuse(&flow->run->host, fetch.unsupported ? fetch.unsupported : "code that LLVM cannot disassemble");
+        return NULL;
+    }
+    Bundle *bundle = ARENA_NEW(bundles->arena, Bundle);
+    *bundle = (Bundle){.offset = offset, .size = fetch.size, .symbol = bundles->symbol};
+    VECTOR_EACH (text, &fetch.instructions)
+        if (!bind(bundles, bundle, *text))
+            return NULL;
+    VECTOR_PUSH(bundles->arena, &flow->fetched, offset);
+    return bundle;
+}
+
+static size_t place_in(const Bundle *bundle, const MachineRun *run, const Jump *jump) {
+    size_t place = 0;
+    while (bundle->instructions.items[place].line.start.source != run->host.trace.items[jump->step].position.source)
+        place++;
+    return place;
+}
+
+static void sort_jumps(const Bundle *bundle, MachineRun *run) {
+    Jump *jumps = run->jumps.items;
+    for (size_t i = 1; i < run->jumps.count; i++) {
+        Jump moved = jumps[i];
+        size_t j = i;
+        for (; j > 0 && place_in(bundle, run, &jumps[j - 1]) > place_in(bundle, run, &moved); j--)
+            jumps[j] = jumps[j - 1];
+        jumps[j] = moved;
+    }
+}
+
+// Bytes that exist were encodable. A definition that says otherwise of a constant does not cover them, and what it
+// says of a relocated field is for the linker to check.
+static void check_encodings(MachineRun *run, FailureList *failures) {
+    VECTOR_EACH (failure, failures)
+        if (term_is_constant(failure->condition))
+            host_refuse(&run->host, arena_format(run->interpreter.arena,
+                                                 "an instruction for which \"%s\" does not hold", failure->message));
+    failures->count = 0;
+}
+
+void bundle_execute(Bundles *bundles, const Bundle *bundle) {
+    MachineRun *run = bundles->flow->run;
+    size_t first = run->host.trace.count;
+    run->jumps.count = 0;
+    packet_execute(run, bundle->instructions.items, bundle->instructions.count, bundles->constants);
+    sort_jumps(bundle, run);
+    check_encodings(run, &run->unencodable);
+    check_encodings(run, &run->unallocatable);
+    for (Step *step = run->host.trace.items + first; first < run->host.trace.count; first++, step++) {
+        step->text = as_shown(bundles, step->text);
+        step->splices.count = 0;
+        step->offset = bundle->offset + 1;
+    }
+}

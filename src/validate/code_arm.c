@@ -1,0 +1,72 @@
+// Reading A32 code out of an object.
+#include "validate/port.h"
+
+#include <elf.h>
+
+enum {
+    WORD = 4,
+};
+
+static const RelocationKind RELOCATIONS[] = {
+    {R_ARM_ABS32, WORD, 0},
+    {R_ARM_REL32, WORD, RELOCATION_RELATIVE},
+    {R_ARM_GOTPC, WORD, RELOCATION_RELATIVE},
+    {R_ARM_GOT_PREL, WORD, RELOCATION_RELATIVE | RELOCATION_OF_ENTRY},
+    {R_ARM_GOT32, WORD, RELOCATION_FROM_TABLE | RELOCATION_OF_ENTRY},
+    {R_ARM_MOVW_ABS_NC, 0, 0},
+    {R_ARM_MOVT_ABS, 0, 0},
+    {R_ARM_MOVW_PREL_NC, 0, RELOCATION_RELATIVE},
+    {R_ARM_MOVT_PREL, 0, RELOCATION_RELATIVE},
+    {0},
+};
+
+// The immediate of a movw or a movt holds the addend.
+static void name_half(Fetch *fetch, const Relocation *relocation, unsigned low) {
+    uint64_t word = object_number(fetch->section->bytes + fetch->offset, WORD,
+                                  fetch->function->platform->target->layout.big_endian);
+    uint16_t field = (uint16_t)((word >> 4 & 0xf000) | (word & 0xfff));
+    const char **text = &fetch->instructions.items[0];
+    const char *name = arena_format(fetch->arena, "#%s", fetch->name(fetch, relocation, (int16_t)field, low, 16));
+    const char *named = (word & 0x0fb00000) == 0x03000000
+                            ? fetch_replace(fetch, *text, arena_format(fetch->arena, "#%u", field), name)
+                            : NULL;
+    if (named)
+        *text = named;
+    else
+        fetch_refuse_relocation(fetch, relocation);
+}
+
+static void fetch_instruction(Fetch *fetch) {
+    fetch->size = decoder_read(fetch->arena, fetch->decoder, fetch->section->bytes + fetch->offset,
+                               fetch->end - fetch->offset, 0, &fetch->instructions);
+    size_t count = 0;
+    const Relocation *relocation =
+        object_relocations(fetch->section, fetch->offset, fetch->offset + fetch->size, &count);
+    if (fetch->offset % WORD)
+        fetch->unsupported = "Thumb";
+    else if (!count || (count == 1 && relocation->type == R_ARM_V4BX))
+        return;
+    else if (relocation->type == R_ARM_CALL || relocation->type == R_ARM_JUMP24)
+        fetch->unsupported = arena_format(fetch->arena, "a call to %s", relocation->symbol->name);
+    else if (count == 1 && (relocation->type == R_ARM_MOVW_ABS_NC || relocation->type == R_ARM_MOVW_PREL_NC))
+        name_half(fetch, relocation, 0);
+    else if (count == 1 && (relocation->type == R_ARM_MOVT_ABS || relocation->type == R_ARM_MOVT_PREL))
+        name_half(fetch, relocation, 16);
+    else
+        fetch_refuse_relocation(fetch, relocation);
+}
+
+#define LOAD_DELTA "movw lr, #(delta & 0xffff)\nmovt lr, #((delta >> 16) & 0xffff)\n"
+#define CALL LOAD_DELTA "add sp, sp, lr\nbl entry\n" LOAD_DELTA "sub sp, sp, lr\n"
+
+const CodePort ARM_CODE = {
+    .machine = EM_ARM,
+    .relocations = RELOCATIONS,
+    .keeps_addends_in_place = true,
+    .constant_sections = ".data.rel.ro",
+    // When only a function's attributes name NEON, llc writes an `.fpu` under which its own code does not assemble.
+    .idle_directives = ".fpu .cpu .arch .arch_extension",
+    .fetch = fetch_instruction,
+    .call = CALL "b done\n",
+    .call_big_endian = "setend be\n" CALL "setend le\nb done\n",
+};

@@ -1,0 +1,71 @@
+// Reading x86 code out of an object.
+#include "base/text.h"
+#include "validate/port.h"
+
+#include <elf.h>
+
+enum {
+    LONGEST_INSTRUCTION = 15,
+    MARK = 0x5a6b7c00, // Put in a relocated field, so that its number can be found in the text.
+};
+
+static const RelocationKind RELOCATIONS[] = {
+    {R_X86_64_64, 8, 0},
+    {R_X86_64_32, 4, RELOCATION_NARROW},
+    {R_X86_64_32S, 4, 0},
+    {R_X86_64_PC32, 4, RELOCATION_RELATIVE},
+    {R_X86_64_PLT32, 4, RELOCATION_RELATIVE},
+    {R_X86_64_PC64, 8, RELOCATION_RELATIVE},
+    {R_X86_64_GOTPCREL, 4, RELOCATION_RELATIVE | RELOCATION_OF_ENTRY},
+    {R_X86_64_GOTPCRELX, 4, RELOCATION_RELATIVE | RELOCATION_OF_ENTRY},
+    {R_X86_64_REX_GOTPCRELX, 4, RELOCATION_RELATIVE | RELOCATION_OF_ENTRY},
+    {0},
+};
+
+static void name_relocations(Fetch *fetch, const Relocation *relocations, size_t count) {
+    uint8_t bytes[LONGEST_INSTRUCTION + sizeof(uint32_t)] = {0};
+    memcpy(bytes, fetch->section->bytes + fetch->offset, MIN(fetch->size, LONGEST_INSTRUCTION));
+    for (size_t i = 0; i < count; i++)
+        for (unsigned byte = 0; byte < sizeof(uint32_t); byte++)
+            bytes[relocations[i].offset - fetch->offset + byte] = (uint8_t)((MARK + i) >> 8 * byte);
+    fetch->instructions.count = 0;
+    bool is_same =
+        decoder_read(fetch->arena, fetch->decoder, bytes, fetch->size, 0, &fetch->instructions) == fetch->size;
+    for (size_t i = 0; i < count && !fetch->unsupported; i++) {
+        const char *mark = arena_format(fetch->arena, "%zu", MARK + i);
+        // In a 32-bit operation the linker's value is cut, which the whole of it could not be said to fit.
+        bool is_narrow = relocations[i].type == R_X86_64_32;
+        const char *name = fetch->name(fetch, &relocations[i], relocations[i].addend, 0, is_narrow ? 32 : 64);
+        const char *text = is_same ? fetch_replace(fetch, fetch->instructions.items[0], mark, name) : NULL;
+        if (!text || strstr(text, mark))
+            fetch_refuse_relocation(fetch, &relocations[i]);
+        else
+            fetch->instructions.items[0] = text;
+    }
+}
+
+static void fetch_instruction(Fetch *fetch) {
+    const uint8_t *bytes = fetch->section->bytes + fetch->offset;
+    fetch->size = decoder_read(fetch->arena, fetch->decoder, bytes,
+                               MIN(fetch->end - fetch->offset, LONGEST_INSTRUCTION), 0, &fetch->instructions);
+    if (!fetch->size)
+        return;
+    size_t count = 0;
+    const Relocation *relocations =
+        object_relocations(fetch->section, fetch->offset, fetch->offset + fetch->size, &count);
+    if (count)
+        name_relocations(fetch, relocations, count);
+    // These are the same bytes, and only BMI promises which way they run.
+    const char **text = &fetch->instructions.items[0];
+    if (text_starts_with(*text, "tzcnt") && !function_has(fetch->function, "bmi"))
+        *text = fetch_replace(fetch, *text, "tzcnt", "rep bsf");
+}
+
+const CodePort X86_CODE = {
+    .machine = EM_X86_64,
+    .relocations = RELOCATIONS,
+    .constant_sections = ".data.rel.ro",
+    .idle_directives = "",
+    .fetch = fetch_instruction,
+    .call = "leaq delta+8(%rsp), %rsp\ncallq entry\nleaq -delta-8(%rsp), %rsp\njmp done\n",
+};

@@ -1,0 +1,97 @@
+// Hexagon's convention, with HVX, as LLVM extends it to all types.
+#include "base/text.h"
+#include "validate/port.h"
+
+enum {
+    WORD = 4,
+    PAIR = 8,
+};
+
+// Plain `hvx` stands for the processor's own version of it.
+static void complete(Function *function, const StringList *named_features, const char *float_abi) {
+    (void)named_features;
+    (void)float_abi;
+    const Target *target = function->platform->target;
+    if (!function_has(function, "hvx") || function_has(function, "hvxv60"))
+        return;
+    VECTOR_EACH (feature, &target->features)
+        if (text_starts_with(feature->name, "hvxv") && function_has(function, feature->name + strlen("hvx")))
+            function_add_feature(function, feature->name);
+}
+
+static unsigned hvx_width(const Function *function) {
+    return function_has(function, "hvx-length128b") ? 1024 : function_has(function, "hvx-length64b") ? 512 : 0;
+}
+
+static bool is_hvx_lane(const Function *function, Shape vector) {
+    if (vector.kind == LANE_FLOAT)
+        return vector.lane_width <= 32 && function_has(function, "hvxv68") && hvx_width(function) == 1024;
+    return vector.lane_width == 8 || vector.lane_width == 16 || vector.lane_width == 32;
+}
+
+static bool is_legal(const Function *function, Shape vector) {
+    unsigned width = shape_width(vector);
+    unsigned hvx = hvx_width(function);
+    if (vector.lane_width == 1)
+        return width == 2 || width == 4 || width == 8 || width == hvx / 8 || width == hvx / 16 || width == hvx / 32;
+    if (width == 32 || width == 64)
+        return vector.kind == LANE_INTEGER && vector.lanes > 1 && is_hvx_lane(function, vector);
+    return is_hvx_lane(function, vector) && (width == hvx || width == 2 * hvx);
+}
+
+static Preference prefer(const Function *function, Shape vector) {
+    unsigned width = shape_width(vector);
+    unsigned hvx = hvx_width(function);
+    bool is_half = is_hvx_lane(function, vector) && width >= hvx / 2 && width < hvx;
+    return vector.lane_width == 1 || is_half ? PREFER_WIDENING : PREFER_SPLITTING;
+}
+
+// A mask travels as the vector whose comparison would give it.
+static void promote_mask(Passer *passer, Part *part) {
+    unsigned lanes = part->carrier.lanes;
+    if (lanes > 8)
+        passer->unsupported = "passing an HVX predicate";
+    part->carrier.lane_width = 64 / MIN(lanes, 8);
+}
+
+static bool assign_part(Passer *passer, const PartList *parts, Part *part) {
+    if (part->carrier.lane_width == 1)
+        promote_mask(passer, part);
+    if (part->carrier.kind == LANE_FLOAT && !part->carrier.is_vector)
+        part->carrier = (Shape){LANE_INTEGER, MAX(part->carrier.lane_width, 32), 1, false};
+    unsigned size = shape_width(part->carrier) / 8;
+    unsigned hvx = hvx_width(passer->function) / 8;
+    const char *kind = size == WORD   ? "word"
+                       : size == PAIR ? "pair"
+                                      : arena_format(passer->arena, size == hvx ? "hvx%u" : "hvx%u_pair", hvx);
+    const char *sequence = arena_format(passer->arena, "%s_%s", kind, passer->is_result ? "results" : "arguments");
+    bool is_aligned = size == PAIR || (size == WORD && part_starts_split(parts, part));
+    if (!passer->is_result && is_aligned && passer_first_free(passer, "word_arguments") % 2)
+        passer_use_register(passer, "word_arguments", &(Part){0});
+    if (passer_use_register(passer, sequence, part))
+        return true;
+    part->offset = passer_use_stack(passer, size, size > PAIR ? hvx : size);
+    return false;
+}
+
+static bool assign(Passer *passer, const Type *type, PartList *parts) {
+    (void)type;
+    bool fits = true;
+    VECTOR_EACH (part, parts)
+        fits &= assign_part(passer, parts, part);
+    return fits;
+}
+
+static uint64_t assign_copy(Passer *passer, uint64_t size, uint64_t alignment) {
+    return passer_use_stack(passer, MAX((size + PAIR - 1) / PAIR * PAIR, PAIR), MAX(alignment, PAIR));
+}
+
+const ConventionPort HEXAGON_CONVENTION = {
+    .complete = complete,
+    .conventions = " ccc fastcc ",
+    .widest_integer = 64,
+    .is_legal = is_legal,
+    .prefer = prefer,
+    .assign = assign,
+    .assign_copy = assign_copy,
+};

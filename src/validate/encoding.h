@@ -1,0 +1,52 @@
+// Builds the claim for a function, in stages: create, enter, run, leave and finish. A claim about a part of a function
+// has its own way to enter or leave.
+#pragma once
+
+#include "ir/blocks.h"
+#include "validate/convention.h"
+#include "validate/flow.h"
+
+extern const char RESULT_FUNCTION[]; // From an offset to the byte that the result's buffer held on entry.
+
+typedef struct {
+    const Function *function;
+    Terms *terms;
+    Passing passing;
+    IrRun *ir;
+    MachineRun *machine;
+    Flow flow; // It has the image, the stack and the return address.
+    Claim claim;
+
+    const Region *buffer; // Where a result in memory goes, or NULL.
+    TermList facts;       // What is assumed on entry.
+    TermList preserved;   // What each of the convention's preserved registers held on entry.
+    Map entry;            // From a cell that holds an argument to its contents on entry.
+    bool has_unplaced_global;
+    const char *volatile_doubt;
+    IrOutcome outcome;
+} Encoding;
+
+// An error in a definition abandons the current attempt, in these and all later stages. The globals have their
+// addresses after it, and the stack pointer its value on entry.
+Encoding *encoding_create(const Function *function, const Object *object, const Symbol *symbol, Decoder *decoder,
+                          const Job *job);
+// Puts the arguments and the return address in their places.
+void encoding_enter(Encoding *encoding);
+// Runs the span of the IR, and the machine as `flow` says. Returns false if there can be no verdict from the claim.
+// Otherwise the claim has its premises, and requires that the machine neither faults nor accesses what it may not.
+bool encoding_run(Encoding *encoding, IrSpan span);
+// Requires what the convention promises wherever the machine returns, and that it does so when the IR does.
+void encoding_leave(Encoding *encoding);
+// Requires what the IR stored, and completes the claim.
+void encoding_finish(Encoding *encoding);
+// Why there can be no verdict. Its reason is NULL if there can.
+Result encoding_obstacle(const Encoding *encoding);
+
+// The whole contents of the part's place, with the other bits from `arbitrary`. `value` is that of its member.
+Term *part_contents(Terms *terms, const Part *part, Term *value, Term *arbitrary);
+
+// For use between the files of this folder.
+
+void encoding_place_globals(Encoding *encoding);
+// Stores a result that is returned in memory, as the IR's last step.
+void encoding_store_result(Encoding *encoding);

@@ -1,0 +1,276 @@
+#include "validate/flow.h"
+
+#include "base/clock.h"
+#include "sem/path.h"
+#include "validate/bundle.h"
+
+#include <math.h>
+
+enum {
+    MOST_STEPS = 50000,
+    MOST_TARGETS = 512, // Of one jump.
+};
+
+typedef struct {
+    Flow *flow;
+    Terms *terms;
+    Host *host;
+    Bundles *bundles;
+    Segment *code;
+    uint64_t end;
+    size_t cell_count;
+    FlowStateList pending;
+    FlowStateList returns;
+} Walker;
+
+// Visits each cell of each file, in one order.
+static Cell *cell_at(const MachineRun *run, size_t index) {
+    VECTOR_EACH (file, &run->set->target->files) {
+        if (index < (*file)->cell_count)
+            return &run->registers.files[(*file)->index][index];
+        index -= (*file)->cell_count;
+    }
+    return NULL;
+}
+
+// A cell that has not been used yet has no term, and stands for its initial one.
+void flow_restore(MachineRun *run, const FlowState *state) {
+    Cell *cell = NULL;
+    for (size_t i = 0; state->cells && (cell = cell_at(run, i)); i++)
+        cell->current = state->cells[i] ? state->cells[i] : cell->initial;
+}
+
+static size_t visited_size(const Walker *walker) {
+    return (walker->end - walker->flow->symbol->offset) / 8 + 1;
+}
+
+// An instruction that jumps under a condition writes its registers under the same one, which a path then knows.
+static Term *narrowed(Terms *terms, Term *reached, Term *value) {
+    Term *condition = value && value->op == TERM_ITE ? path_given(terms, reached, value->operands[0]) : NULL;
+    return condition && term_is_constant(condition) ? value->operands[term_is_ones(condition) ? 1 : 2] : value;
+}
+
+static FlowState save(const Walker *walker, const FlowState *from, uint64_t offset, Term *reached) {
+    Arena *arena = walker->terms->arena;
+    FlowState state = {offset, reached, ARENA_ARRAY(arena, Term *, walker->cell_count),
+                       arena_copy(arena, from->visited, visited_size(walker))};
+    for (size_t i = 0; i < walker->cell_count; i++)
+        state.cells[i] = narrowed(walker->terms, reached, cell_at(walker->flow->run, i)->current);
+    return state;
+}
+
+static void absorb(const Walker *walker, FlowState *later, const FlowState *earlier) {
+    Term *is_earlier = NULL;
+    later->reached = path_join(walker->terms, earlier->reached, later->reached, &is_earlier);
+    for (size_t i = 0; i < walker->cell_count; i++) {
+        Term *initial = cell_at(walker->flow->run, i)->initial;
+        if (later->cells[i] != earlier->cells[i])
+            later->cells[i] = term_ite(walker->terms, is_earlier, earlier->cells[i] ? earlier->cells[i] : initial,
+                                       later->cells[i] ? later->cells[i] : initial);
+    }
+    for (size_t i = 0; i < visited_size(walker); i++)
+        later->visited[i] |= earlier->visited[i];
+}
+
+static uint64_t lowest_offset(const FlowStateList *states) {
+    uint64_t lowest = UINT64_MAX;
+    VECTOR_EACH (state, states)
+        lowest = MIN(lowest, state->offset);
+    return lowest;
+}
+
+// Removes the states with the lowest offset, and joins them. The latest come from the innermost branches.
+static FlowState take_lowest(const Walker *walker, FlowStateList *states) {
+    FlowState joined = {.offset = lowest_offset(states), .reached = term_truth(walker->terms, false)};
+    for (size_t i = states->count; i-- > 0;) {
+        if (states->items[i].offset != joined.offset)
+            continue;
+        if (joined.cells)
+            absorb(walker, &joined, &states->items[i]);
+        else
+            joined = states->items[i];
+        memmove(&states->items[i], &states->items[i + 1], (--states->count - i) * sizeof(FlowState));
+    }
+    return joined;
+}
+
+static void fault(const Walker *walker, Term *condition, const char *message) {
+    if (!term_is_zero(condition))
+        VECTOR_PUSH(walker->terms->arena, &walker->flow->run->faults,
+                    (Failure){condition, message, MAX(walker->host->trace.count, 1) - 1});
+}
+
+static bool is_stop(const Flow *flow, uint64_t offset) {
+    VECTOR_EACH (stop, &flow->stops)
+        if (*stop == offset)
+            return true;
+    return false;
+}
+
+static bool is_inside(const Walker *walker, uint64_t offset) {
+    return offset >= walker->flow->symbol->offset && offset < walker->end;
+}
+
+static void go_to(Walker *walker, const FlowState *from, uint64_t offset, Term *reached) {
+    if (!is_inside(walker, offset))
+        fault(walker, reached, "it runs out of the function");
+    else if (!term_is_zero(reached))
+        VECTOR_PUSH(walker->terms->arena, is_stop(walker->flow, offset) ? &walker->flow->stopped : &walker->pending,
+                    save(walker, from, offset, reached));
+}
+
+// The solver only proposes the targets. That there are no others is left for the claim to prove.
+static void follow_table(Walker *walker, const FlowState *from, Term *offset, Term *reached) {
+    Terms *terms = walker->terms;
+    const Flow *flow = walker->flow;
+    Term *left = reached;
+    for (unsigned count = 0; count < MOST_TARGETS; count++) {
+        Term *question = term_and(terms, term_and(terms, flow->matters, image_assumptions(flow->image)), left);
+        Answer answer =
+            solver_check(flow->solver, terms, question, (Limits){flow->deadline - clock_seconds(), INFINITY});
+        if (answer.kind == ANSWER_UNKNOWN)
+            walker->flow->undecided = answer.reason;
+        if (answer.kind != ANSWER_SATISFIABLE)
+            break;
+        Evaluator *evaluator = evaluator_create(terms, (Term *[]){question, offset}, 2);
+        evaluator_load(evaluator, &answer.model);
+        evaluator_run(evaluator);
+        uint64_t target = evaluator_value(evaluator, offset).words[0];
+        if (!is_inside(walker, target))
+            break;
+        Term *is_target = term_equal_number(terms, offset, (int64_t)target);
+        go_to(walker, from, target, term_and(terms, reached, is_target));
+        left = term_and(terms, left, term_not(terms, is_target));
+        if (count + 1 == MOST_TARGETS)
+            host_refuse(walker->host, "a jump with so many targets");
+    }
+    fault(walker, left, "it jumps out of the function");
+}
+
+static void refuse_call(const Walker *walker, const Bundle *bundle, Term *offset) {
+    const char *callee = bundle->symbol ? bundle->symbol->name : NULL;
+    VECTOR_EACH (symbol, &walker->flow->image->object->symbols)
+        if (!bundle->symbol && symbol->size && symbol->section == walker->code->section && term_is_constant(offset) &&
+            symbol->offset == offset->words[0])
+            callee = symbol->name;
+    host_refuse(walker->host, callee ? arena_format(walker->terms->arena, "a call to %s", callee) : "a call");
+}
+
+static void follow(Walker *walker, const FlowState *from, const Bundle *bundle, const Jump *jump, Term *reached) {
+    Terms *terms = walker->terms;
+    Regions *regions = walker->host->memory.regions;
+    Term *target = regions_simplify(terms, regions, jump->target);
+    Term *offset = regions_distance(terms, regions, target, walker->code->region.base);
+    bool is_known = term_is_constant(offset);
+    const Symbol *named = bundle->symbol;
+    if (jump->is_call || (is_known ? !is_inside(walker, offset->words[0]) && offset->words[0] != walker->end
+                                   : named && (!named->section || named->section->is_code))) {
+        refuse_call(walker, bundle, offset);
+    } else if (is_known) {
+        go_to(walker, from, offset->words[0], reached);
+    } else if (regions_find(terms, regions, target).region &&
+               regions_find(terms, regions, target).region != &walker->flow->stack->region) {
+        follow_table(walker, from, offset, reached);
+    } else {
+        fault(walker,
+              term_and(terms, reached, term_not(terms, term_equal(terms, target, walker->flow->return_address))),
+              "it does not go back to its return address");
+        VECTOR_PUSH(terms->arena, &walker->returns, save(walker, from, 0, reached));
+    }
+}
+
+static void check_constant_accesses(const Walker *walker, size_t first) {
+    Terms *terms = walker->terms;
+    const Memory *memory = &walker->host->memory;
+    for (const Access *access = memory->accesses.items + first; first < memory->accesses.count; first++, access++) {
+        if (!access->region || !access->region->is_read_only)
+            continue;
+        Term *offset = regions_distance(terms, memory->regions, access->address, access->region->base);
+        Term *is_allowed =
+            access->is_store ? term_truth(terms, false) : region_holds(terms, access->region, offset, access->size);
+        fault(walker, term_and(terms, access->guard, term_not(terms, is_allowed)),
+              arena_format(terms->arena, access->is_store ? "it writes to %s" : "it reads beyond %s",
+                           access->region->name));
+    }
+}
+
+// Returns the condition under which control falls through. In a packet, the first jump that is taken wins.
+static Term *execute(Walker *walker, const FlowState *state, const Bundle *bundle) {
+    Terms *terms = walker->terms;
+    MachineRun *run = walker->flow->run;
+    size_t accesses = walker->host->memory.accesses.count;
+    size_t faults = run->faults.count;
+    Term *stack_before = stack_pointer(walker->flow->stack);
+    run->here = term_add_number(terms, walker->code->region.base, (int64_t)state->offset);
+    run->next = term_add_number(terms, walker->code->region.base, (int64_t)(state->offset + bundle->size));
+    bundle_execute(walker->bundles, bundle);
+    Term *left = state->reached;
+    for (; faults < run->faults.count; faults++)
+        if (run->faults.items[faults].condition == state->reached)
+            left = term_truth(terms, false);
+    check_constant_accesses(walker, accesses);
+    stack_check(walker->flow->stack, accesses, stack_before);
+    VECTOR_EACH (jump, &run->jumps) {
+        Term *taken = term_and(terms, left, jump->guard);
+        if (!term_is_zero(taken))
+            follow(walker, state, bundle, jump, taken);
+        left = term_and(terms, left, term_not(terms, jump->guard));
+    }
+    return left;
+}
+
+static bool has_given_up(Walker *walker) {
+    if (walker->host->trace.count > MOST_STEPS)
+        walker->flow->undecided = "the code is too long";
+    else if (clock_seconds() > walker->flow->deadline)
+        walker->flow->undecided = OUT_OF_TIME;
+    return walker->flow->undecided || walker->host->memory.unsupported;
+}
+
+// Runs on until the path ends, or another one might join it.
+static void walk(Walker *walker, FlowState state) {
+    Flow *flow = walker->flow;
+    flow_restore(flow->run, &state);
+    while (!has_given_up(walker)) {
+        uint64_t place = state.offset - flow->symbol->offset;
+        if (state.visited[place / 8] >> place % 8 & 1)
+            host_refuse(walker->host, "a loop");
+        state.visited[place / 8] |= (uint8_t)(1U << place % 8);
+        walker->host->memory.reached = state.reached;
+        const Bundle *bundle = bundle_at(walker->bundles, state.offset);
+        if (!bundle || walker->host->memory.unsupported)
+            return;
+        state.reached = execute(walker, &state, bundle);
+        state.offset += bundle->size;
+        if (term_is_zero(state.reached))
+            return;
+        if (flow->run->jumps.count || state.offset >= MIN(lowest_offset(&walker->pending), walker->end) ||
+            is_stop(flow, state.offset)) {
+            go_to(walker, &state, state.offset, state.reached);
+            return;
+        }
+    }
+}
+
+void flow_run(Flow *flow) {
+    Terms *terms = flow->run->registers.terms;
+    Walker walker = {.flow = flow,
+                     .terms = terms,
+                     .host = &flow->run->host,
+                     .bundles = bundles_create(flow),
+                     .code = image_section(flow->image, flow->symbol->section),
+                     .end = object_end(flow->symbol)};
+    while (cell_at(flow->run, walker.cell_count))
+        walker.cell_count++;
+    FlowState start = {.visited = arena_allocate(terms->arena, visited_size(&walker))};
+    walk(&walker, save(&walker, &start, flow->start, term_truth(terms, true)));
+    while (walker.pending.count && !has_given_up(&walker))
+        walk(&walker, take_lowest(&walker, &walker.pending));
+    walker.host->memory.reached = NULL;
+
+    flow->returned = take_lowest(&walker, &walker.returns);
+    FlowStateList arrivals = flow->stopped;
+    flow->stopped = (FlowStateList){0};
+    while (arrivals.count)
+        VECTOR_PUSH(terms->arena, &flow->stopped, take_lowest(&walker, &arrivals));
+}

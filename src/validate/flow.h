@@ -1,0 +1,51 @@
+// Runs a function's machine code into terms, by following its jumps. Every path is run at once, and the registers are
+// merged where paths join.
+#pragma once
+
+#include "prove/solver.h"
+#include "validate/function.h"
+#include "validate/image.h"
+#include "validate/stack.h"
+#include "llvm/decoder.h"
+
+// The machine at some place. Memory needs no saving, since each access carries the condition of its path.
+typedef struct {
+    uint64_t offset;
+    Term *reached;
+    Term **cells;
+    uint8_t *visited; // A bit for each byte of the function at which this path, or one that joined it, has been.
+} FlowState;
+
+typedef VECTOR(FlowState) FlowStateList;
+
+typedef struct {
+    const Function *function;
+    const Symbol *symbol;
+    MachineRun *run;
+    Decoder *decoder;
+    Image *image;
+    Stack *stack;
+    Term *return_address;
+
+    // The run starts at this offset in the section. It ends where it returns, and where it comes to one of the stops.
+    uint64_t start;
+    VECTOR(uint64_t) stops;
+
+    // For finding where a jump through a table can lead, in the cases that matter.
+    Solver *solver;
+    double deadline;
+    Term *matters;
+
+    // Set by flow_run. What is not modelled is reported to the run's host.
+    FlowState returned; // Its `reached` is false if nothing returns.
+    FlowStateList stopped;
+    const char *defect;       // An instruction that the function's features do not allow.
+    const char *undecided;    // Why the run could not be finished.
+    const char *unmatched;    // An instruction that is not modelled.
+    VECTOR(uint64_t) fetched; // The offset of each instruction or packet that was run.
+} Flow;
+
+// Starts from the registers as they are in the run.
+void flow_run(Flow *flow);
+// Makes the run's registers those of the state.
+void flow_restore(MachineRun *run, const FlowState *state);

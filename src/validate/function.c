@@ -1,0 +1,144 @@
+#include "validate/function.h"
+
+#include "base/text.h"
+#include "term/walk.h"
+#include "validate/encoding.h"
+
+// One way to read the function. The first is the strict one, and the others only explain or excuse a counterexample.
+typedef struct {
+    bool may_flush_denormals;
+    bool assumes_no_aliasing;
+} Reading;
+
+typedef struct {
+    const Function *function;
+    const Object *object;
+    const Symbol *symbol;
+    const ProofOptions *options;
+    Job *job;
+    Decoder *decoder;
+
+    Reading reading;
+    Encoding *encoding;
+    Result result;
+    bool is_in_error;
+} Proof;
+
+static void attempt(void *context) {
+    Proof *proof = context;
+    Encoding *encoding = encoding_create(proof->function, proof->object, proof->symbol, proof->decoder, proof->job);
+    proof->encoding = encoding;
+    encoding->ir->may_flush_denormals = proof->reading.may_flush_denormals;
+    encoding_enter(encoding);
+    if (!encoding_run(encoding, (IrSpan){.assumes_no_aliasing = proof->reading.assumes_no_aliasing})) {
+        proof->result = encoding_obstacle(encoding);
+        return;
+    }
+    encoding_leave(encoding);
+    encoding_finish(encoding);
+    proof->is_in_error = !batch_prove(proof->job, &encoding->claim, &proof->result);
+}
+
+static Result decide(Proof *proof, Reading reading) {
+    proof->reading = reading;
+    proof->result = (Result){VERDICT_UNKNOWN, "", NULL};
+    if (!diagnostics_try(proof->job->diagnostics, attempt, proof))
+        proof->is_in_error = true;
+    if (proof->result.verdict == VERDICT_VACUOUS)
+        proof->result.verdict = VERDICT_PROVED;
+    return proof->result;
+}
+
+static bool may_rule_out_aliasing(const IrFunction *function) {
+    VECTOR_EACH (parameter, &function->parameters)
+        if (parameter->is_noalias)
+            return true;
+    return function->has_alias_metadata;
+}
+
+// What is said of aliasing is modelled only in part, so a counterexample must stand without any.
+static Result without_aliasing(Proof *proof, Result strict) {
+    Result result = decide(proof, (Reading){proof->reading.may_flush_denormals, true});
+    json_decref(strict.counterexample);
+    if (result.verdict == VERDICT_WRONG)
+        return result;
+    return (Result){
+        VERDICT_UNKNOWN,
+        arena_format(proof->job->arena, "%s, but what the IR says of aliasing might allow it", strict.reason), NULL};
+}
+
+static const char *blame_flushing(Proof proof, const char *reason) {
+    Result result = decide(&proof, (Reading){true, proof.reading.assumes_no_aliasing});
+    json_decref(result.counterexample);
+    if (result.verdict != VERDICT_PROVED)
+        return reason;
+    return arena_format(
+        proof.job->arena,
+        "%s, only because the code flushes subnormal numbers to zero; --assume flush-denormals accepts that", reason);
+}
+
+static bool flushes(const Encoding *encoding) {
+    TermList roots = {0};
+    VECTOR_EACH (obligation, &encoding->claim.obligations)
+        VECTOR_PUSH(encoding->terms->arena, &roots, obligation->holds);
+    TermList all = term_collect(encoding->terms, roots.items, roots.count);
+    VECTOR_EACH (term, &all)
+        if ((*term)->op == TERM_FFLUSH)
+            return true;
+    return false;
+}
+
+static void add_source_lines(const Proof *proof, json_t *counterexample) {
+    const Section *section = proof->symbol->section;
+    const unsigned *lines = object_lines(proof->job->arena, proof->function->platform->target, proof->object, section);
+    const json_t *steps = json_object_get(counterexample, "machine");
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        json_t *step = json_array_get(steps, i);
+        json_object_set_new(step, "line", json_integer(lines[json_integer_value(json_object_get(step, "offset"))]));
+    }
+    json_object_set_new(proof->job->fields, "assembly", result_string(proof->object->path));
+}
+
+static void prove(Proof *proof) {
+    Result result = decide(proof, (Reading){.may_flush_denormals = proof->options->may_flush_denormals});
+    if (result.counterexample && may_rule_out_aliasing(proof->function->ir))
+        result = without_aliasing(proof, result);
+    if (result.counterexample) {
+        add_source_lines(proof, result.counterexample);
+        if (!proof->options->may_flush_denormals && flushes(proof->encoding))
+            result.reason = blame_flushing(*proof, result.reason);
+    }
+    if (proof->encoding && proof->encoding->flow.unmatched)
+        json_object_set_new(proof->job->fields, "instruction", result_string(proof->encoding->flow.unmatched));
+    proof->job->result = result;
+}
+
+bool function_prove(const Function *function, const Object *object, const ProofOptions *options, Job *job) {
+    const IrFunction *ir = function->ir;
+    const Symbol *symbol = object && *ir->name ? map_get_string(&object->symbols_by_name, ir->name) : NULL;
+    const char *unsupported = function->unsupported ? function->unsupported
+                              : ir->has_loop        ? "a loop is not modelled"
+                                                    : NULL;
+    if (object && !(symbol && symbol->section && symbol->section->is_code && symbol->offset <= symbol->section->size)) {
+        if (*ir->name && !ir->is_private) {
+            diagnostics_error(job->diagnostics, ir->position, "@%s is missing from %s", ir->name, object->path);
+            return false;
+        }
+        unsupported = "a function that has no symbol is not modelled";
+    }
+    if (unsupported) {
+        job->result = (Result){VERDICT_UNSUPPORTED, unsupported, NULL};
+        return true;
+    }
+    Proof proof = {.function = function,
+                   .object = object,
+                   .symbol = symbol,
+                   .options = options,
+                   .job = job,
+                   .decoder = decoder_create(function->platform->target)};
+    prove(&proof);
+    decoder_destroy(proof.decoder);
+    if (proof.is_in_error)
+        json_decref(job->result.counterexample);
+    return !proof.is_in_error;
+}

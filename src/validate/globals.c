@@ -1,0 +1,125 @@
+// The IR's globals, as encoding.h places them: each lies where its symbol does.
+//
+// A constant is a region, which the IR reads from its own initialiser and the machine from the object's bytes, so a
+// table that was emitted wrongly is caught. Any other global is ordinary memory that can be read without a fault.
+#include "validate/encoding.h"
+
+enum {
+    LARGEST_SECTION = 16 << 20,
+};
+
+// The IR's view of a constant region.
+typedef struct {
+    Region region;
+    Terms *terms;
+    Host *host;
+    Term **bytes; // NULL stands for zero.
+} Table;
+
+static Term *table_byte(const void *context, uint64_t offset) {
+    const Table *table = context;
+    Term *byte = table->bytes[offset];
+    return byte ? byte : term_number(table->terms, 8, 0);
+}
+
+static Term *read_table(const Region *region, Term *offset, unsigned size) {
+    const Table *table = region->context;
+    Term *bytes = region_read_table(table->terms, offset, size, region->size, table_byte, table);
+    if (!bytes)
+        host_refuse(table->host, "a lookup in so large a table");
+    return bytes ? bytes : term_number(table->terms, size * 8, 0);
+}
+
+// Undefined parts read as zero, which is what a compiler emits for them.
+static void fill(Encoding *encoding, Table *table, const IrOperand *operand, uint64_t offset) {
+    Terms *terms = encoding->terms;
+    const Type *type = operand->type;
+    if (operand->kind == IR_OPERAND_ELEMENTS) {
+        bool is_vector = type->kind == TYPE_VALUE;
+        if (is_vector && type->shape.lane_width % 8)
+            host_refuse(&encoding->ir->host, "a global vector whose lanes are not whole bytes");
+        for (size_t i = 0; i < operand->elements.count; i++)
+            fill(encoding, table, &operand->elements.items[i],
+                 offset +
+                     (is_vector ? i * type->shape.lane_width / 8 : type_member_offset(type, i, &encoding->ir->layout)));
+    } else if (operand->kind == IR_OPERAND_BITS || operand->kind == IR_OPERAND_VARIABLE) {
+        unsigned size = (shape_width(type->shape) + 7) / 8;
+        Term *bytes = memory_order(&encoding->ir->host.memory,
+                                   term_zero_extend(terms, ir_operand(encoding->ir, operand).bits, size * 8));
+        for (unsigned i = 0; i < size; i++)
+            table->bytes[offset + i] = term_lane(terms, bytes, 8, i);
+    }
+}
+
+static Table *table_for(Encoding *encoding, Map *tables, const Region *like) {
+    Arena *arena = encoding->terms->arena;
+    Table *table = map_get(tables, like->anchor);
+    if (table)
+        return table;
+    table = ARENA_NEW(arena, Table);
+    *table = (Table){*like, encoding->terms, &encoding->ir->host, ARENA_ARRAY(arena, Term *, like->size)};
+    table->region.is_read_only = true;
+    table->region.initial = read_table;
+    table->region.context = table;
+    regions_add(encoding->terms, encoding->ir->host.memory.regions, &table->region);
+    map_put(arena, tables, like->anchor, table);
+    return table;
+}
+
+static const Symbol *symbol_of(const Encoding *encoding, const IrGlobal *global) {
+    const Map *symbols = &encoding->flow.image->object->symbols_by_name;
+    const Symbol *symbol = *global->symbol ? map_get_string(symbols, global->symbol) : NULL;
+    return symbol ? symbol : map_get_string(symbols, arena_format(encoding->terms->arena, ".L%s", global->symbol));
+}
+
+typedef struct {
+    Table *table; // Or NULL.
+    uint64_t offset;
+} Home;
+
+static Term *place(Encoding *encoding, const IrGlobal *global, Map *tables, Home *home) {
+    Terms *terms = encoding->terms;
+    Image *image = encoding->flow.image;
+    const Symbol *symbol = symbol_of(encoding, global);
+    if (global->contents && !symbol) {
+        home->table = table_for(encoding, tables, ir_allocate(encoding->ir, global->size, global->alignment));
+        return home->table->region.base;
+    }
+    encoding->has_unplaced_global |= !symbol;
+    Segment *segment = symbol && symbol->section
+                           ? image_section(image, symbol->section)
+                           : image_outsider(image, global->symbol, global->size, global->alignment);
+    segment->is_named = true;
+    home->offset = symbol ? symbol->offset : 0;
+    Term *address = term_add_number(terms, segment->region.base, (int64_t)home->offset);
+    if (segment->region.is_read_only && segment->region.size > LARGEST_SECTION)
+        host_refuse(&encoding->ir->host, "a global in a section of more than 16 MiB");
+    else if (global->size &&
+             (!global->contents != !segment->region.is_read_only || home->offset + global->size > segment->region.size))
+        host_refuse(&encoding->ir->host, "a global whose section does not suit its definition");
+    else if (global->contents)
+        home->table = table_for(encoding, tables, &segment->region);
+    else if (global->size)
+        VECTOR_PUSH(terms->arena, &encoding->claim.allowances,
+                    (Access){.address = address,
+                             .size = (unsigned)MIN(global->size, UINT32_MAX),
+                             .guard = term_truth(terms, true)});
+    return address;
+}
+
+void encoding_place_globals(Encoding *encoding) {
+    Terms *terms = encoding->terms;
+    const IrFunction *function = encoding->function->ir;
+    Home *homes = ARENA_ARRAY(terms->arena, Home, function->globals.count);
+    Map tables = {0};
+    for (size_t i = 0; i < function->globals.count; i++) {
+        const IrGlobal *global = &function->globals.items[i];
+        const IrVariable *variable = &function->code.variables.items[global->variable];
+        IrValue address = {variable->type, place(encoding, global, &tables, &homes[i]), term_truth(terms, false), NULL};
+        encoding->ir->values[global->variable] = address;
+        ir_show(encoding->ir, variable->name, address, &encoding->claim.inputs);
+    }
+    for (size_t i = 0; i < function->globals.count; i++)
+        if (homes[i].table)
+            fill(encoding, homes[i].table, function->globals.items[i].contents, homes[i].offset);
+}

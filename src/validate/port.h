@@ -1,0 +1,110 @@
+// What data cannot say about a target's functions: how arguments are given their places, and how relocations and
+// packets appear in its code. Each target has a file for each.
+#pragma once
+
+#include "validate/convention.h"
+#include "validate/image.h"
+#include "llvm/decoder.h"
+
+// What LLVM does with a vector type that no register holds as it is.
+typedef enum {
+    PREFER_PROMOTING, // Wider lanes, or else more of them, or else halves.
+    PREFER_WIDENING,
+    PREFER_SPLITTING,
+} Preference;
+
+// Gives out the registers and the stack, first to a function's result and then to its arguments.
+typedef struct {
+    Arena *arena;
+    const Function *function;
+    bool is_result;
+    uint64_t *taken; // The cells of each file.
+    uint64_t stack;  // The offset of the next slot.
+    const char *unsupported;
+} Passer;
+
+typedef struct {
+    // Adds what the features imply together with the processor, and sets `passes_floats_as_integers`.
+    void (*complete)(Function *function, const StringList *named_features, const char *float_abi);
+    const char *conventions; // Those that are modelled, with a space on both sides of each.
+    unsigned widest_integer; // That one register holds.
+    bool returns_result_address;
+
+    bool (*is_legal)(const Function *function, Shape vector);
+    Preference (*prefer)(const Function *function, Shape vector);
+    // For a vector of i1 that has a rule of its own: the carrier of each of its equal parts. Optional.
+    bool (*carry_mask)(const Function *function, Shape mask, Shape *carrier);
+
+    // Gives places to the parts of one argument or of the result, and may split them further. Returns false if a result
+    // does not fit the registers.
+    bool (*assign)(Passer *passer, const Type *type, PartList *parts);
+    // The same for the copy of a `byval` argument. Optional.
+    uint64_t (*assign_copy)(Passer *passer, uint64_t size, uint64_t alignment);
+} ConventionPort;
+
+// Reads one instruction or packet.
+typedef struct Fetch Fetch;
+
+struct Fetch {
+    Arena *arena;
+    const Function *function;
+    Decoder *decoder;
+    const Section *section;
+    uint64_t offset;
+    uint64_t end; // Of the function.
+
+    uint64_t size; // Stays 0 if the bytes are no instruction.
+    StringList instructions;
+    const char *unsupported;
+
+    // The name of a constant that stands for bits `low` and up of what the linker will put there.
+    const char *(*name)(Fetch *fetch, const Relocation *relocation, int64_t addend, unsigned low, unsigned width);
+    void *context;
+};
+
+typedef struct {
+    unsigned machine; // As in an ELF header.
+    const RelocationKind *relocations;
+    bool keeps_addends_in_place;
+    const char *constant_sections; // The starts of the names of those that are constant in spite of their flags.
+    const char *idle_directives;   // Those that are left out of assembly.
+    void (*fetch)(Fetch *fetch);
+
+    // For running a function from an oracle's snippet. `call` has lines that add `delta` to the stack pointer, call the
+    // label `entry`, take `delta` off again and jump to `done`. `call_big_endian` may be NULL.
+    const char *call;
+    const char *call_big_endian;
+} CodePort;
+
+struct Port {
+    const char *target;
+    const ConventionPort *convention;
+    const CodePort *code;
+};
+
+// Returns NULL if the target has none.
+const Port *port_of(const Target *target);
+
+// For the files behind these.
+
+extern const ConventionPort X86_CONVENTION, ARM_CONVENTION, HEXAGON_CONVENTION;
+extern const CodePort X86_CODE, ARM_CODE, HEXAGON_CODE;
+
+bool function_has(const Function *function, const char *feature);
+void function_add_feature(Function *function, const char *feature);
+
+const PhysicalRegisterList *passer_sequence(const Passer *passer, const char *name);
+bool passer_is_free(const Passer *passer, PhysicalRegister place);
+void passer_take(Passer *passer, PhysicalRegister place);
+// How many registers of the sequence come before its first free one.
+size_t passer_first_free(const Passer *passer, const char *sequence);
+// Gives the part the first free register of the sequence, if there is one.
+bool passer_use_register(Passer *passer, const char *sequence, Part *part);
+void passer_use_up(Passer *passer, const char *sequence);
+uint64_t passer_use_stack(Passer *passer, uint64_t size, uint64_t alignment);
+// Whether it is the first of several parts of one scalar or vector.
+bool part_starts_split(const PartList *parts, const Part *part);
+
+// Replaces the first `old` in the text, or returns NULL if there is none.
+const char *fetch_replace(Fetch *fetch, const char *text, const char *old, const char *replacement);
+void fetch_refuse_relocation(Fetch *fetch, const Relocation *relocation);
