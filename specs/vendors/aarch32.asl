@@ -1,13 +1,15 @@
-// The processor that Arm's pseudocode is run on: A32, little-endian, with every extension there and turned on, and with
-// memory that faults only for alignment. These definitions come before those of shared_pseudocode.xml, and stand for
-// its model of modes, traps and translation. The names that start with `Target.` are built in.
+// The processor that Arm's pseudocode is run on: A32 in user mode, little-endian, with every extension there and turned on,
+// and with memory that faults only for alignment. These definitions come before those of shared_pseudocode.xml, and
+// stand for its model of modes, traps and translation. The names that start with `Target.` are built in.
 
 boolean UsingAArch32()
     return TRUE;
 bit PSTATE.T
     return '0';
-bit PSTATE.E
-    return '0';
+bits(2) PSTATE.EL
+    return '00';
+boolean BigEndian()
+    return FALSE;
 bits(4) AArch32.CurrentCond()
     return Target.Condition();
 
@@ -34,6 +36,14 @@ boolean HaveSHA1Ext()
 boolean HaveSHA256Ext()
     return TRUE;
 boolean HaveAArch32Int8MatMulExt()
+    return TRUE;
+boolean HaveAArch32BF16Ext()
+    return TRUE;
+boolean HaveFP16MulNoRoundingToFP32Ext()
+    return TRUE;
+boolean HaveFCADDExt()
+    return TRUE;
+boolean HaveFJCVTZSExt()
     return TRUE;
 
 CheckAdvSIMDEnabled()
@@ -133,14 +143,29 @@ MemA[bits(32) at, integer bytes] = bits(8*bytes) contents
     if UInt(at) MOD bytes != 0 then Target.Fault();
     MemU[at, bytes] = contents;
 
+bits(8*bytes) MemO[bits(32) at, integer bytes]
+    return MemA[at, bytes];
+MemO[bits(32) at, integer bytes] = bits(8*bytes) contents
+    MemA[at, bytes] = contents;
+
+bits(8*bytes) MemU_unpriv[bits(32) at, integer bytes]
+    return MemU[at, bytes];
+MemU_unpriv[bits(32) at, integer bytes] = bits(8*bytes) contents
+    MemU[at, bytes] = contents;
+
+Hint_PreloadData(bits(32) at)
+    return;
+Hint_PreloadDataForWrite(bits(32) at)
+    return;
+Hint_PreloadInstr(bits(32) at)
+    return;
+
 // Arm's shifts build a value whose width depends on the amount. These stand in where the amount is not known.
 
 (bits(N), bit) Varying.LSL_C(bits(N) value, integer amount)
     shifted = UInt(value) << amount;
     return (shifted<N-1:0>, shifted<N>);
 (bits(N), bit) Varying.LSR_C(bits(N) value, integer amount)
-    shifted = (2 * UInt(value)) >> amount;
-    return (shifted<N:1>, shifted<0>);
+    return ((UInt(value) >> amount)<N-1:0>, ((2 * UInt(value)) >> amount)<0>);
 (bits(N), bit) Varying.ASR_C(bits(N) value, integer amount)
-    shifted = (2 * SInt(value)) >> amount;
-    return (shifted<N:1>, shifted<0>);
+    return ((SInt(value) >> amount)<N-1:0>, ((2 * SInt(value)) >> amount)<0>);

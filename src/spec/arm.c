@@ -149,6 +149,17 @@ static bool has_matching_member(Pairing *pairing, Family family) {
     return false;
 }
 
+// A draft is of one word, as a table of immediates would not be worth reading.
+static void draft_family(Sitting *sitting, Pairing *pairing, Family family) {
+    bool is_wanted = sitting->hearing->wants_drafts && !sitting->is_varying && *family.items[0].text != '.';
+    size_t apart = is_wanted && family.count > 1;
+    if (apart)
+        hear_family(sitting, (Family){family.items, 1});
+    else if (is_wanted)
+        draft_write(&sitting->hearing->drafts, pairing, sitting->entry->name, &(StringList){0});
+    lack(sitting, (Family){family.items + apart, family.count - apart});
+}
+
 static void compare_family(Sitting *sitting, Pairing *pairing, const FamilyTerms *terms) {
     Family family = terms->family;
     size_t encodable = family_partition(pairing, terms, pairing_execute(pairing));
@@ -172,30 +183,18 @@ static void hear_family(Sitting *sitting, Family family) {
     Telling telling = begin_telling(sitting, pairing, terms.word);
     if (!tell(sitting, &telling, &terms, sitting->decode))
         return;
-    if (!family.items[0].text) {
-        if (!sitting->is_varying)
-            hearing_refuse(hearing, "LLVM's disassembler does not know the encoding");
-        return;
-    }
-    if (!pairing_match(pairing, family_line(pairing, &terms)) && family.count > 1) {
-        if (has_matching_member(pairing, family)) {
-            hear_parts(sitting, family, family_split(family));
-        } else {
-            hear_family(sitting, (Family){family.items, 1});
-            lack(sitting, (Family){family.items + 1, family.count - 1});
-        }
+    if (!pairing_match(pairing, family_line(pairing, &terms)) && family.count > 1 &&
+        has_matching_member(pairing, family)) {
+        hear_parts(sitting, family, family_split(family));
         return;
     }
     if (!tell(sitting, &telling, &terms, sitting->execute))
         return;
     describe_state(&telling);
-    if (pairing->instruction) {
+    if (pairing->instruction)
         compare_family(sitting, pairing, &terms);
-        return;
-    }
-    lack(sitting, family);
-    if (hearing->wants_drafts && !sitting->is_varying)
-        draft_write(&hearing->drafts, pairing, sitting->entry->name, &(StringList){0});
+    else
+        draft_family(sitting, pairing, family);
 }
 
 static void hear_variations(Sitting *sitting) {

@@ -18,8 +18,12 @@ static uint32_t field_mask(Field field) {
     return (uint32_t)(bits_low_mask(field.width) << field.low);
 }
 
-// Reads a <box>, and fixes the bits for which it has a 0 or a 1, also in parentheses. A box that joins several fields
-// does not give its bits in order. Returns a width of 0 if it is out of range.
+static unsigned long span_of(Arena *arena, const xmlNode *cell) {
+    return MIN(strtoul(xml_attribute(arena, cell, "colspan", "1"), NULL, 10), WORD_WIDTH);
+}
+
+// Reads a <box>, and fixes the bits for which it has a 0 or a 1, also in parentheses. A box that joins distant fields
+// has fewer cells than bits, and fixes none. Returns a width of 0 if it is out of range.
 static Field read_box(Arena *arena, const xmlNode *box, Encoding *encoding) {
     unsigned long high = strtoul(xml_attribute(arena, box, "hibit", "32"), NULL, 10);
     unsigned long width = strtoul(xml_attribute(arena, box, "width", "1"), NULL, 10);
@@ -28,7 +32,10 @@ static Field read_box(Arena *arena, const xmlNode *box, Encoding *encoding) {
         return field;
     field.low = (unsigned)(high + 1 - width);
     field.width = (unsigned)width;
-    unsigned long done = strchr(field.name, ':') ? width : 0;
+    unsigned long done = width;
+    DOCUMENT_EACH(cell, box, "c")
+    done -= span_of(arena, cell);
+    done = done ? width : 0;
     DOCUMENT_EACH(cell, box, "c") {
         const char *text = document_text(arena, cell);
         const char *digit = text + (*text == '(');
@@ -36,7 +43,7 @@ static Field read_box(Arena *arena, const xmlNode *box, Encoding *encoding) {
             encoding->fixed |= UINT32_C(1) << (high - done);
             encoding->value |= (uint32_t)(*digit - '0') << (high - done);
         }
-        done += MIN(strtoul(xml_attribute(arena, cell, "colspan", "1"), NULL, 10), WORD_WIDTH);
+        done += span_of(arena, cell);
     }
     return field;
 }

@@ -11,19 +11,21 @@ enum {
     MEMBERSHIP = -1, // Stands for a table of whether a word is a member.
 };
 
-// An immediate is an integer after a `#`.
+// An immediate is the magnitude of an integer after a `#`.
 static Member describe(Arena *arena, uint32_t word, const char *text) {
-    Member member = {word, text, .shape = ""};
     if (!text)
-        return member;
+        return (Member){word, arena_format(arena, ".inst 0x%08" PRIx32, word), .shape = ".inst"};
+    Member member = {word, .text = text};
     char *shape = arena_allocate(arena, strlen(text) + 1);
     member.shape = shape;
     for (size_t count = 0; *text;) {
         char *end = NULL;
         bool follows_sign = (*shape++ = *text++) == '#' && count < MOST_IMMEDIATES;
+        if (follows_sign && *text == '-')
+            *shape++ = *text++;
         uint64_t value = follows_sign ? strtoull(text, &end, 0) : 0;
         if (follows_sign && end != text && *end != '.') {
-            member.immediates[count++] = (int64_t)value;
+            member.immediates[count++] = value;
             *shape++ = '?';
             text = end;
         }
@@ -87,7 +89,7 @@ static Term *tabulate(Terms *terms, const FamilyTerms *whole, Family part, uint3
     if (!part.count)
         return column == MEMBERSHIP ? term_truth(terms, false) : NULL;
     if (!undecided)
-        return term_truth(terms, column == MEMBERSHIP || (uint64_t)part.items[0].immediates[column] >> bit & 1);
+        return term_truth(terms, column == MEMBERSHIP || part.items[0].immediates[column] >> bit & 1);
     unsigned top = bits_needed(undecided) - 1;
     size_t zeros = 0;
     while (zeros < part.count && !(part.items[zeros].word >> top & 1))
@@ -105,22 +107,21 @@ static const char *immediate_text(Pairing *pairing, const FamilyTerms *terms, in
     Arena *arena = pairing->terms->arena;
     const Member *members = terms->family.items;
     uint64_t magnitudes = 0;
-    bool is_signed = false;
+
     bool varies = false;
     for (size_t i = 0; i < terms->family.count; i++) {
-        int64_t value = members[i].immediates[column];
-        magnitudes |= (uint64_t)(value < 0 ? ~value : value);
-        is_signed |= value < 0;
+        uint64_t value = members[i].immediates[column];
+        magnitudes |= value;
         varies |= value != members[0].immediates[column];
     }
     if (!varies)
-        return arena_format(arena, "%" PRId64, members[0].immediates[column]);
+        return arena_format(arena, magnitudes > UINT16_MAX ? "%#" PRIx64 : "%" PRIu64, magnitudes);
     TermList bits = {0};
-    for (unsigned bit = 0; bit < bits_needed(magnitudes) + is_signed; bit++)
+    for (unsigned bit = 0; bit < bits_needed(magnitudes); bit++)
         VECTOR_PUSH(arena, &bits, tabulate(pairing->terms, terms, terms->family, terms->varying, column, bit));
     const char *name = arena_format(arena, "IMMEDIATE%d", column);
     constants_define(pairing->constants, name, term_concat_list(pairing->terms, &bits));
-    return is_signed ? arena_format(arena, "signed(%s)", name) : name;
+    return name;
 }
 
 const char *family_line(Pairing *pairing, const FamilyTerms *terms) {

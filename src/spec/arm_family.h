@@ -10,9 +10,9 @@ enum {
 
 typedef struct {
     uint32_t word;
-    const char *text;  // NULL if LLVM does not decode it.
+    const char *text;  // A directive, if LLVM does not decode it.
     const char *shape; // The text, with a `?` for each of the immediates.
-    int64_t immediates[MOST_IMMEDIATES];
+    uint64_t immediates[MOST_IMMEDIATES];
 } Member;
 
 // In the order of their words.

@@ -68,12 +68,12 @@ static const Node *parse_slices(Reader *reader, const Node *value) {
     return slices;
 }
 
-// fields = name "." "<" name {"," name} ">"
+// fields = [name "."] "<" name {"," name} ">"
 static const Node *parse_fields(Reader *reader, const char *record) {
     const Node *fields = NULL;
     reader_expect(reader, "<");
     do {
-        const char *name = arena_format(reader->arena, "%s.%s", record, reader_word(reader));
+        const char *name = arena_format(reader->arena, "%s%s%s", record, *record ? "." : "", reader_word(reader));
         fields = joined(reader, fields, reader_named(reader, NODE_NAME, name));
     } while (reader_accept(reader, ","));
     close_slice(reader);
@@ -125,6 +125,8 @@ static const Node *parse_primary(Reader *reader) {
     }
     if (reader_accept(reader, "if"))
         return parse_choice(reader);
+    if (reader_sees(reader, "<"))
+        return parse_fields(reader, "");
     if (!reader_sees(reader, "bits bit integer boolean"))
         return parse_named(reader);
     const Node *type = parse_type(reader);

@@ -74,12 +74,18 @@ static bool list_cells(Trial *trial) {
     return true;
 }
 
-// The counterexample lists the immediates, and then the pairing's inputs.
+// NULL for an input that is not shown, as it is zero.
+static const json_t *lanes_of_input(const json_t *counterexample, const char *name) {
+    JSON_EACH (shown, json_object_get(counterexample, "inputs"))
+        if (has_string(shown, "name", name))
+            return json_object_get(shown, "lanes");
+    return NULL;
+}
+
 static void set_inputs(Trial *trial, const json_t *counterexample) {
-    size_t index = trial->pairing->immediates.count;
+
     VECTOR_EACH (input, &trial->pairing->inputs) {
-        const json_t *lanes =
-            json_object_get(json_array_get(json_object_get(counterexample, "inputs"), index++), "lanes");
+        const json_t *lanes = lanes_of_input(counterexample, input->name);
         for (unsigned lane = 0; lane < json_array_size(lanes); lane++) {
             Bits bits = read_lane(trial->arena, lanes, lane, input->lane_width);
             for (unsigned i = 0; i < bits.width; i++) {

@@ -2,12 +2,19 @@
 
 #include "term/walk.h"
 
-#include <ctype.h>
+#include <assert.h>
 
 enum {
     LONGEST_INLINE = 60,
     NARROWEST_LANE = 8,
 };
+
+// A register of the line.
+typedef struct {
+    Holding holding;
+    const char *name;
+    Term *own; // A variable for its own bits, whose name is their spelling.
+} Hole;
 
 typedef struct {
     Pairing *pairing;
@@ -15,13 +22,13 @@ typedef struct {
     Arena *arena;
     Text *text;
     const char *indent;
-    Map spellings;      // Of the terms that are written so far.
-    Map operands;       // From what a cell held on entry to the part of the operand that stands for it.
-    TermList holes;     // A variable for each operand, whose name is its spelling.
-    HoldingList places; // The registers of the line, each named as its place is written.
+    Map spellings; // Of the terms that are written so far.
+    Map operands;  // From what a cell held on entry to the part of a hole that stands for it.
+    VECTOR(Hole) holes;
     unsigned temporaries;
 } Drafter;
 
+// %0 to %2 are the operands, and %w is the width.
 static const char *const FORMATS[TERM_OP_COUNT] = {
     [TERM_ITE] = "(%0 ? %1 : %2)",
     [TERM_NOT] = "(~%0)",
@@ -50,18 +57,41 @@ static const char *operand_text(const Drafter *drafter, const Term *term, unsign
     return map_get(&drafter->spellings, term->operands[index]);
 }
 
+static const char *spell_joined(const Drafter *drafter, const Term *term, unsigned count) {
+    Text text = {.arena = drafter->arena};
+    for (unsigned i = count; i-- > 0;) {
+        text_separate(&text, JOINTS[term->op]);
+        text_append(&text, operand_text(drafter, term, i));
+    }
+    if (count == 1)
+        return text_string(&text);
+    return arena_format(text.arena, "%s(%s)", term->op == TERM_CONCAT ? "concat" : "", text_string(&text));
+}
+
+static const char *spell_concatenation(const Drafter *drafter, Term *term) {
+    const Term *top = term->operands[term->count - 1];
+    bool extends_sign = term_signed_width(drafter->terms, term) == term->width - top->width;
+    if (!term_is_zero(top) && !extends_sign)
+        return spell_joined(drafter, term, term->count);
+    return arena_format(drafter->arena, "%s(%s, %u)", term_is_zero(top) ? "zext" : "sext",
+                        spell_joined(drafter, term, term->count - 1), term->width);
+}
+
 // Its operands have their spellings.
-static const char *spell_operation(const Drafter *drafter, const Term *term) {
+static const char *spell_operation(const Drafter *drafter, Term *term) {
     Text text = {.arena = drafter->arena};
     if (term->op == TERM_VARIABLE)
         return term->name + (*term->name == '%');
     if (term->op == TERM_CONSTANT)
         return arena_format(text.arena, "bits(%u, %s)", term->width,
-                            bits_format_number(text.arena, term_bits(term), false, 255));
+                            bits_format_number(text.arena, term_bits(term), false, UINT8_MAX));
     if (term->op == TERM_EXTRACT)
         return arena_format(text.arena, "%s[%u:%u]", operand_text(drafter, term, 0), term->parameter + term->width - 1,
                             term->parameter);
-    for (const char *format = FORMATS[term->op]; format && *format; format++) {
+    if (JOINTS[term->op])
+        return term->op == TERM_CONCAT ? spell_concatenation(drafter, term) : spell_joined(drafter, term, term->count);
+    assert(FORMATS[term->op]); // The pseudocode makes no floating-point terms.
+    for (const char *format = FORMATS[term->op]; *format; format++) {
         if (format[0] != '%' || format[1] == ' ')
             text_append_span(&text, format, 1);
         else if (*++format == 'w')
@@ -69,13 +99,12 @@ static const char *spell_operation(const Drafter *drafter, const Term *term) {
         else
             text_append(&text, operand_text(drafter, term, (unsigned)(*format - '0')));
     }
-    if (!JOINTS[term->op])
-        return text_string(&text);
-    for (unsigned i = term->count; i-- > 0;) {
-        text_separate(&text, JOINTS[term->op]);
-        text_append(&text, operand_text(drafter, term, i));
-    }
-    return arena_format(text.arena, "%s(%s)", term->op == TERM_CONCAT ? "concat" : "", text_string(&text));
+    return text_string(&text);
+}
+
+static const char *without_parentheses(Arena *arena, const char *spelling) {
+    size_t length = strlen(spelling);
+    return *spelling == '(' && spelling[length - 1] == ')' ? arena_string(arena, spelling + 1, length - 2) : spelling;
 }
 
 // What grows long gets a name, on a line of its own.
@@ -86,44 +115,46 @@ static const char *spell(Drafter *drafter, Term *root) {
             continue;
         const char *spelling = spell_operation(drafter, *term);
         if (strlen(spelling) > LONGEST_INLINE && *term != root) {
-            text_format(drafter->text, "%slet t%u = %s\n", drafter->indent, ++drafter->temporaries, spelling);
+            text_format(drafter->text, "%slet t%u = %s\n", drafter->indent, ++drafter->temporaries,
+                        without_parentheses(drafter->arena, spelling));
             spelling = arena_format(drafter->arena, "t%u", drafter->temporaries);
         }
         map_put(drafter->arena, &drafter->spellings, *term, (void *)spelling);
     }
-    return map_get(&drafter->spellings, root);
+    return without_parentheses(drafter->arena, map_get(&drafter->spellings, root));
 }
 
 static Term *in_operands(Drafter *drafter, Term *term) {
     return term_substitute(drafter->terms, term, &drafter->operands);
 }
 
-// The lane of the value, written in the same lane of the operands: one of its own width, or one bit of a mask. What it
-// takes from other lanes is left as it is.
+static Term *spelt_as(Drafter *drafter, unsigned width, const char *spelling) {
+    return term_variable(drafter->terms, VARIABLE_INPUT, width, spelling);
+}
+
+// The lane of the value, with the same lane of each hole as its item. What it takes from other lanes stays as it is.
 static Term *in_own_lane(Drafter *drafter, Term *value, unsigned width, unsigned lane, const TermList *items) {
     Map lanes = {0};
     for (size_t i = 0; i < items->count; i++) {
-        Term *hole = drafter->holes.items[i];
+        Term *own = drafter->holes.items[i].own;
         unsigned low = lane * items->items[i]->width;
-        if (low + items->items[i]->width <= hole->width)
-            map_put(drafter->arena, &lanes, hole, term_insert(drafter->terms, hole, low, items->items[i]));
+        if (low + items->items[i]->width <= own->width)
+            map_put(drafter->arena, &lanes, own, term_insert(drafter->terms, own, low, items->items[i]));
     }
     return term_substitute(drafter->terms, term_lane(drafter->terms, value, width, lane), &lanes);
 }
 
-// Writes a loop, if every lane of the value is the same function of its operands' lanes.
+// Writes a loop, if every lane of the value is the same function of its operands' lanes, and of one bit of a mask.
 static bool write_lanewise(Drafter *drafter, const char *place, Term *value, unsigned width) {
-    TermList items = {0};
-    for (size_t i = 0; i < drafter->holes.count; i++) {
-        const Term *hole = drafter->holes.items[i];
-        unsigned own = drafter->places.items[i].lane_width == 1 ? 1 : width;
-        VECTOR_PUSH(drafter->arena, &items,
-                    term_variable(drafter->terms, VARIABLE_INPUT, own,
-                                  arena_format(drafter->arena, "%s.lane(%u, i)", hole->name, own)));
-    }
     unsigned count = (term_unsigned_width(value) + width - 1) / width;
     if (width < NARROWEST_LANE || count < 2)
         return false;
+    TermList items = {0};
+    VECTOR_EACH (hole, &drafter->holes) {
+        unsigned own = hole->holding.lane_width == 1 ? 1 : width;
+        VECTOR_PUSH(drafter->arena, &items,
+                    spelt_as(drafter, own, arena_format(drafter->arena, "%s.lane(%u, i)", hole->name, own)));
+    }
     Term *first = in_own_lane(drafter, value, width, 0, &items);
     for (unsigned lane = 1; lane < count; lane++)
         if (in_own_lane(drafter, value, width, lane, &items) != first)
@@ -131,63 +162,85 @@ static bool write_lanewise(Drafter *drafter, const char *place, Term *value, uns
     Drafter inner = *drafter;
     inner.indent = "    ";
     inner.spellings = (Map){0};
-    text_format(drafter->text, "  var result = bits(%u, 0)\n  for i in 0 ..< %u\n", value->width, count);
+    unsigned name = ++inner.temporaries;
+    text_format(drafter->text, "  var t%u = bits(%u, 0)\n  for i in 0 ..< %u\n", name, value->width, count);
     const char *lane = spell(&inner, first);
-    text_format(drafter->text, "    result.lane(%u, i) = %s\n  %s = result\n", width, lane, place);
+    text_format(drafter->text, "    t%u.lane(%u, i) = %s\n  %s = t%u\n", name, width, lane, place, name);
+    drafter->temporaries = inner.temporaries;
     return true;
 }
 
-static void write_result(Drafter *drafter, const Holding *result) {
-    const char *place = result->name + (*result->name == '%');
-    for (size_t i = 0; i < drafter->places.count; i++)
-        if (registers_overlap(drafter->places.items[i].reference, result->reference)) {
-            RegisterRef hole = drafter->places.items[i].reference;
-            unsigned low = (cells_of(result->reference).first - cells_of(hole).first) * hole.class->file->cell_width;
-            place = drafter->holes.items[i]->name;
-            if (result->value->width < hole.class->stride)
-                place = arena_format(drafter->arena, "%s[%u:%u]", place, low + result->value->width - 1, low);
+// How to name the bits that the result sets: within a hole, or else within its own register.
+static const char *spell_place(const Drafter *drafter, const Holding *result, unsigned width) {
+    const char *name = result->name + (*result->name == '%');
+    RegisterRef outer = result->reference;
+    VECTOR_EACH (hole, &drafter->holes) {
+        if (registers_overlap(hole->holding.reference, result->reference) &&
+            hole->holding.reference.class->stride >= width) {
+            name = hole->name;
+            outer = hole->holding.reference;
         }
+    }
+    unsigned low = (cells_of(result->reference).first - cells_of(outer).first) * outer.class->file->cell_width;
+    bool is_wider = width > outer.class->width;
+    name = is_wider ? arena_format(drafter->arena, "whole(%s)", name) : name;
+    if (width == (is_wider ? outer.class->stride : outer.class->width))
+        return name;
+    return arena_format(drafter->arena, "%s[%u:%u]", name, low + width - 1, low);
+}
+
+static void write_result(Drafter *drafter, const Holding *result) {
     unsigned width = MIN(result->value->width, result->reference.class->stride);
+    const char *place = spell_place(drafter, result, width);
     Term *value = in_operands(drafter, term_extract(drafter->terms, result->value, 0, width));
-    if (drafter->pairing->results.count > 2 || !write_lanewise(drafter, place, value, result->lane_width)) {
+    if (!write_lanewise(drafter, place, value, result->lane_width)) {
         const char *spelling = spell(drafter, value);
         text_format(drafter->text, "  %s = %s\n", place, spelling);
     }
 }
 
-static const char *add_hole(Drafter *drafter, RegisterRef reference) {
-    const RegisterClass *class = reference.class;
-    const char *name = arena_format(drafter->arena, "o%zu", drafter->holes.count + 1);
-    Term *hole = term_variable(drafter->terms, VARIABLE_INPUT, class->stride,
-                               class->width < class->stride ? arena_format(drafter->arena, "whole(%s)", name) : name);
-    Term *entry = pairing_entry(drafter->pairing, reference);
-    Holding place = {.reference = reference};
-    VECTOR_EACH (input, &drafter->pairing->inputs)
-        place.lane_width = input->value == entry ? input->lane_width : place.lane_width;
-    VECTOR_PUSH(drafter->arena, &drafter->holes, hole);
-    VECTOR_PUSH(drafter->arena, &drafter->places, place);
-    for (unsigned i = 0, width = class->file->cell_width; i < cells_of(reference).count; i++)
-        map_put(drafter->arena, &drafter->operands, term_lane(drafter->terms, entry, width, i),
-                term_lane(drafter->terms, hole, width, i));
-    return arena_format(drafter->arena, "<%s:%s>", name, class->name);
+// The pairing may know a narrower class for the register, and its lanes.
+static Holding describe_register(const Pairing *pairing, RegisterRef named) {
+    const HoldingList *const lists[] = {&pairing->inputs, &pairing->results};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        VECTOR_EACH (known, lists[i])
+            if (registers_overlap(known->reference, named) && known->reference.class->width == named.class->width)
+                return *known;
+    return (Holding){.reference = named};
 }
 
-static const char *template_word(Drafter *drafter, const char *word, size_t length) {
-    const char *text = arena_string(drafter->arena, word, length);
+static const char *add_hole(Drafter *drafter, RegisterRef named) {
+    Terms *terms = drafter->terms;
+    Hole hole = {describe_register(drafter->pairing, named),
+                 .name = arena_format(drafter->arena, "o%zu", drafter->holes.count + 1)};
+    const RegisterClass *class = hole.holding.reference.class;
+    hole.own = spelt_as(drafter, class->width, hole.name);
+    Term *whole =
+        term_insert(terms, spelt_as(drafter, class->stride, arena_format(drafter->arena, "whole(%s)", hole.name)),
+                    class->offset, hole.own);
+    Term *entry = pairing_entry(drafter->pairing, named);
+    for (unsigned i = 0, width = class->file->cell_width; i < cells_of(named).count; i++)
+        if (!term_is_constant(entry))
+            map_put(drafter->arena, &drafter->operands, term_lane(terms, entry, width, i),
+                    term_lane(terms, whole, width, i));
+    VECTOR_PUSH(drafter->arena, &drafter->holes, hole);
+    return arena_format(drafter->arena, "<%s:%s>", hole.name, class->name);
+}
+
+static const char *template_word(Drafter *drafter, const char *word) {
     VECTOR_EACH (immediate, &drafter->pairing->immediates) {
-        if (text_equal(immediate->name, text)) {
-            unsigned width = immediate->bits->width;
-            map_put(drafter->arena, &drafter->operands, immediate->bits,
-                    term_variable(drafter->terms, VARIABLE_INPUT, width,
-                                  arena_format(drafter->arena, "bits(%u, %s)", width, text)));
-            return arena_format(drafter->arena, "<%s:range(0, %u)>", text, (unsigned)bits_low_mask(width));
-        }
+        unsigned width = immediate->bits->width;
+        if (!text_equal(immediate->name, word))
+            continue;
+        map_put(drafter->arena, &drafter->operands, immediate->bits,
+                spelt_as(drafter, width, arena_format(drafter->arena, "bits(%u, %s)", width, word)));
+        return arena_format(drafter->arena, "<%s:range(0, %u)>", word, (unsigned)bits_low_mask(width));
     }
-    size_t prefix = strlen(drafter->pairing->line.set->target->register_prefix);
-    RegisterRef reference = pairing_register(drafter->pairing, word + prefix, length - prefix);
-    return reference.class && text_starts_with(word, drafter->pairing->line.set->target->register_prefix)
-               ? add_hole(drafter, reference)
-               : text;
+    const char *prefix = drafter->pairing->line.set->target->register_prefix;
+    if (!text_starts_with(word, prefix))
+        return word;
+    RegisterRef named = pairing_register(drafter->pairing, word + strlen(prefix), strlen(word) - strlen(prefix));
+    return named.class ? add_hole(drafter, named) : word;
 }
 
 static void write_heading(Drafter *drafter, const StringList *features) {
@@ -196,7 +249,7 @@ static void write_heading(Drafter *drafter, const StringList *features) {
     text_format(drafter->text, "insn \"%.*s", (int)mnemonic, line);
     for (const char *at = line + mnemonic; *at;) {
         size_t length = MAX(text_word_length(at, "%"), 1);
-        text_append(drafter->text, template_word(drafter, at, length));
+        text_append(drafter->text, template_word(drafter, arena_string(drafter->arena, at, length)));
         at += length;
     }
     text_append(drafter->text, "\"\n");

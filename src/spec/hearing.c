@@ -46,6 +46,7 @@ static void record_form(Hearing *hearing, const Pairing *pairing) {
 static Result prove_when(Hearing *hearing, Pairing *pairing, Term *condition) {
     Claim claim = pairing_claim(pairing, condition);
     Result result = {VERDICT_UNKNOWN, "the claim is in error", NULL};
+    hearing->job->deadline = MIN(clock_seconds() + hearing->timeout, hearing->end);
     batch_prove(hearing->job, &claim, &result);
     if (result.verdict == VERDICT_VACUOUS)
         return (Result){VERDICT_UNSUPPORTED, "the definition always faults, or takes no such immediate", NULL};
@@ -97,9 +98,10 @@ void hearing_lack(Hearing *hearing, const char *text, size_t instances) {
     hearing->lacking += instances;
 }
 
-bool hearing_is_over(const Hearing *hearing) {
-    Verdict verdict = hearing->job->result.verdict;
-    return verdict == VERDICT_WRONG || (verdict == VERDICT_UNKNOWN && clock_seconds() > hearing->job->deadline);
+bool hearing_is_over(Hearing *hearing) {
+    if (clock_seconds() > hearing->end)
+        record(hearing, (Result){VERDICT_UNKNOWN, OUT_OF_TIME, NULL});
+    return gravity(hearing->job->result.verdict) >= gravity(VERDICT_UNKNOWN);
 }
 
 void hearing_close(Hearing *hearing) {
@@ -110,9 +112,9 @@ void hearing_close(Hearing *hearing) {
     else if (!hearing->proved)
         hearing_refuse(hearing, "the pseudocode defines no instance that was tried");
     if (lacking && job->result.verdict == VERDICT_PROVED)
-        job->result.reason =
-            arena_format(job->arena, "but we have no definition of `%s`%s", lacking,
-                         hearing->lacking > 1 ? arena_format(job->arena, " and %zu more", hearing->lacking - 1) : "");
+        job->result.reason = arena_format(
+            job->arena, "there is no definition of `%s`%s", lacking,
+            hearing->lacking > 1 ? arena_format(job->arena, ", or of %zu more", hearing->lacking - 1) : "");
     if (lacking)
         json_object_set_new(job->fields, "lacking", result_string(lacking));
     if (hearing->drafts.length)

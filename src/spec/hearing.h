@@ -10,6 +10,8 @@ typedef struct {
     const Platform *platform;
     const BugList *oracle_bugs; // NULL unless a disagreement is to be put to an oracle.
     bool wants_drafts;
+    double timeout; // Of each claim.
+    double end;     // Of them all, by clock_seconds.
 
     Arena *scratch; // Of the latest pairing.
     size_t proved;  // Instances.
@@ -25,6 +27,6 @@ bool hearing_prove(Hearing *hearing, Pairing *pairing, size_t instances);
 void hearing_refuse(Hearing *hearing, const char *format, ...) PRINTF_LIKE(2, 3);
 // We have no definition of these instances.
 void hearing_lack(Hearing *hearing, const char *text, size_t instances);
-// Whether nothing that is still to be proved can change the verdict.
-bool hearing_is_over(const Hearing *hearing);
+// Whether there is no use in going on: a claim was not proved, or the time is up.
+bool hearing_is_over(Hearing *hearing);
 void hearing_close(Hearing *hearing);

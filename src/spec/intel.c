@@ -73,6 +73,31 @@ typedef struct {
     IntelBinding binding;
 } Telling;
 
+static void restrict_domain(Telling *telling) {
+    Flow *flow = &telling->run.flow;
+    Arena *arena = flow->terms->arena;
+    Parsed domain = intel_parse(arena, arena_format(arena, "RETURN %s", telling->binding.domain), &(Glossary){0});
+    if (domain.problem)
+        flow_fail(flow, "%s", domain.problem);
+    Frame frame = {0};
+    VECTOR_EACH (parameter, &telling->binding.frame.variables)
+        frame_set(arena, &frame, parameter->name, parameter->value);
+    telling->run.pairing->assumed = datum_truth(flow, flow_call(flow, &frame, domain.tree));
+}
+
+// What the pseudocode stores through the pointer is the register's result, and is not in memory.
+static void take_outlet(IntelRun *run, const Outlet *outlet) {
+    Memory *memory = &run->pairing->vendor.memory;
+    unsigned size = memory->accesses.count ? memory->accesses.items[0].size : 0;
+    VECTOR_EACH (access, &memory->accesses)
+        if (access->address != outlet->pointer || !access->is_store)
+            size = 0;
+    if (!size)
+        flow_fail(&run->flow, "the pseudocode does not simply store its second result");
+    pairing_add_result(run->pairing, outlet->reference, memory_contents(memory, outlet->pointer, size).bytes, 0);
+    memory->accesses.count = memory->committed = 0;
+}
+
 static void run_operation(void *context) {
     Telling *telling = context;
     IntelRun *run = &telling->run;
@@ -83,7 +108,10 @@ static void run_operation(void *context) {
     run->capacity = MAX(parameter_width(declared), WORD_BITS);
     VECTOR_EACH (parameter, &telling->intrinsic->parameters)
         run->capacity = MAX(run->capacity, parameter_width(parameter));
+    restrict_domain(telling);
     Datum result = flow_call(flow, &telling->binding.frame, telling->operation);
+    VECTOR_EACH (outlet, &telling->binding.outlets)
+        take_outlet(run, outlet);
     if (!place.class) {
         VECTOR_EACH (access, &run->pairing->vendor.memory.accesses)
             if (access->is_store)
@@ -113,15 +141,26 @@ static StringList known_features(Arena *arena, const Target *target, const Intri
     return known;
 }
 
+// The guide does not say that a write of 32 bits clears the rest of a general register.
+static void write_draft(Hearing *hearing, Pairing *pairing, const Intrinsic *intrinsic) {
+    VECTOR_EACH (result, &pairing->results)
+        if (result->reference.class->width == 32)
+            result->value = term_zero_extend(pairing->terms, result->value, result->reference.class->stride);
+    StringList features = known_features(hearing->scratch, hearing->platform->target, intrinsic);
+    draft_write(&hearing->drafts, pairing, intrinsic->name, &features);
+}
+
 static void hear_instruction(Hearing *hearing, const BindingRules *rules, Telling telling,
                              IntelInstruction instruction);
 
-// For pseudocode whose very shape depends on the immediate.
+// For pseudocode whose very shape depends on the immediate, and for the scale of an address, whose four values are much
+// easier one by one.
 static void hear_each_control(Hearing *hearing, const BindingRules *rules, Telling telling,
                               IntelInstruction instruction) {
-    for (unsigned control = 0;
-         control <= UINT8_MAX && hearing->job->result.verdict == VERDICT_PROVED && !hearing->lacking; control++) {
-        instruction.control = arena_format(hearing->job->arena, "%u", control);
+    bool is_scale = strstr(instruction.form, "vm") != NULL;
+    for (unsigned i = 0;
+         i < (is_scale ? 4 : 256) && hearing->job->result.verdict == VERDICT_PROVED && !hearing->lacking; i++) {
+        instruction.control = arena_format(hearing->job->arena, "%u", is_scale ? 1U << i : i);
         hear_instruction(hearing, rules, telling, instruction);
     }
 }
@@ -141,11 +180,11 @@ static void hear_instruction(Hearing *hearing, const BindingRules *rules, Tellin
             hearing_refuse(hearing, "%s", telling.run.flow.problem);
     } else if (!pairing->instruction) {
         hearing_lack(hearing, pairing->line.start.source->text, 1);
-        StringList features = known_features(hearing->scratch, hearing->platform->target, telling.intrinsic);
         if (hearing->wants_drafts)
-            draft_write(&hearing->drafts, pairing, telling.intrinsic->name, &features);
+            write_draft(hearing, pairing, telling.intrinsic);
     } else {
-        pairing->assumed = term_not(pairing->terms, pairing_execute(pairing));
+        pairing->assumed =
+            term_and(pairing->terms, pairing->assumed, term_not(pairing->terms, pairing_execute(pairing)));
         if (telling.binding.result.class && !pairing_writes(pairing, telling.binding.result))
             hearing_refuse(hearing, "the definition does not write the operand that is taken for the result");
         else
@@ -166,7 +205,8 @@ static void hear(Hearing *hearing, const Entry *entry, const void *shared) {
     Telling telling = {.run.flow.glossary = &glossary, .intrinsic = intrinsic, .operation = parsed.tree};
     VECTOR_EACH (instruction, &intrinsic->instructions)
         if (!hearing_is_over(hearing))
-            hear_instruction(hearing, shared, telling, *instruction);
+            (strstr(instruction->form, "vm") ? hear_each_control : hear_instruction)(hearing, shared, telling,
+                                                                                     *instruction);
 }
 
 const Vendor INTEL_VENDOR = {"intel", "x86", "intrinsics_list", read_guide, prepare, hear};

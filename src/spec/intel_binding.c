@@ -13,16 +13,18 @@ typedef struct {
     const char *place;
     unsigned low;
     unsigned width; // Or 0 for that of its type.
+    bool is_output; // It is a pointer, through which the intrinsic stores what the place gets.
 } Placement;
 
 // What is NULL is left as the guide has it.
 typedef struct {
     const char *entries;
     const char *instructions;
-    IntelInstruction replacement;
+    const char *form;
     const char *immediate;
     const char *result;
     const char *all_ones;
+    const char *domain;
     VECTOR(Placement) placements;
 } Rule;
 
@@ -50,7 +52,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Pairing *pairing;
+    IntelInstruction instruction;
     Rule rule;
+    bool is_evex;
     VECTOR(Socket) sockets;
     StringList operands; // As AT&T syntax writes them.
     IntelBinding binding;
@@ -69,17 +73,16 @@ const BindingRules *intel_read_rules(Arena *arena, Diagnostics *diagnostics) {
         return NULL;
     BindingRules *all = ARENA_NEW(arena, BindingRules);
     DOCUMENT_EACH(node, xmlDocGetRootElement(document), "binding") {
-        Rule rule = {xml_attribute(arena, node, "entries", "*"),
-                     xml_attribute(arena, node, "instructions", "*"),
-                     {xml_attribute(arena, node, "mnemonic", NULL), xml_attribute(arena, node, "form", NULL), NULL},
-                     xml_attribute(arena, node, "immediate", NULL),
-                     xml_attribute(arena, node, "result", NULL),
-                     .all_ones = xml_attribute(arena, node, "all-ones", NULL)};
+        Rule rule = {xml_attribute(arena, node, "entries", "*"),        xml_attribute(arena, node, "instructions", "*"),
+                     xml_attribute(arena, node, "form", NULL),          xml_attribute(arena, node, "immediate", NULL),
+                     xml_attribute(arena, node, "result", NULL),        xml_attribute(arena, node, "all-ones", NULL),
+                     .domain = xml_attribute(arena, node, "when", NULL)};
         DOCUMENT_EACH(child, node, "parameter")
         VECTOR_PUSH(arena, &rule.placements,
                     (Placement){xml_attribute(arena, child, "name", ""), xml_attribute(arena, child, "in", ""),
                                 number_in(xml_attribute(arena, child, "low", "")),
-                                number_in(xml_attribute(arena, child, "width", ""))});
+                                number_in(xml_attribute(arena, child, "width", "")),
+                                xml_attribute(arena, child, "output", NULL) != NULL});
         VECTOR_PUSH(arena, &all->rules, rule);
     }
     xmlFreeDoc(document);
@@ -96,14 +99,15 @@ static const char *replace_form(Arena *arena, const char *form, const char *repl
 
 // All the rules that apply, as one.
 static Rule gather_rules(Arena *arena, const BindingRules *all, const char *name, IntelInstruction instruction) {
-    Rule sum = {.replacement = instruction, .result = "1", .all_ones = ""};
+    Rule sum = {.form = instruction.form, .result = "1", .all_ones = "", .domain = "1"};
     VECTOR_EACH (rule, &all->rules) {
         if (!document_matches(arena, name, rule->entries) ||
             !document_matches(arena, instruction.mnemonic, rule->instructions))
             continue;
-        sum.replacement.mnemonic = rule->replacement.mnemonic ? rule->replacement.mnemonic : sum.replacement.mnemonic;
-        sum.replacement.form = replace_form(arena, sum.replacement.form, rule->replacement.form);
+
+        sum.form = replace_form(arena, sum.form, rule->form);
         sum.all_ones = rule->all_ones ? rule->all_ones : sum.all_ones;
+        sum.domain = rule->domain ? rule->domain : sum.domain;
         sum.immediate = rule->immediate ? rule->immediate : sum.immediate;
         sum.result = rule->result ? rule->result : sum.result;
         VECTOR_EACH (placement, &rule->placements)
@@ -151,8 +155,15 @@ static const char *add_register(Binder *binder, Sort sort, unsigned operand, con
     return registers_name(&binder->pairing->ours->registers, reference);
 }
 
+// Only AVX-512 reaches the upper sixteen registers, which matters to a draft.
+static const char *add_vector(Binder *binder, const char *kind, unsigned operand) {
+    bool is_any = binder->is_evex || text_equal(kind, "zmm");
+    const char *class = text_equal(kind, "mm") ? "mmx" : is_any ? kind : arena_format(binder->arena, "%s_low", kind);
+    return add_register(binder, SORT_VECTOR, operand, class, operand);
+}
+
 static const char *add_immediate(Binder *binder, const char *name, unsigned width) {
-    const char *control = width == 8 ? binder->rule.replacement.control : NULL;
+    const char *control = binder->instruction.control;
     Term *value = control ? term_number(binder->pairing->terms, width, number_in(control))
                           : pairing_add_variable(binder->pairing, name, width);
     constants_define(binder->pairing->constants, name, value);
@@ -169,9 +180,9 @@ static const char *add_operand(Binder *binder, const char *kind, unsigned operan
     if (text_equal(kind, "k"))
         return add_register(binder, SORT_MASK, operand, "kreg", operand + 1);
     if (text_ends_with(kind, "mm"))
-        return add_register(binder, SORT_VECTOR, operand, text_equal(kind, "mm") ? "mmx" : kind, operand);
+        return add_vector(binder, kind, operand);
     // A byte or a word goes into a vector from a register of 32 bits.
-    if (kind[0] == 'r' && number_in(kind) < 32 && strstr(binder->rule.replacement.form, "mm"))
+    if (kind[0] == 'r' && number_in(kind) < 32 && text_matches_wildcards(binder->rule.form, "?mm*"))
         kind = "r32";
     if (kind[0] == 'r')
         return add_register(binder, SORT_INTEGER, operand, arena_format(arena, "g%s", kind), general);
@@ -182,14 +193,14 @@ static const char *add_operand(Binder *binder, const char *kind, unsigned operan
         return "";
     }
     const char *base = add_register(binder, SORT_POINTER, operand, "gr64", general);
-    const char *index = add_register(binder, SORT_VECTOR, operand, arena_format(arena, "%cmm", kind[4]), operand);
+    const char *index = add_vector(binder, arena_format(arena, "%cmm", kind[4]), operand);
     return arena_format(arena, "(%s,%s,%s)", base, index, add_immediate(binder, "scale", 4));
 }
 
 static void add_operands(Binder *binder) {
     Arena *arena = binder->arena;
-    StringList operands = text_split(arena, binder->rule.replacement.form, ",");
-    if (binder->rule.immediate && !strstr(binder->rule.replacement.form, "imm8"))
+    StringList operands = text_split(arena, binder->rule.form, ",");
+    if (binder->rule.immediate && !strstr(binder->rule.form, "imm8"))
         VECTOR_PUSH(arena, &operands, "imm8");
     for (unsigned i = 0; i < operands.count; i++) {
         StringList words = text_split(arena, operands.items[i], " ");
@@ -211,7 +222,7 @@ static void add_operands(Binder *binder) {
 
 // AT&T's mnemonic may end with the size of a general register.
 static void match_assembly(Binder *binder) {
-    char *mnemonic = arena_format(binder->arena, "%s", binder->rule.replacement.mnemonic);
+    char *mnemonic = arena_format(binder->arena, "%s", binder->instruction.mnemonic);
     for (char *letter = mnemonic; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     Text operands = {.arena = binder->arena};
@@ -246,38 +257,67 @@ static void plug(Binder *binder, const Parameter *parameter, Socket *socket, uns
     Terms *terms = binder->pairing->terms;
     unsigned type_width = parameter_width(parameter);
     width = width ? width : type_width;
-    if (!socket || !width || (!socket->value && low + width > socket->reference.class->stride)) {
+    bool is_loaded = socket && socket->sort != sort_of(parameter);
+    if (!socket || !width ||
+        (is_loaded ? width % 8 : !socket->value && low + width > socket->reference.class->stride)) {
         refuse(binder, "the instruction has no operand for the parameter `%s`", parameter->name);
         return;
     }
     socket->is_taken = true;
     Term *bits = socket->value;
     if (!bits) {
-        pairing_add_input(binder->pairing, socket->reference, parameter->name, parameter_lane_width(parameter));
-        bits = term_extract(terms, pairing_entry(binder->pairing, socket->reference), low, width);
+        pairing_add_input(binder->pairing, socket->reference, parameter->name,
+                          is_loaded ? 0 : parameter_lane_width(parameter));
+        bits =
+            term_extract(terms, pairing_entry(binder->pairing, socket->reference), low, is_loaded ? WORD_BITS : width);
     }
+    if (is_loaded)
+        bits = pairing_load(binder->pairing, bits, width / 8, term_truth(terms, true));
     Datum value = datum_bits(term_zero_extend(terms, bits, type_width));
     value.signed_width = text_starts_with(parameter->element, "SI") ? number_in(parameter->element) : 0;
     frame_set(binder->arena, &binder->binding.frame, parameter->name,
-              socket->sort == SORT_POINTER ? (Datum){DATUM_NUMBER, .base = bits} : value);
+              sort_of(parameter) == SORT_POINTER ? (Datum){DATUM_NUMBER, .base = bits} : value);
+}
+
+static void place_parameter(Binder *binder, const Parameter *parameter, const Placement *placement) {
+    Socket *socket = socket_at(binder, placement->place, placement->is_output ? SORT_INTEGER : sort_of(parameter));
+    if (!socket || !placement->is_output) {
+        plug(binder, parameter, socket, placement->low, placement->width);
+        return;
+    }
+    Term *pointer = term_variable(binder->pairing->terms, VARIABLE_INPUT, WORD_BITS, parameter->name);
+    VECTOR_PUSH(binder->arena, &binder->binding.outlets, (Outlet){pointer, socket->reference});
+    frame_set(binder->arena, &binder->binding.frame, parameter->name, (Datum){DATUM_NUMBER, .base = pointer});
+}
+
+static bool takes_pointer(const Intrinsic *intrinsic) {
+    VECTOR_EACH (parameter, &intrinsic->parameters)
+        if (sort_of(parameter) == SORT_POINTER)
+            return true;
+    return false;
+}
+
+// The last that is free and of its sort, though a write mask comes before a destination. A vector may be in memory.
+static Socket *usual_socket(const Binder *binder, const Intrinsic *intrinsic, Sort sort) {
+    Socket *last = NULL;
+    VECTOR_EACH (socket, &binder->sockets) {
+        bool fits =
+            socket->sort == sort || (socket->sort == SORT_POINTER && sort == SORT_VECTOR && !takes_pointer(intrinsic));
+        bool yields = last && sort == SORT_MASK && !last->operand && socket->operand == 1;
+        last = fits && !socket->is_taken && !yields ? socket : last;
+    }
+    return last;
 }
 
 static void plug_parameters(Binder *binder, const Intrinsic *intrinsic) {
     VECTOR_EACH (placement, &binder->rule.placements)
         VECTOR_EACH (parameter, &intrinsic->parameters)
             if (text_equal(parameter->name, placement->parameter))
-                plug(binder, parameter, socket_at(binder, placement->place, sort_of(parameter)), placement->low,
-                     placement->width);
+                place_parameter(binder, parameter, placement);
     for (size_t i = intrinsic->parameters.count; i-- > 0;) {
         const Parameter *parameter = &intrinsic->parameters.items[i];
-        if (frame_find(&binder->binding.frame, parameter->name) || text_equal(parameter->type, "void"))
-            continue;
-        Socket *last = NULL;
-        VECTOR_EACH (socket, &binder->sockets) {
-            bool outranks = !last || last->operand || last->sort != SORT_MASK || socket->operand > 1;
-            last = socket->sort == sort_of(parameter) && !socket->is_taken && outranks ? socket : last;
-        }
-        plug(binder, parameter, last, 0, 0);
+        if (!frame_find(&binder->binding.frame, parameter->name) && !text_equal(parameter->type, "void"))
+            plug(binder, parameter, usual_socket(binder, intrinsic, sort_of(parameter)), 0, 0);
     }
 }
 
@@ -294,14 +334,17 @@ static void fill_with_ones(Binder *binder) {
 // Otherwise the guide means something that it does not say, and a difference would show nothing.
 static void require_sources(Binder *binder) {
     VECTOR_EACH (socket, &binder->sockets)
-        if (!socket->is_taken && (socket->operand != 1 || socket->sort == SORT_POINTER))
+        if (!socket->is_taken && (socket->sort == SORT_POINTER ||
+                                  (socket->operand != 1 && socket->operand != MAX(number_in(binder->rule.result), 1))))
             refuse(binder, "the intrinsic has no parameter for an operand%s", "");
 }
 
 IntelBinding intel_bind(Pairing *pairing, const BindingRules *rules, const Intrinsic *intrinsic,
                         IntelInstruction instruction) {
     Arena *arena = pairing->terms->arena;
-    Binder binder = {arena, pairing, .rule = gather_rules(arena, rules, intrinsic->name, instruction)};
+    Binder binder = {arena, pairing, instruction, .rule = gather_rules(arena, rules, intrinsic->name, instruction)};
+    VECTOR_EACH (feature, &intrinsic->features)
+        binder.is_evex |= text_starts_with(*feature, "AVX512");
     add_operands(&binder);
     if (binder.binding.problem)
         return binder.binding;
@@ -309,6 +352,7 @@ IntelBinding intel_bind(Pairing *pairing, const BindingRules *rules, const Intri
     fill_with_ones(&binder);
     plug_parameters(&binder, intrinsic);
     require_sources(&binder);
+    binder.binding.domain = binder.rule.domain;
     if (!parameter_width(&intrinsic->result))
         return binder.binding;
     const Socket *result = socket_at(&binder, binder.rule.result, sort_of(&intrinsic->result));
@@ -317,7 +361,7 @@ IntelBinding intel_bind(Pairing *pairing, const BindingRules *rules, const Intri
         return binder.binding;
     }
     const RegisterClass *class = result->reference.class;
-    bool is_legacy = result->sort == SORT_VECTOR && *binder.rule.replacement.mnemonic != 'V';
+    bool is_legacy = result->sort == SORT_VECTOR && *binder.instruction.mnemonic != 'V';
     binder.binding.result = result->reference;
     binder.binding.top_bit = (is_legacy ? class->width : class->stride) - 1;
     return binder.binding;

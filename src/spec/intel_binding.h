@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const char *mnemonic;
     const char *form;    // Its operands, in Intel's order.
-    const char *control; // The value of its imm8, or NULL for all at once.
+    const char *control; // The value of its immediate or its scale, or NULL for all at once.
 } IntelInstruction;
 
 typedef struct {
@@ -31,11 +31,19 @@ typedef struct {
 
 typedef struct BindingRules BindingRules;
 
+// A register that the intrinsic stores through a pointer.
+typedef struct {
+    Term *pointer;
+    RegisterRef reference;
+} Outlet;
+
 // The line of assembly is the pairing's, whether or not a form fits it.
 typedef struct {
-    Frame frame;         // The parameters.
-    RegisterRef result;  // Its class is NULL if the intrinsic returns nothing.
-    unsigned top_bit;    // Of what the instruction writes there.
+    Frame frame;        // The parameters.
+    RegisterRef result; // Its class is NULL if the intrinsic returns nothing.
+    unsigned top_bit;   // Of what the instruction writes there.
+    VECTOR(Outlet) outlets;
+    const char *domain;  // A condition in the pseudocode's language, outside which the guide says nothing.
     const char *problem; // Why there is no binding, or NULL.
 } IntelBinding;
 

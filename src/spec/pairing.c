@@ -115,7 +115,7 @@ static bool holds_cell(const HoldingList *holdings, const RegisterFile *file, un
 static Holding holding_of(Pairing *pairing, RegisterRef reference, Term *value, unsigned lane_width) {
     bool has_lanes = lane_width && value->width % lane_width == 0;
     return (Holding){registers_name(&pairing->ours->registers, reference), reference, value,
-                     has_lanes ? lane_width : value->width};
+                     has_lanes ? lane_width : value->width, false};
 }
 
 void pairing_add_input(Pairing *pairing, RegisterRef reference, const char *role, unsigned lane_width) {
@@ -146,12 +146,11 @@ static void each_used_cell(Pairing *pairing, void (*visit)(Pairing *pairing, Reg
 }
 
 static void add_other_input(Pairing *pairing, RegisterRef reference) {
-    if (reference.class->file->role != FILE_CONTROL)
-        pairing_add_input(pairing, reference, NULL, 0);
-}
-
-void pairing_complete_inputs(Pairing *pairing) {
-    each_used_cell(pairing, add_other_input);
+    if (reference.class->file->role == FILE_CONTROL ||
+        holds_cell(&pairing->inputs, reference.class->file, reference.number))
+        return;
+    pairing_add_input(pairing, reference, NULL, WORD_BITS);
+    VECTOR_LAST(&pairing->inputs).is_incidental = true;
 }
 
 static Term *any_failure(Terms *terms, const FailureList *failures) {
@@ -244,10 +243,13 @@ Claim pairing_claim(Pairing *pairing, Term *condition) {
     claim_require(&claim, claim.defined, term_not(terms, pairing->broken), NO_STEP,
                   "an assertion of the pseudocode fails");
     require_same_state(pairing, &claim);
-    pairing_complete_inputs(pairing);
-    VECTOR_EACH (input, &pairing->inputs)
-        VECTOR_PUSH(
-            terms->arena, &claim.inputs,
-            (Shown){.name = input->name, .bits = input->value, .lanes = input->value->width / input->lane_width});
+    each_used_cell(pairing, add_other_input);
+    VECTOR_EACH (input, &pairing->inputs) {
+        Shown shown = {.name = input->name, .bits = input->value, .lanes = input->value->width / input->lane_width};
+        if (input->is_incidental)
+            VECTOR_PUSH(terms->arena, &claim.junk, (Junk){input->value, shown});
+        else
+            VECTOR_PUSH(terms->arena, &claim.inputs, shown);
+    }
     return claim;
 }

@@ -14,6 +14,7 @@ typedef struct {
     RegisterRef reference;
     Term *value;
     unsigned lane_width;
+    bool is_incidental; // An input that is not an operand, and is shown only if it is not zero.
 } Holding;
 
 typedef VECTOR(Holding) HoldingList;
@@ -58,17 +59,15 @@ void pairing_store(Pairing *pairing, Term *address, Term *bytes, Term *guard);
 void pairing_add_input(Pairing *pairing, RegisterRef reference, const char *role, unsigned lane_width);
 // Says that the whole register, cut or extended to the value's width, ends up as the value.
 void pairing_add_result(Pairing *pairing, RegisterRef reference, Term *value, unsigned lane_width);
-// Lists as inputs the other registers that either side has used.
-void pairing_complete_inputs(Pairing *pairing);
 
 // Runs our definition, and returns when it cannot be encoded.
 Term *pairing_execute(Pairing *pairing);
 // Whether our definition has written the register.
 bool pairing_writes(const Pairing *pairing, RegisterRef reference);
-// The claim that both sides agree wherever the condition holds.
+// The claim that both sides agree wherever the condition holds. It lists as inputs all the registers that were used.
 Claim pairing_claim(Pairing *pairing, Term *condition);
 
-// The names of the comparisons that are not about a register.
+// The name of the comparison of the faults.
 extern const char PAIRING_FAULT[];
 
 // The cells that hold the whole register.

@@ -3,6 +3,9 @@
 #include "spec/document.h"
 #include "spec/vendor.h"
 
+// An entry may have hundreds of claims, of which few take long. Together they get this many times the limit of one.
+static const double TIMEOUTS_PER_ENTRY = 6;
+
 static const Vendor *const VENDORS[] = {&INTEL_VENDOR, &ARM_VENDOR};
 
 typedef struct {
@@ -119,6 +122,8 @@ static bool decide(void *context, Job *job) {
                         .platform = heard->platform,
                         .oracle_bugs = comparing->options->confirms ? &comparing->oracle_bugs : NULL,
                         .wants_drafts = comparing->options->wants_drafts,
+                        .timeout = comparing->options->batch->timeout,
+                        .end = job->deadline,
                         .drafts = {.arena = job->arena}},
                        heard};
     job->result = (Result){VERDICT_PROVED, "", NULL};
@@ -166,9 +171,11 @@ void spec_compare(Arena *arena, const SpecOptions *options, Platforms *platforms
         diagnostics_file_error(diagnostics, options->paths.items[0], "nothing to check: %s",
                                entries ? "no entry matches the filter"
                                        : "there are no intrinsics and no A32 encodings");
+    BatchOptions limits = *options->batch;
+    limits.timeout *= TIMEOUTS_PER_ENTRY;
     batch_run(&(Batch){.subjects = comparing.subjects.items,
                        .count = comparing.subjects.count,
-                       .options = options->batch,
+                       .options = &limits,
                        .decide = decide,
                        .context = &comparing,
                        .receive = print_drafts},
