@@ -1,9 +1,11 @@
 #include "verify/verify.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "machine/allocation.h"
 #include "rules/encode.h"
 #include "rules/file.h"
+#include "verify/guard.h"
 
 typedef struct {
     const Platform *platform;
@@ -81,6 +83,14 @@ static void add_end_line(void *context, size_t index, json_t *result) {
     json_object_set_new(result, "end_line", json_integer(last.line));
 }
 
+// The search ends well before the job's time does, so that it cannot cost the verdict.
+static void suggest_guard(const Rule *rule, Job *job) {
+    GuardSearch search = {.solver = job->solver, .deadline = (clock_seconds() + job->deadline) / 2};
+    const char *guard = guard_suggest(job->arena, rule, &search);
+    if (guard && *guard)
+        json_object_set_new(job->fields, "suggested_guard", result_string(guard));
+}
+
 static bool verify_instance(void *context, Job *job) {
     const Verification *verification = context;
     const Instance *instance = &verification->instances.items[job->index];
@@ -97,6 +107,8 @@ static bool verify_instance(void *context, Job *job) {
     }
     if (!batch_prove(job, &encoded->claim, &job->result))
         return false;
+    if (job->result.verdict == VERDICT_WRONG && !rule->expects_wrong)
+        suggest_guard(rule, job);
     if (job->result.verdict == VERDICT_PROVED && encoded->undecided)
         job->result = (Result){VERDICT_UNKNOWN, encoded->undecided, NULL};
     if (job->result.verdict == VERDICT_PROVED && verification->options->wants_constraints) {

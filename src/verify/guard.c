@@ -1,0 +1,223 @@
+#include "verify/guard.h"
+
+#include "base/clock.h"
+#include "prove/choices.h"
+#include "prove/prover.h"
+#include "report/fields.h"
+#include "rules/encode.h"
+#include "term/walk.h"
+#include "verify/guard_guess.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_SAMPLES = 1500,
+    DRAWS = 60000,
+    TRIALS = 24,                 // Of inputs, for each sample.
+    MOST_EVALUATIONS = 20000000, // Of terms, for all samples.
+    MOST_GUESSES = 8,
+};
+
+typedef struct {
+    const Rule *rule;
+    const GuardSearch *search;
+    Arena *arena;
+    Terms *terms;
+    const Claim *claim;
+    Random random;
+
+    Term *is_broken;
+    Term *is_exercised;
+    Evaluator *admission; // Of the rule's own guard.
+    Evaluator *evaluator;
+    size_t evaluations;
+    GuardSamples samples;
+    Map seen;
+} Guarder;
+
+static Evaluator *evaluator_with_constants(const Guarder *guarder, Term *first, Term *second) {
+    TermList roots = {0};
+    VECTOR_PUSH(guarder->arena, &roots, first);
+    VECTOR_PUSH(guarder->arena, &roots, second);
+    VECTOR_EACH (constant, &guarder->claim->constants)
+        VECTOR_PUSH(guarder->arena, &roots, constant->bits);
+    return evaluator_create(guarder->terms, roots.items, roots.count);
+}
+
+static void prepare(Guarder *guarder) {
+    Terms *terms = guarder->terms;
+    const Claim *claim = guarder->claim;
+    TermList failures = {0};
+    VECTOR(const Obligation *) obligations = {0};
+    VECTOR_EACH (obligation, &claim->obligations) {
+        VECTOR_PUSH(guarder->arena, &failures,
+                    term_and(terms, obligation->premise, term_not(terms, obligation->holds)));
+        VECTOR_PUSH(guarder->arena, &obligations, obligation);
+    }
+    VECTOR_EACH (hazard, &claim->hazards)
+        VECTOR_PUSH(guarder->arena, &failures, hazard->condition);
+    Map guesses = choices_guess(terms, obligations.items, obligations.count);
+    guarder->is_broken = term_substitute(terms, term_any(terms, &failures), &guesses);
+    guarder->is_exercised =
+        term_and(terms, claim->defined,
+                 claim->observables.count ? term_any(terms, &claim->observables) : term_truth(terms, true));
+    guarder->admission = evaluator_with_constants(guarder, claim->assumed, claim->assumed);
+    guarder->evaluator = evaluator_with_constants(guarder, guarder->is_broken, guarder->is_exercised);
+}
+
+static bool run_with(const Guarder *guarder, Evaluator *evaluator, const GuardSample *sample, const Term *truth) {
+    for (size_t i = 0; i < guarder->claim->constants.count; i++)
+        *evaluator_input(evaluator, guarder->claim->constants.items[i].bits) = sample->values[i];
+    evaluator_run(evaluator);
+    return evaluator_holds(evaluator, truth);
+}
+
+// Sets whether it is good. Returns false if it is only because no input exercised the rule.
+static bool judge(Guarder *guarder, GuardSample *sample) {
+    Evaluator *evaluator = guarder->evaluator;
+    bool is_exercised = false;
+    sample->is_good = true;
+    for (unsigned trial = 0; trial < TRIALS && sample->is_good; trial++) {
+        VECTOR_EACH (leaf, evaluator_leaves(evaluator)) {
+            uint64_t *words = evaluator_input(evaluator, *leaf);
+            bits_sample(words, (*leaf)->width, &guarder->random);
+            words[0] = trial % 2 ? words[0] : random_next(&guarder->random);
+            bits_trim(words, (*leaf)->width);
+        }
+        sample->is_good = !run_with(guarder, evaluator, sample, guarder->is_broken);
+        is_exercised |= evaluator_holds(evaluator, guarder->is_exercised);
+        guarder->evaluations += evaluator_terms(evaluator)->count;
+    }
+    return is_exercised || !sample->is_good;
+}
+
+// Amounts, masks, and the numbers at which a field is full.
+static uint64_t draw(Random *random, unsigned width) {
+    uint64_t power = UINT64_C(1) << random_below(random, width);
+    uint64_t mask = bits_low_mask(1 + random_below(random, width));
+    uint64_t small = random_below(random, width + 2);
+    const uint64_t choices[] = {small,
+                                small,
+                                small,
+                                random_below(random, 8),
+                                random_below(random, 260),
+                                mask,
+                                mask,
+                                mask * power,
+                                power,
+                                power + 1,
+                                -small,
+                                -power,
+                                ~power,
+                                random_next(random)};
+    return choices[random_below(random, COUNT_OF(choices))] & bits_low_mask(width);
+}
+
+static void add_sample(Guarder *guarder, GuardSample sample) {
+    if (!run_with(guarder, guarder->admission, &sample, guarder->claim->assumed))
+        return;
+    const char *key = arena_format(guarder->arena, "%jx", (uintmax_t)hash_bytes(sample.values, sizeof sample.values));
+    if (map_get_string(&guarder->seen, key))
+        return;
+    map_put_string(guarder->arena, &guarder->seen, key, guarder);
+    if (judge(guarder, &sample))
+        VECTOR_PUSH(guarder->arena, &guarder->samples, sample);
+}
+
+// Good values may be rare, so every other draw changes one constant of a sample that is good.
+static void draw_samples(Guarder *guarder) {
+    const ShownList *constants = &guarder->claim->constants;
+    Random *random = &guarder->random;
+    VECTOR(size_t) good = {0};
+    for (unsigned i = 0; i < DRAWS && guarder->samples.count < MOST_SAMPLES && guarder->evaluations < MOST_EVALUATIONS;
+         i++) {
+        size_t count = guarder->samples.count;
+        if (count && VECTOR_LAST(&guarder->samples).is_good && (!good.count || VECTOR_LAST(&good) != count - 1))
+            VECTOR_PUSH(guarder->arena, &good, count - 1);
+        bool varies = i % 2 && good.count;
+        GuardSample sample =
+            varies ? guarder->samples.items[good.items[random_below(random, (unsigned)good.count)]] : (GuardSample){0};
+        size_t varied = random_below(random, (unsigned)constants->count);
+        for (size_t j = 0; j < constants->count; j++) {
+            unsigned width = constants->items[j].bits->width;
+            if (!varies || j == varied)
+                sample.values[j] = varies && i % 4 == 1
+                                       ? (sample.values[j] + (i & 4 ? 1 : UINT64_MAX)) & bits_low_mask(width)
+                                       : draw(random, width);
+        }
+        add_sample(guarder, sample);
+        guarder->evaluations += evaluator_terms(guarder->admission)->count;
+    }
+}
+
+static Result prove_with(const Guarder *guarder, Arena *arena, const char *guard) {
+    Diagnostics ignored = {.arena = arena};
+    Rule rule = *guarder->rule;
+    rule.guards.capacity = rule.guards.count; // The list is copied when it grows.
+    Scanner scanner = {arena, &ignored, .source = source_create(arena, "a guard", guard, strlen(guard))};
+    if (*guard)
+        VECTOR_PUSH(arena, &rule.guards, syntax_parse_arithmetic(&scanner));
+    const RuleClaim *encoded = rule_encode(&rule, terms_create(arena, false), &ignored);
+    Result result = {VERDICT_UNKNOWN, "", NULL};
+    if (encoded && !encoded->undecided)
+        claim_prove(&encoded->claim, guarder->search->solver, guarder->search->deadline, &ignored, &result);
+    return result;
+}
+
+// The constants are the first inputs that a counterexample shows.
+static void add_counterexample(Guarder *guarder, const json_t *counterexample) {
+    GuardSample bad = {0};
+    for (size_t i = 0; i < guarder->claim->constants.count; i++) {
+        const json_t *shown = json_array_get(json_object_get(counterexample, "inputs"), i);
+        bad.values[i] = strtoull(string_item(json_object_get(shown, "lanes"), 0), NULL, 0);
+    }
+    VECTOR_EACH (sample, &guarder->samples)
+        sample->is_good &= memcmp(sample->values, bad.values, sizeof bad.values) != 0;
+    VECTOR_PUSH(guarder->arena, &guarder->samples, bad);
+}
+
+static const char *guess_and_prove(Guarder *guarder, Arena *kept) {
+    const char *proved = NULL;
+    bool is_refuted = true;
+    for (unsigned i = 0; i < MOST_GUESSES && is_refuted && clock_seconds() < guarder->search->deadline; i++) {
+        Arena *scratch = arena_create();
+        const char *guard =
+            guard_guess(scratch, &guarder->rule->constants, &guarder->samples, guarder->search->example);
+        Result result = guard ? prove_with(guarder, scratch, guard) : (Result){VERDICT_UNKNOWN, "", NULL};
+        proved = result.verdict == VERDICT_PROVED ? arena_format(kept, "%s", guard) : NULL;
+        is_refuted = result.counterexample;
+        if (is_refuted)
+            add_counterexample(guarder, result.counterexample);
+        json_decref(result.counterexample);
+        arena_destroy(scratch);
+    }
+    return proved;
+}
+
+const char *guard_suggest(Arena *arena, const Rule *rule, const GuardSearch *search) {
+    bool is_possible = rule->constants.count && rule->constants.count <= MOST_GUARDED_CONSTANTS && !rule->has_errors;
+    VECTOR_EACH (constant, &rule->constants)
+        is_possible = is_possible && constant->type->shape.lane_width <= WORD_BITS;
+    if (!is_possible)
+        return NULL;
+    Diagnostics ignored = {.arena = arena_create()};
+    Guarder guarder = {rule, search, ignored.arena, .terms = terms_create(ignored.arena, false)};
+    Rule copy = *rule;
+    const RuleClaim *encoded = rule_encode(&copy, guarder.terms, &ignored);
+    const char *guard = NULL;
+    if (encoded && !encoded->claim.defect) {
+        guarder.claim = &encoded->claim;
+        prepare(&guarder);
+        GuardSample example = {0};
+        if (search->example) {
+            memcpy(example.values, search->example, rule->constants.count * sizeof(uint64_t));
+            add_sample(&guarder, example);
+        }
+        if (!search->example || (guarder.samples.count && guarder.samples.items[0].is_good)) {
+            draw_samples(&guarder);
+            guard = guess_and_prove(&guarder, arena);
+        }
+    }
+    arena_destroy(ignored.arena);
+    return guard;
+}
