@@ -5,6 +5,7 @@
 
 enum {
     MOST_ALTERNATIVES = 256,
+    MOST_LOW_BITS = 16,
 };
 
 static Selection *selection_of(Interpreter *interpreter) {
@@ -115,6 +116,14 @@ static Value call_settled(Interpreter *interpreter, const Value *arguments, size
     return value_number(selection_settle(selection_of(interpreter), value_to_amount(interpreter, arguments[0]), limit));
 }
 
+// Makes a case of the values of a constant whose low bits are zero, in which that shows in its term.
+static Value call_split_low_bits(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    unsigned low_bits = (unsigned)value_to_number(interpreter, arguments[1], 1, MOST_LOW_BITS);
+    selection_split(selection_of(interpreter), value_to_bits(interpreter, arguments[0]), (Split){.low_bits = low_bits});
+    return (Value){0};
+}
+
 static Value call_misspelt(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     Term *condition = value_to_truth(interpreter, arguments[0]);
@@ -175,6 +184,7 @@ const Builtin SELECTOR_BUILTINS[] = {
     {"assume", 1, 1, call_assume},
     {"each_of", 1, 1, call_each_of},
     {"settled", 2, 2, call_settled},
+    {"split_low_bits", 2, 2, call_split_low_bits},
     {"misspelt", 2, 2, call_misspelt},
     {"immediate", 1, 1, call_immediate},
     {"instruction_field", 1, 1, call_instruction_field},

@@ -29,9 +29,9 @@ static void choose_subtarget(Selection *selection) {
 
 // What a definition calls invalid, such as an intrinsic's immediate out of its range, is in no DAG.
 static void begin_claim(Selection *selection) {
+    Terms *terms = selection->terms;
     VECTOR_EACH (hazard, &selection->constants->hazards)
-        VECTOR_PUSH(selection->arena, &selection->assumptions, term_not(selection->terms, hazard->condition));
-    selection->claim->assumed = term_all(selection->terms, &selection->assumptions);
+        selection->claim->assumed = term_and(terms, selection->claim->assumed, term_not(terms, hazard->condition));
     claim_begin(selection->claim, &selection->ir->host, &selection->ir->undefined, &selection->machine->host);
 }
 
@@ -116,6 +116,7 @@ void encode_case(Selection *selection) {
     selection->constants = constants_create(arena, selection->terms, diagnostics);
     selection->claim = ARENA_NEW(arena, Claim);
     selection->claim->terms = selection->terms;
+    selection->claim->assumed = term_truth(selection->terms, true);
     selection->outcome = CASE_UNSUPPORTED;
     if (diagnostics_try(diagnostics, encode, selection))
         selection->outcome = CASE_CLAIMED;

@@ -89,13 +89,20 @@ static bool is_declared(const Operands *operands, RegisterRef written) {
     return false;
 }
 
-// LLVM has no register for some flags, and orders the instructions that use them as having side effects.
+// LLVM has no register for some flags, and orders the instructions that use those by their side effects.
+static bool is_known_to_llvm(Selection *selection, const RegisterFile *file) {
+    Value rows = backend_global(selection->backend, "status_registers");
+    for (size_t i = 0; rows.kind == VALUE_LIST && i < rows.list->count; i++)
+        if (flags_of(selection, rows.list->items[i].list->items[0].string).items[0].class->file == file)
+            return true;
+    return file->role == FILE_DATA;
+}
+
 static void require_declared_writes(const Operands *operands) {
     Selection *selection = operands->selection;
     MachineRun *machine = selection->machine;
-    bool has_effects = record_number(operands->record, "hasSideEffects");
     VECTOR_EACH (written, &machine->writes) {
-        bool is_excused = has_effects && written->class->file->role != FILE_DATA;
+        bool is_excused = !is_known_to_llvm(selection, written->class->file);
         const char *name = registers_name(&machine->registers, *written);
         if (written->virtual ? written->virtual->is_input : !is_excused && !is_declared(operands, *written))
             selection->claim->defect = arena_format(selection->arena, "%s writes %s, which its record does not declare",
@@ -138,19 +145,27 @@ static Emitted implicit_result(Selection *selection, const char *name) {
     return (Emitted){EMITTED_VALUE, registers_read(registers, reference, false), NULL, name, NULL};
 }
 
+// Where every move clears the rest of its register, the bits that a class does not keep are either as they were or zero.
+static Emitted output_of(Selection *selection, const Slot *slot) {
+    Terms *terms = selection->terms;
+    const RegisterClass *class = slot->virtual->home;
+    Term *whole = registers_read(&selection->machine->registers, (RegisterRef){class, slot->virtual, 0}, true);
+    unsigned kept = record_is(slot->class, "RegisterClass") ? emit_kept(selection, slot->class) : class->width;
+    Term *bits = term_extract(terms, whole, class->offset, kept);
+    Value name = value_string(class->name);
+    if (kept < whole->width && selection_call(selection, "moves_clear", &name, 1).number) {
+        Term *stays = term_fill(terms, term_variable(terms, VARIABLE_INPUT, 1, "is not moved"), whole->width);
+        bits = term_insert(terms, term_and(terms, whole, stays), 0, bits);
+    }
+    return (Emitted){EMITTED_VALUE, bits, class->offset ? NULL : whole, slot->label, NULL};
+}
+
 static EmittedList results_of(const Operands *operands) {
     Selection *selection = operands->selection;
     EmittedList results = {0};
-    VECTOR_EACH (slot, &operands->slots) {
-        if (!slot->is_output)
-            continue;
-        const RegisterClass *class = slot->virtual->home;
-        Term *whole = registers_read(&selection->machine->registers, (RegisterRef){class, slot->virtual, 0}, true);
-        unsigned kept = record_is(slot->class, "RegisterClass") ? emit_kept(selection, slot->class) : class->width;
-        VECTOR_PUSH(selection->arena, &results,
-                    (Emitted){EMITTED_VALUE, term_extract(selection->terms, whole, class->offset, kept),
-                              class->offset ? NULL : whole, slot->label, NULL});
-    }
+    VECTOR_EACH (slot, &operands->slots)
+        if (slot->is_output)
+            VECTOR_PUSH(selection->arena, &results, output_of(selection, slot));
     StringList implicit = record_list(selection->arena, operands->record, "Defs");
     VECTOR_EACH (name, &implicit)
         VECTOR_PUSH(selection->arena, &results, implicit_result(selection, *name));

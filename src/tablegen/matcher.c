@@ -132,17 +132,26 @@ static const char *find_outside(const char *text, const char *end, const char *w
 static void add_demands(Arena *arena, const char *text, const char *end, StringList *demands) {
     while (text < end) {
         text += strspn(text, " &");
-        const char *next = find_outside(text, end, "||") < end ? end : find_outside(text, end, " &&");
-        if (*text == '(' && find_outside(text + 1, next, ")") == next - 1)
-            add_demands(arena, text + 1, next - 1, demands);
-        else if (text < next)
-            VECTOR_PUSH(arena, demands, arena_string(arena, text, (size_t)(next - text)));
+        const char *next = find_outside(text, end, "||") < end ? end : find_outside(text, end, "&&");
+        const char *last = next;
+        while (last > text && last[-1] == ' ')
+            last--;
+        if (*text == '(' && find_outside(text + 1, last, ")") == last - 1)
+            add_demands(arena, text + 1, last - 1, demands);
+        else if (text < last)
+            VECTOR_PUSH(arena, demands, arena_string(arena, text, (size_t)(last - text)));
         text = next;
     }
 }
 
 StringList pattern_demands(Arena *arena, const Pattern *pattern) {
     StringList demands = {0};
-    add_demands(arena, pattern->condition, pattern->condition + strlen(pattern->condition), &demands);
+    StringList words = text_split(arena, pattern->condition, " \t");
+    Text text = {.arena = arena};
+    VECTOR_EACH (word, &words) {
+        text_separate(&text, " ");
+        text_append(&text, *word);
+    }
+    add_demands(arena, text_string(&text), text_string(&text) + text.length, &demands);
     return demands;
 }

@@ -26,5 +26,5 @@ typedef struct {
 // Returns false after reporting that the text is not a whole matcher.
 bool matcher_read(Arena *arena, const Source *source, Diagnostics *diagnostics, Matcher *matcher);
 
-// The parts of the pattern's condition that must all hold, without the parentheses around them.
+// The parts of the pattern's condition that must all hold, without the parentheses around them, and with single spaces.
 StringList pattern_demands(Arena *arena, const Pattern *pattern);

@@ -29,20 +29,25 @@ unsigned selection_choose(Selection *selection, size_t count) {
     return cases->branches.items[cases->reached++].taken;
 }
 
-int64_t selection_settle(Selection *selection, Integer integer, unsigned limit) {
+void selection_split(Selection *selection, Term *term, Split split) {
     Cases *cases = selection->cases;
-    int64_t number = 0;
-    if (integer_to_number(integer, &number))
-        return number;
-    TermList leaves = term_leaves(selection->terms, integer.term);
+    TermList leaves = term_leaves(selection->terms, term);
     VECTOR_EACH (constant, &selection->claim->constants) {
-        if (!term_list_contains(&leaves, constant->bits) || map_get_string(&cases->limits, constant->name))
+        if (!term_list_contains(&leaves, constant->bits) || map_get_string(&cases->splits, constant->name) ||
+            split.low_bits >= constant->bits->width)
             continue;
-        map_put_string(selection->arena, &cases->limits, constant->name,
-                       arena_copy(selection->arena, &limit, sizeof limit));
+        map_put_string(selection->arena, &cases->splits, constant->name,
+                       arena_copy(selection->arena, &split, sizeof split));
         cases->starts_over = true;
         selection_rule_out(selection);
     }
+}
+
+int64_t selection_settle(Selection *selection, Integer integer, unsigned limit) {
+    int64_t number = 0;
+    if (integer_to_number(integer, &number))
+        return number;
+    selection_split(selection, integer.term, (Split){.limit = limit});
     selection->outcome = CASE_LEFT_OVER;
     selection->reason = "an instruction's spelling depends on a constant that has too many values";
     diagnostics_abandon(selection->interpreter.diagnostics);
@@ -63,9 +68,10 @@ void selection_rule_out(Selection *selection) {
 }
 
 void selection_assume(Selection *selection, Term *truth) {
-    if (term_is_zero(truth))
+    Claim *claim = selection->claim;
+    claim->assumed = term_and(selection->terms, claim->assumed, truth);
+    if (term_is_zero(claim->assumed))
         selection_rule_out(selection);
-    VECTOR_PUSH(selection->arena, &selection->assumptions, truth);
 }
 
 void selection_mistake(Selection *selection, Term *condition, const char *message) {
@@ -165,18 +171,39 @@ static const char *fresh_label(Selection *selection, const char *wanted) {
     return wanted;
 }
 
-// Its values below the limit are a case each, and the rest are one more.
+static Term *constant_variable(Selection *selection, unsigned width, const char *name) {
+    Term *bits = term_variable(selection->terms, VARIABLE_INPUT, width, name);
+    VECTOR_PUSH(selection->arena, &selection->claim->constants, (Shown){.name = name, .bits = bits});
+    return bits;
+}
+
+static Term *split_by_low_bits(Selection *selection, unsigned width, const char *label, unsigned count) {
+    Terms *terms = selection->terms;
+    if (selection_choose(selection, 2)) {
+        Term *bits = constant_variable(selection, width, label);
+        selection_assume(selection, term_nonzero(terms, term_extract(terms, bits, 0, count)));
+        return bits;
+    }
+    const char *name = arena_format(selection->arena, "%s_OVER_%u", label, 1U << count);
+    if (!map_get_string(&selection->cases->splits, name))
+        map_put_string(selection->arena, &selection->cases->splits, name, ARENA_NEW(selection->arena, Split));
+    return term_concat(terms, term_number(terms, count, 0), constant_variable(selection, width - count, name));
+}
+
 static Term *constant_bits(Selection *selection, unsigned width, const char *label) {
-    const unsigned *limit = map_get_string(&selection->cases->limits, label);
-    bool is_whole = limit && bits_low_mask(width) < *limit;
-    unsigned count = !limit ? 0 : is_whole ? 1U << width : *limit;
-    unsigned taken = limit ? selection_choose(selection, count + !is_whole) : 0;
+    Terms *terms = selection->terms;
+    const Split *split = map_get_string(&selection->cases->splits, label);
+    if (!split)
+        return constant_variable(selection, width, label);
+    if (split->low_bits)
+        return split_by_low_bits(selection, width, label, split->low_bits);
+    bool is_whole = bits_low_mask(width) < split->limit;
+    unsigned count = is_whole ? 1U << width : split->limit;
+    unsigned taken = selection_choose(selection, count + !is_whole);
     if (taken < count)
-        return term_number(selection->terms, width, taken);
-    Term *bits = term_variable(selection->terms, VARIABLE_INPUT, width, label);
-    selection_assume(selection, term_not(selection->terms, term_less(selection->terms, bits,
-                                                                     term_number(selection->terms, width, count))));
-    VECTOR_PUSH(selection->arena, &selection->claim->constants, (Shown){.name = label, .bits = bits});
+        return term_number(terms, width, taken);
+    Term *bits = constant_variable(selection, width, label);
+    selection_assume(selection, term_not(terms, term_less(terms, bits, term_number(terms, width, count))));
     return bits;
 }
 

@@ -19,12 +19,18 @@ typedef struct {
     unsigned count;
 } Branch;
 
+// How the values of a constant are parted into cases. The values that neither field picks out are one more.
+typedef struct {
+    unsigned limit;    // Each value below it is a case.
+    unsigned low_bits; // The values in which so many low bits are zero are a case.
+} Split;
+
 // What lasts from one case to the next. A zeroed one is at the first case.
 typedef struct {
     VECTOR(Branch) branches;
     size_t reached;
-    Map limits;       // From a constant's name to the `unsigned` below which each of its values is a case.
-    bool starts_over; // The limits have changed.
+    Map splits;       // From a constant's name to its Split.
+    bool starts_over; // There is a new one.
 } Cases;
 
 // How a node touches memory. The type and the kind are numbers of semantics/dag/generic/memory.sem.
@@ -103,7 +109,6 @@ typedef struct {
     IrRun *ir;
     MachineRun *machine;
     Claim *claim;
-    TermList assumptions;
     FailureList mistakes; // Of the selector, such as reaching llvm_unreachable.
 
     const Node *root;
@@ -127,6 +132,8 @@ typedef struct {
 bool cases_advance(Cases *cases);
 // A number below `count`. The cases between them take each.
 unsigned selection_choose(Selection *selection, size_t count);
+// Starts over with the constants in the term split so, unless they are split already.
+void selection_split(Selection *selection, Term *term, Split split);
 // The value of a term that depends only on the pattern's constants. Their values below the limit become cases.
 int64_t selection_settle(Selection *selection, Integer integer, unsigned limit);
 
