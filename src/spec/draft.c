@@ -258,10 +258,34 @@ static void write_heading(Drafter *drafter, const StringList *features) {
                     feature == &VECTOR_LAST(features) ? "\n" : "");
 }
 
+static const char *spell_memory(Drafter *drafter, const Access *access) {
+    const char *address = spell(drafter, in_operands(drafter, access->address));
+    if (term_is_ones(access->guard))
+        return arena_format(drafter->arena, "memory(%s, %u)", address, access->size * 8);
+    const char *guard = spell(drafter, in_operands(drafter, access->guard));
+    return arena_format(drafter->arena, "memory(%s, %u, %s)", address, access->size * 8, guard);
+}
+
+// A byte that two loads share may be wanted when either is off.
+static void write_load(Drafter *drafter, const Access *load) {
+    const char *place = spell_memory(drafter, load);
+    Term *value = spelt_as(drafter, load->size * 8, arena_format(drafter->arena, "t%u", ++drafter->temporaries));
+    text_format(drafter->text, "  let %s = %s\n", value->name, place);
+    for (unsigned i = 0; i < load->size; i++) {
+        Term *byte = term_lane(drafter->terms, load->contents.bytes, 8, i);
+        if (byte->op == TERM_APPLY)
+            map_put(drafter->arena, &drafter->operands, byte,
+                    map_get(&drafter->operands, byte) ? NULL : term_lane(drafter->terms, value, 8, i));
+    }
+}
+
 void draft_write(Text *text, Pairing *pairing, const char *title, const StringList *features) {
     Drafter drafter = {pairing, pairing->terms, pairing->terms->arena, text, .indent = "  "};
     text_format(text, "// A draft from %s. Check it with `isel-verify conform`.\n", title);
     write_heading(&drafter, features);
+    VECTOR_EACH (load, &pairing->vendor.memory.accesses)
+        if (!load->is_store)
+            write_load(&drafter, load);
     if (pairing->fault && !term_is_zero(pairing->fault)) {
         const char *condition = spell(&drafter, in_operands(&drafter, pairing->fault));
         text_format(text, "  fault(%s, \"the address is not aligned\")\n", condition);
@@ -271,10 +295,9 @@ void draft_write(Text *text, Pairing *pairing, const char *title, const StringLi
     VECTOR_EACH (store, &pairing->vendor.memory.accesses) {
         if (!store->is_store)
             continue;
-        const char *address = spell(&drafter, in_operands(&drafter, store->address));
-        const char *guard = spell(&drafter, in_operands(&drafter, store->guard));
+        const char *place = spell_memory(&drafter, store);
         const char *bytes = spell(&drafter, in_operands(&drafter, store->contents.bytes));
-        text_format(text, "  memory(%s, %u, %s) = %s\n", address, store->size * 8, guard, bytes);
+        text_format(text, "  %s = %s\n", place, bytes);
     }
     text_append(text, "\n");
 }

@@ -27,12 +27,12 @@ Pairing *hearing_pair(Hearing *hearing) {
                           hearing->job->diagnostics);
 }
 
-static void record_form(Hearing *hearing, const Pairing *pairing) {
+static void record_form(Hearing *hearing, const Pairing *pairing, Verdict verdict) {
     Form *form = (Form *)pairing->instruction->form;
     LineAndColumn place = position_resolve(form->definition.statement->position);
     const char *name = form_name(hearing->scratch, pairing->line.set, form, pairing->line.diagnostics);
-    json_t *item = json_pack("{s:o, s:o, s:i}", "name", result_string(name), "file", result_string(place.path), "line",
-                             (int)place.line);
+    json_t *item = json_pack("{s:o, s:o, s:i, s:s}", "name", result_string(name), "file", result_string(place.path),
+                             "line", (int)place.line, "verdict", verdict_name(verdict));
     json_t *forms = json_object_get(hearing->job->fields, "forms");
     for (size_t i = 0; i < json_array_size(forms); i++) {
         if (json_equal(json_array_get(forms, i), item)) {
@@ -77,12 +77,10 @@ bool hearing_prove(Hearing *hearing, Pairing *pairing, size_t instances) {
         result = confirm(hearing, pairing, result);
     if (result.verdict == VERDICT_UNKNOWN)
         json_object_set_new(hearing->job->fields, "assembly", result_string(pairing->line.start.source->text));
+    record_form(hearing, pairing, result.verdict);
     record(hearing, result);
-    if (result.verdict != VERDICT_PROVED)
-        return false;
-    hearing->proved += instances;
-    record_form(hearing, pairing);
-    return true;
+    hearing->proved += result.verdict == VERDICT_PROVED ? instances : 0;
+    return result.verdict == VERDICT_PROVED;
 }
 
 void hearing_refuse(Hearing *hearing, const char *format, ...) {

@@ -141,6 +141,17 @@ static StringList known_features(Arena *arena, const Target *target, const Intri
     return known;
 }
 
+static void compare(Hearing *hearing, Pairing *pairing, RegisterRef result) {
+    Term *unencodable = pairing_execute(pairing);
+    pairing->assumed = term_and(pairing->terms, pairing->assumed, term_not(pairing->terms, unencodable));
+    if (result.class && !pairing_writes(pairing, result))
+        hearing_refuse(hearing, "the definition does not write the operand that is taken for the result");
+    else if (term_is_ones(unencodable))
+        hearing_lack(hearing, pairing->line.start.source->text, 1);
+    else if (hearing_prove(hearing, pairing, 1) && !term_is_zero(unencodable) && !*hearing->job->result.reason)
+        hearing->job->result.reason = "for those immediates that the definition takes";
+}
+
 // The guide does not say that a write of 32 bits clears the rest of a general register.
 static void write_draft(Hearing *hearing, Pairing *pairing, const Intrinsic *intrinsic) {
     VECTOR_EACH (result, &pairing->results)
@@ -183,12 +194,7 @@ static void hear_instruction(Hearing *hearing, const BindingRules *rules, Tellin
         if (hearing->wants_drafts)
             write_draft(hearing, pairing, telling.intrinsic);
     } else {
-        pairing->assumed =
-            term_and(pairing->terms, pairing->assumed, term_not(pairing->terms, pairing_execute(pairing)));
-        if (telling.binding.result.class && !pairing_writes(pairing, telling.binding.result))
-            hearing_refuse(hearing, "the definition does not write the operand that is taken for the result");
-        else
-            hearing_prove(hearing, pairing, 1);
+        compare(hearing, pairing, telling.binding.result);
     }
 }
 
