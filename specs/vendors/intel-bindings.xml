@@ -8,19 +8,19 @@
 
   result      The place of the result.
   parameter   Its place, `in`, and which bits there. An `output` points at where the intrinsic stores that place.
-  immediate   One that the intrinsic's name implies.
+  respell     The start of the mnemonic, and what LLVM has there to stand for the immediate that the name implies.
   all-ones    An operand, or the write `mask`, that the intrinsic fills with ones.
   form        The operands, where the guide has them wrong. A `*` stands for those that it gives.
   when        The inputs for which the guide defines the result, in its own language.
 -->
 <bindings>
   <!-- The name gives the predicate. -->
-  <binding entries="*_cmpeq_ep*_mask" instructions="VPCMP? VPCMPU?" immediate="0"/>
-  <binding entries="*_cmplt_ep*_mask" instructions="VPCMP? VPCMPU?" immediate="1"/>
-  <binding entries="*_cmple_ep*_mask" instructions="VPCMP? VPCMPU?" immediate="2"/>
-  <binding entries="*_cmpneq_ep*_mask" instructions="VPCMP? VPCMPU?" immediate="4"/>
-  <binding entries="*_cmpge_ep*_mask" instructions="VPCMP? VPCMPU?" immediate="5"/>
-  <binding entries="*_cmpgt_ep*_mask" instructions="VPCMP? VPCMPU?" immediate="6"/>
+  <binding entries="*_cmpeq_ep*_mask" instructions="VPCMP? VPCMPU?" respell="VPCMP VPCMPEQ"/>
+  <binding entries="*_cmplt_ep*_mask" instructions="VPCMP? VPCMPU?" respell="VPCMP VPCMPLT"/>
+  <binding entries="*_cmple_ep*_mask" instructions="VPCMP? VPCMPU?" respell="VPCMP VPCMPLE"/>
+  <binding entries="*_cmpneq_ep*_mask" instructions="VPCMP? VPCMPU?" respell="VPCMP VPCMPNEQ"/>
+  <binding entries="*_cmpge_ep*_mask" instructions="VPCMP? VPCMPU?" respell="VPCMP VPCMPNLT"/>
+  <binding entries="*_cmpgt_ep*_mask" instructions="VPCMP? VPCMPU?" respell="VPCMP VPCMPNLE"/>
 
   <!-- Another order. -->
   <binding entries="_mm_cmplt_epi*" instructions="PCMPGT?"><parameter name="b" in="1"/></binding>

@@ -5,9 +5,9 @@
 #include "spec/datum.h"
 #include "spec/document.h"
 #include "spec/draft.h"
+#include "spec/rivals.h"
 
 enum {
-    ALWAYS = 14,
     TRIES_OF_VARIATION = 8, // A variation suits only some words, as an odd register does.
 };
 
@@ -32,7 +32,6 @@ typedef struct {
 // One family, on the vendor's side.
 typedef struct {
     AslRun run;
-    const Sitting *sitting;
     Frame frame;
     const Node *code;
 } Telling;
@@ -46,11 +45,11 @@ static void read_section(Catalogue *catalogue, const Source *source, const xmlNo
         return;
     if (!catalogue->shared)
         catalogue->shared = arena_copy(arena, &(Helpers){.text = {.arena = arena}}, sizeof(Helpers));
-    DOCUMENT_EACH(group, section, "ps_section")
-    DOCUMENT_EACH(piece, group, "ps")
-    if (!text_starts_with(xml_attribute(arena, piece, "name", ""), "aarch64/"))
-        text_format(&((Helpers *)catalogue->shared)->text, "%s\n",
-                    document_text(arena, document_find(piece->children, "pstext")));
+    DOCUMENT_EACH (group, section, "ps_section")
+        DOCUMENT_EACH (piece, group, "ps")
+            if (!text_starts_with(xml_attribute(arena, piece, "name", ""), "aarch64/"))
+                text_format(&((Helpers *)catalogue->shared)->text, "%s\n",
+                            document_text(arena, document_find(piece->children, "pstext")));
 }
 
 // Unless the helpers were among the files, they are beside the first.
@@ -85,7 +84,7 @@ static Telling begin_telling(const Sitting *sitting, Pairing *pairing, Term *wor
     const Encoding *encoding = sitting->entry->detail;
     Telling telling = {{flow_create(&ASL_DIALECT, terms, sitting->helpers), pairing, &sitting->own,
                         .condition = term_number(terms, 4, ALWAYS)},
-                       .sitting = sitting};
+                       .code = NULL};
     pairing->fault = term_truth(terms, false);
     VECTOR_EACH (field, &encoding->fields) {
         Term *bits = term_extract(terms, word, field->low, field->width);
@@ -140,12 +139,13 @@ static void lack(Sitting *sitting, Family family) {
         hearing_lack(sitting->hearing, family.items[0].text, family.count);
 }
 
-// A form may spell out an immediate, and then fits only the members one by one.
-static bool has_matching_member(Pairing *pairing, Family family) {
-    const size_t samples[] = {0, family.count / 2, family.count - 1};
-    for (size_t i = 0; i < COUNT_OF(samples); i++)
-        if (pairing_match(pairing, family.items[samples[i]].text))
-            return true;
+static bool has_rival(const Pairing *pairing, Family family) {
+    NumberList numbers = rivals_numbers(pairing);
+    VECTOR_EACH (member, &family)
+        VECTOR_EACH (number, &numbers)
+            for (size_t i = 0; i < member->immediate_count; i++)
+                if (member->immediates[i] == *number && rivals_take(pairing, member->text))
+                    return true;
     return false;
 }
 
@@ -183,8 +183,8 @@ static void hear_family(Sitting *sitting, Family family) {
     Telling telling = begin_telling(sitting, pairing, terms.word);
     if (!tell(sitting, &telling, &terms, sitting->decode))
         return;
-    if (!pairing_match(pairing, family_line(pairing, &terms)) && family.count > 1 &&
-        has_matching_member(pairing, family)) {
+    pairing_match(pairing, family_line(pairing, &terms));
+    if (family.count > 1 && has_rival(pairing, family)) {
         hear_parts(sitting, family, family_split(family));
         return;
     }

@@ -7,7 +7,7 @@
 enum {
     WORD_WIDTH = 32,
     MOST_FREE_BITS = 17,
-    ALWAYS = 14, // The condition.
+
     PROGRAM_COUNTER = 15,
     DRAWS = 3,
     PLAIN_LIST = 0x0070,
@@ -33,10 +33,10 @@ static Field read_box(Arena *arena, const xmlNode *box, Encoding *encoding) {
     field.low = (unsigned)(high + 1 - width);
     field.width = (unsigned)width;
     unsigned long done = width;
-    DOCUMENT_EACH(cell, box, "c")
-    done -= span_of(arena, cell);
+    DOCUMENT_EACH (cell, box, "c")
+        done -= span_of(arena, cell);
     done = done ? width : 0;
-    DOCUMENT_EACH(cell, box, "c") {
+    DOCUMENT_EACH (cell, box, "c") {
         const char *text = document_text(arena, cell);
         const char *digit = text + (*text == '(');
         if (done < width && (*digit == '0' || *digit == '1') && strlen(text) == (digit == text ? 1 : 3)) {
@@ -60,16 +60,16 @@ static void require(Text *decode, const char *subject, const char *condition) {
 }
 
 static void append_pseudocode(Text *text, const xmlNode *parent, const char *section) {
-    DOCUMENT_EACH(group, parent, "ps_section")
-    DOCUMENT_EACH(piece, group, "ps")
-    DOCUMENT_EACH(code, piece, "pstext")
-    if (text_equal(xml_attribute(text->arena, code, "section", ""), section))
-        text_format(text, "%s\n", document_text(text->arena, code));
+    DOCUMENT_EACH (group, parent, "ps_section")
+        DOCUMENT_EACH (piece, group, "ps")
+            DOCUMENT_EACH (code, piece, "pstext")
+                if (text_equal(xml_attribute(text->arena, code, "section", ""), section))
+                    text_format(text, "%s\n", document_text(text->arena, code));
 }
 
 // Returns the box that is out of range, or NULL.
 static const xmlNode *read_diagram(const xmlNode *diagram, Encoding *encoding, Text *decode) {
-    DOCUMENT_EACH(box, diagram, "box") {
+    DOCUMENT_EACH (box, diagram, "box") {
         Field field = read_box(decode->arena, box, encoding);
         const char *constraint = xml_attribute(decode->arena, box, "constraint", NULL);
         if (!field.width)
@@ -98,8 +98,8 @@ static void read_encoding(Catalogue *catalogue, const Source *source, const xmlN
                                          : "the class of the <encoding> has no <regdiagram>");
         return;
     }
-    DOCUMENT_EACH(box, node, "box")
-    read_box(arena, box, encoding);
+    DOCUMENT_EACH (box, node, "box")
+        read_box(arena, box, encoding);
     const char *differences = xml_attribute(arena, node, "bitdiffs", "");
     if (*differences)
         require(&decode, "", differences);
@@ -115,11 +115,11 @@ static void read_encoding(Catalogue *catalogue, const Source *source, const xmlN
 void arm_read_encodings(Catalogue *catalogue, const Source *source, const xmlNode *section) {
     Text execute = {.arena = catalogue->arena};
     append_pseudocode(&execute, section, "Execute");
-    DOCUMENT_EACH(classes, section, "classes")
-    DOCUMENT_EACH(class, classes, "iclass")
-    if (text_equal(xml_attribute(catalogue->arena, class, "isa", ""), "A32"))
-        DOCUMENT_EACH(node, class, "encoding")
-    read_encoding(catalogue, source, node, text_string(&execute));
+    DOCUMENT_EACH (classes, section, "classes")
+        DOCUMENT_EACH (class, classes, "iclass")
+            if (text_equal(xml_attribute(catalogue->arena, class, "isa", ""), "A32"))
+                DOCUMENT_EACH (node, class, "encoding")
+                    read_encoding(catalogue, source, node, text_string(&execute));
 }
 
 // 'R' for a core register and 'V' for a vector register, unless the encoding fixes it. Otherwise 0.

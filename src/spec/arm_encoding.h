@@ -3,6 +3,10 @@
 
 #include "spec/vendor.h"
 
+enum {
+    ALWAYS = 14, // The condition that always holds.
+};
+
 typedef struct {
     const char *name;
     unsigned low;

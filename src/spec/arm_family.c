@@ -18,14 +18,14 @@ static Member describe(Arena *arena, uint32_t word, const char *text) {
     Member member = {word, .text = text};
     char *shape = arena_allocate(arena, strlen(text) + 1);
     member.shape = shape;
-    for (size_t count = 0; *text;) {
+    while (*text) {
         char *end = NULL;
-        bool follows_sign = (*shape++ = *text++) == '#' && count < MOST_IMMEDIATES;
+        bool follows_sign = (*shape++ = *text++) == '#' && member.immediate_count < MOST_IMMEDIATES;
         if (follows_sign && *text == '-')
             *shape++ = *text++;
         uint64_t value = follows_sign ? strtoull(text, &end, 0) : 0;
         if (follows_sign && end != text && *end != '.') {
-            member.immediates[count++] = value;
+            member.immediates[member.immediate_count++] = value;
             *shape++ = '?';
             text = end;
         }

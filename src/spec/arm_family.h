@@ -13,6 +13,7 @@ typedef struct {
     const char *text;  // A directive, if LLVM does not decode it.
     const char *shape; // The text, with a `?` for each of the immediates.
     uint64_t immediates[MOST_IMMEDIATES];
+    size_t immediate_count;
 } Member;
 
 // In the order of their words.

@@ -76,7 +76,7 @@ bool hearing_prove(Hearing *hearing, Pairing *pairing, size_t instances) {
     if (result.verdict == VERDICT_WRONG && hearing->oracle_bugs)
         result = confirm(hearing, pairing, result);
     if (result.verdict == VERDICT_UNKNOWN)
-        json_object_set_new(hearing->job->fields, "assembly", result_string(pairing->line.start.source->text));
+        json_object_set_new(hearing->job->fields, "undecided", result_string(pairing->line.start.source->text));
     record_form(hearing, pairing, result.verdict);
     record(hearing, result);
     hearing->proved += result.verdict == VERDICT_PROVED ? instances : 0;

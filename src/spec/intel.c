@@ -4,6 +4,7 @@
 #include "spec/draft.h"
 #include "spec/intel_binding.h"
 #include "spec/intel_evaluate.h"
+#include "spec/rivals.h"
 #include "spec/vendor.h"
 
 #include <ctype.h>
@@ -17,7 +18,7 @@ static Parameter read_parameter(Arena *arena, const xmlNode *node) {
 
 static void read_guide(Catalogue *catalogue, const Source *source, const xmlNode *root) {
     Arena *arena = catalogue->arena;
-    DOCUMENT_EACH(node, root, "intrinsic") {
+    DOCUMENT_EACH (node, root, "intrinsic") {
         Intrinsic *intrinsic = ARENA_NEW(arena, Intrinsic);
         intrinsic->name = xml_attribute(arena, node, "name", "");
         if (!*intrinsic->name) {
@@ -27,14 +28,14 @@ static void read_guide(Catalogue *catalogue, const Source *source, const xmlNode
         intrinsic->result = read_parameter(arena, document_find(node->children, "return"));
         intrinsic->operation = document_text(arena, document_find(node->children, "operation"));
         intrinsic->is_sequence = text_equal(xml_attribute(arena, node, "sequence", ""), "TRUE");
-        DOCUMENT_EACH(child, node, "parameter")
-        VECTOR_PUSH(arena, &intrinsic->parameters, read_parameter(arena, child));
-        DOCUMENT_EACH(child, node, "CPUID")
-        VECTOR_PUSH(arena, &intrinsic->features, document_text(arena, child));
-        DOCUMENT_EACH(child, node, "instruction")
-        VECTOR_PUSH(
-            arena, &intrinsic->instructions,
-            (IntelInstruction){xml_attribute(arena, child, "name", ""), xml_attribute(arena, child, "form", ""), NULL});
+        DOCUMENT_EACH (child, node, "parameter")
+            VECTOR_PUSH(arena, &intrinsic->parameters, read_parameter(arena, child));
+        DOCUMENT_EACH (child, node, "CPUID")
+            VECTOR_PUSH(arena, &intrinsic->features, document_text(arena, child));
+        DOCUMENT_EACH (child, node, "instruction")
+            VECTOR_PUSH(arena, &intrinsic->instructions,
+                        (IntelInstruction){xml_attribute(arena, child, "name", ""),
+                                           xml_attribute(arena, child, "form", ""), NULL});
         const char *mnemonic = intrinsic->instructions.count ? intrinsic->instructions.items[0].mnemonic : "";
         VECTOR_PUSH(arena, &catalogue->entries,
                     (Entry){intrinsic->name, mnemonic, xml_position(source, node), intrinsic});
@@ -141,17 +142,6 @@ static StringList known_features(Arena *arena, const Target *target, const Intri
     return known;
 }
 
-static void compare(Hearing *hearing, Pairing *pairing, RegisterRef result) {
-    Term *unencodable = pairing_execute(pairing);
-    pairing->assumed = term_and(pairing->terms, pairing->assumed, term_not(pairing->terms, unencodable));
-    if (result.class && !pairing_writes(pairing, result))
-        hearing_refuse(hearing, "the definition does not write the operand that is taken for the result");
-    else if (term_is_ones(unencodable))
-        hearing_lack(hearing, pairing->line.start.source->text, 1);
-    else if (hearing_prove(hearing, pairing, 1) && !term_is_zero(unencodable) && !*hearing->job->result.reason)
-        hearing->job->result.reason = "for those immediates that the definition takes";
-}
-
 // The guide does not say that a write of 32 bits clears the rest of a general register.
 static void write_draft(Hearing *hearing, Pairing *pairing, const Intrinsic *intrinsic) {
     VECTOR_EACH (result, &pairing->results)
@@ -161,40 +151,57 @@ static void write_draft(Hearing *hearing, Pairing *pairing, const Intrinsic *int
     draft_write(&hearing->drafts, pairing, intrinsic->name, &features);
 }
 
-static void hear_instruction(Hearing *hearing, const BindingRules *rules, Telling telling,
-                             IntelInstruction instruction);
-
-// For pseudocode whose very shape depends on the immediate, and for the scale of an address, whose four values are much
-// easier one by one.
-static void hear_each_control(Hearing *hearing, const BindingRules *rules, Telling telling,
-                              IntelInstruction instruction) {
-    bool is_scale = strstr(instruction.form, "vm") != NULL;
-    for (unsigned i = 0;
-         i < (is_scale ? 4 : 256) && hearing->job->result.verdict == VERDICT_PROVED && !hearing->lacking; i++) {
-        instruction.control = arena_format(hearing->job->arena, "%u", is_scale ? 1U << i : i);
-        hear_instruction(hearing, rules, telling, instruction);
-    }
+static bool has_rival(const Pairing *pairing) {
+    static const char NAME[] = "imm8";
+    const char *line = pairing->line.start.source->text;
+    const char *name = strstr(line, NAME);
+    NumberList numbers = name ? rivals_numbers(pairing) : (NumberList){0};
+    VECTOR_EACH (number, &numbers)
+        if (*number <= UINT8_MAX &&
+            rivals_take(pairing, arena_format(pairing->terms->arena, "%.*s%u%s", (int)(name - line), line,
+                                              (unsigned)*number, name + strlen(NAME))))
+            return true;
+    return false;
 }
 
-static void hear_instruction(Hearing *hearing, const BindingRules *rules, Telling telling,
+// Returns false, having done nothing, if the values of the immediate must be taken one by one: because the very shape
+// of the pseudocode depends on it, or because one definition does not take them all.
+static bool hear_instruction(Hearing *hearing, const BindingRules *rules, Telling telling,
                              IntelInstruction instruction) {
     Pairing *pairing = hearing_pair(hearing);
-    telling.run =
-        (IntelRun){flow_create(&INTEL_DIALECT, pairing->terms, telling.run.flow.glossary), .pairing = pairing};
+    Flow *flow = &telling.run.flow;
+    telling.run = (IntelRun){flow_create(&INTEL_DIALECT, pairing->terms, flow->glossary), .pairing = pairing};
     telling.binding = intel_bind(pairing, rules, telling.intrinsic, instruction);
-    if (telling.binding.problem) {
-        hearing_refuse(hearing, "%s", telling.binding.problem);
-    } else if (!flow_try(&telling.run.flow, run_operation)) {
-        if (telling.run.flow.needs_constant && !instruction.control && strstr(instruction.form, "imm8"))
-            hear_each_control(hearing, rules, telling, instruction);
-        else
-            hearing_refuse(hearing, "%s", telling.run.flow.problem);
-    } else if (!pairing->instruction) {
+    bool has_variable = pairing->immediates.count > 0;
+    if (telling.binding.problem || !flow_try(flow, run_operation)) {
+        if (flow->needs_constant && has_variable)
+            return false;
+        hearing_refuse(hearing, "%s", telling.binding.problem ? telling.binding.problem : flow->problem);
+        return true;
+    }
+    bool is_encodable = pairing->instruction && term_is_zero(pairing_execute(pairing));
+    if (has_variable && ((pairing->instruction && !is_encodable) || has_rival(pairing)))
+        return false;
+    if (!pairing->instruction && hearing->wants_drafts && !(instruction.control && hearing->lacking))
+        write_draft(hearing, pairing, telling.intrinsic);
+    if (!is_encodable)
         hearing_lack(hearing, pairing->line.start.source->text, 1);
-        if (hearing->wants_drafts)
-            write_draft(hearing, pairing, telling.intrinsic);
-    } else {
-        compare(hearing, pairing, telling.binding.result);
+    else if (telling.binding.result.class && !pairing_writes(pairing, telling.binding.result))
+        hearing_refuse(hearing, "the definition does not write the operand that is taken for the result");
+    else
+        hearing_prove(hearing, pairing, 1);
+    return true;
+}
+
+// The four scales of an address are much easier one by one.
+static void hear_all_immediates(Hearing *hearing, const BindingRules *rules, Telling telling,
+                                IntelInstruction instruction) {
+    bool has_scale = strstr(instruction.form, "vm") != NULL;
+    if (!has_scale && hear_instruction(hearing, rules, telling, instruction))
+        return;
+    for (unsigned i = 0; i < (has_scale ? 4 : 256) && !hearing_is_over(hearing); i++) {
+        instruction.control = arena_format(hearing->job->arena, "%u", has_scale ? 1U << i : i);
+        hear_instruction(hearing, rules, telling, instruction);
     }
 }
 
@@ -211,8 +218,7 @@ static void hear(Hearing *hearing, const Entry *entry, const void *shared) {
     Telling telling = {.run.flow.glossary = &glossary, .intrinsic = intrinsic, .operation = parsed.tree};
     VECTOR_EACH (instruction, &intrinsic->instructions)
         if (!hearing_is_over(hearing))
-            (strstr(instruction->form, "vm") ? hear_each_control : hear_instruction)(hearing, shared, telling,
-                                                                                     *instruction);
+            hear_all_immediates(hearing, shared, telling, *instruction);
 }
 
 const Vendor INTEL_VENDOR = {"intel", "x86", "intrinsics_list", read_guide, prepare, hear};

@@ -21,7 +21,7 @@ typedef struct {
     const char *entries;
     const char *instructions;
     const char *form;
-    const char *immediate;
+    const char *respelling;
     const char *result;
     const char *all_ones;
     const char *domain;
@@ -72,17 +72,17 @@ const BindingRules *intel_read_rules(Arena *arena, Diagnostics *diagnostics) {
     if (!document)
         return NULL;
     BindingRules *all = ARENA_NEW(arena, BindingRules);
-    DOCUMENT_EACH(node, xmlDocGetRootElement(document), "binding") {
+    DOCUMENT_EACH (node, xmlDocGetRootElement(document), "binding") {
         Rule rule = {xml_attribute(arena, node, "entries", "*"),        xml_attribute(arena, node, "instructions", "*"),
-                     xml_attribute(arena, node, "form", NULL),          xml_attribute(arena, node, "immediate", NULL),
+                     xml_attribute(arena, node, "form", NULL),          xml_attribute(arena, node, "respell", NULL),
                      xml_attribute(arena, node, "result", NULL),        xml_attribute(arena, node, "all-ones", NULL),
                      .domain = xml_attribute(arena, node, "when", NULL)};
-        DOCUMENT_EACH(child, node, "parameter")
-        VECTOR_PUSH(arena, &rule.placements,
-                    (Placement){xml_attribute(arena, child, "name", ""), xml_attribute(arena, child, "in", ""),
-                                number_in(xml_attribute(arena, child, "low", "")),
-                                number_in(xml_attribute(arena, child, "width", "")),
-                                xml_attribute(arena, child, "output", NULL) != NULL});
+        DOCUMENT_EACH (child, node, "parameter")
+            VECTOR_PUSH(arena, &rule.placements,
+                        (Placement){xml_attribute(arena, child, "name", ""), xml_attribute(arena, child, "in", ""),
+                                    number_in(xml_attribute(arena, child, "low", "")),
+                                    number_in(xml_attribute(arena, child, "width", "")),
+                                    xml_attribute(arena, child, "output", NULL) != NULL});
         VECTOR_PUSH(arena, &all->rules, rule);
     }
     xmlFreeDoc(document);
@@ -108,7 +108,7 @@ static Rule gather_rules(Arena *arena, const BindingRules *all, const char *name
         sum.form = replace_form(arena, sum.form, rule->form);
         sum.all_ones = rule->all_ones ? rule->all_ones : sum.all_ones;
         sum.domain = rule->domain ? rule->domain : sum.domain;
-        sum.immediate = rule->immediate ? rule->immediate : sum.immediate;
+        sum.respelling = rule->respelling ? rule->respelling : sum.respelling;
         sum.result = rule->result ? rule->result : sum.result;
         VECTOR_EACH (placement, &rule->placements)
             VECTOR_PUSH(arena, &sum.placements, *placement);
@@ -175,8 +175,7 @@ static const char *add_operand(Binder *binder, const char *kind, unsigned operan
     Arena *arena = binder->arena;
     unsigned general = GENERAL_REGISTERS[operand - 1];
     if (text_equal(kind, "imm8"))
-        return arena_format(arena, "$%s",
-                            binder->rule.immediate ? binder->rule.immediate : add_immediate(binder, "imm8", 8));
+        return arena_format(arena, "$%s", add_immediate(binder, "imm8", 8));
     if (text_equal(kind, "k"))
         return add_register(binder, SORT_MASK, operand, "kreg", operand + 1);
     if (text_ends_with(kind, "mm"))
@@ -200,8 +199,7 @@ static const char *add_operand(Binder *binder, const char *kind, unsigned operan
 static void add_operands(Binder *binder) {
     Arena *arena = binder->arena;
     StringList operands = text_split(arena, binder->rule.form, ",");
-    if (binder->rule.immediate && !strstr(binder->rule.form, "imm8"))
-        VECTOR_PUSH(arena, &operands, "imm8");
+    operands.count -= binder->rule.respelling && text_ends_with(binder->rule.form, "imm8");
     for (unsigned i = 0; i < operands.count; i++) {
         StringList words = text_split(arena, operands.items[i], " ");
         if (!i && words.count == 1 && text_equal(binder->rule.all_ones, "mask"))
@@ -222,7 +220,11 @@ static void add_operands(Binder *binder) {
 
 // AT&T's mnemonic may end with the size of a general register.
 static void match_assembly(Binder *binder) {
-    char *mnemonic = arena_format(binder->arena, "%s", binder->instruction.mnemonic);
+    const char *given = binder->instruction.mnemonic;
+    StringList starts = text_split(binder->arena, binder->rule.respelling ? binder->rule.respelling : "", " ");
+    bool is_respelt = starts.count == 2 && text_starts_with(given, starts.items[0]);
+    char *mnemonic = arena_format(binder->arena, "%s%s", is_respelt ? starts.items[1] : "",
+                                  given + (is_respelt ? strlen(starts.items[0]) : 0));
     for (char *letter = mnemonic; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     Text operands = {.arena = binder->arena};

@@ -57,11 +57,11 @@ static void read_known_errors(Comparing *comparing, Diagnostics *diagnostics) {
     xmlDoc *document = document_read_notes(arena, "known-errors", diagnostics);
     if (!document)
         return;
-    DOCUMENT_EACH(node, xmlDocGetRootElement(document), "error")
-    VECTOR_PUSH(arena, &comparing->known_errors,
-                (KnownError){xml_attribute(arena, node, "vendor", ""),
-                             document_text(arena, document_find(node->children, "entries")),
-                             xml_attribute(arena, node, "summary", "")});
+    DOCUMENT_EACH (node, xmlDocGetRootElement(document), "error")
+        VECTOR_PUSH(arena, &comparing->known_errors,
+                    (KnownError){xml_attribute(arena, node, "vendor", ""),
+                                 document_text(arena, document_find(node->children, "entries")),
+                                 xml_attribute(arena, node, "summary", "")});
     xmlFreeDoc(document);
 }
 

@@ -103,6 +103,14 @@ ENDFOR
     <instruction name="PSRLDQ" form="xmm, imm8"/>
   </intrinsic>
 
+  <intrinsic name="pick_byte">
+    <return type="int" varname="out" etype="UI32"/>
+    <parameter type="__m128i" varname="x" etype="UI8"/>
+    <parameter type="int" varname="lane" etype="IMM"/>
+    <operation>out := x.byte[lane % 16]</operation>
+    <instruction name="PEXTRB" form="r32, xmm, imm8"/>
+  </intrinsic>
+
   <intrinsic name="store_some">
     <return type="void"/>
     <parameter type="__int64 *" varname="to" etype="UI64"/>

@@ -1,0 +1,50 @@
+#include "spec/rivals.h"
+
+#include <stdlib.h>
+
+static const char DIGITS[] = "0123456789";
+
+static void add_number(Arena *arena, NumberList *numbers, uint64_t number) {
+    VECTOR_EACH (known, numbers)
+        if (*known == number)
+            return;
+    VECTOR_PUSH(arena, numbers, number);
+}
+
+// A template that was not tried has not been compiled, and has no pieces.
+static void collect(Arena *arena, const FormList *forms, Map *seen, NumberList *numbers) {
+    VECTOR_EACH (form, forms) {
+        VECTOR_EACH (piece, &(*form)->pieces) {
+            char *at = (char *)piece->literal;
+            while (at && *(at += strcspn(at, DIGITS)))
+                add_number(arena, numbers, strtoull(at, &at, 0));
+            if (piece->kind && !map_get(seen, piece->kind)) {
+                map_put(arena, seen, piece->kind, piece->kind);
+                collect(arena, &piece->kind->alternatives, seen, numbers);
+            }
+        }
+    }
+}
+
+NumberList rivals_numbers(const Pairing *pairing) {
+    const Line *line = &pairing->line;
+    FormList candidates = instruction_set_candidates(line->arena, line->set, line->start.source->text);
+    NumberList numbers = {0};
+    collect(line->arena, &candidates, &(Map){0}, &numbers);
+    return numbers;
+}
+
+static bool have_same_forms(const Operand *a, const Operand *b) {
+    if (!a || !b || a->form != b->form)
+        return a == b;
+    for (size_t i = 0; a->form && a->holes && i < a->form->pieces.count; i++)
+        if (!have_same_forms(a->holes[i], b->holes[i]))
+            return false;
+    return true;
+}
+
+bool rivals_take(const Pairing *pairing, const char *text) {
+    Pairing other = *pairing;
+    pairing_match(&other, text);
+    return !have_same_forms(pairing->instruction, other.instruction);
+}

@@ -1,0 +1,12 @@
+// A template may spell out a number, as in `shl $1`. It then takes that one line from the form that was found for the
+// immediate as a variable, and a proof for the variable would say nothing of it.
+#pragma once
+
+#include "spec/pairing.h"
+
+typedef VECTOR(uint64_t) NumberList;
+
+// The numbers that are spelt out in the templates that were tried on the pairing's line.
+NumberList rivals_numbers(const Pairing *pairing);
+// Whether the text is read with other forms or alternatives than the pairing's line.
+bool rivals_take(const Pairing *pairing, const char *text);
