@@ -23,8 +23,8 @@ static const Option OPTIONS[] = {
      .purpose = "flush-denormals: accept that subnormals become zero"},
     {"confirm", 0, TAKES_NOTHING, "", FIELD(proof.confirms),
      .purpose = "run each counterexample on a processor or an emulator"},
-    {"run", 0, TAKES_COUNT, "N", FIELD(proof.inputs), .purpose = "also run each proved function for real, on N inputs",
-     .largest = MOST_INPUTS},
+    {"run", 0, TAKES_COUNT, "N", FIELD(proof.inputs),
+     .purpose = "also run each function on a processor or an emulator, on N inputs", .largest = MOST_INPUTS},
     {0},
 };
 

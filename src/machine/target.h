@@ -107,9 +107,12 @@ typedef struct {
     Map sequences; // From a name to the PhysicalRegisterList that is given out in order for that use.
 } Convention;
 
-typedef struct {
+typedef struct Target Target;
+
+struct Target {
     const char *name;
     const char *triple;
+    const Target *usual; // Of a copy for another triple, the target as it is described. Otherwise NULL.
     const char *register_prefix;
     const char *comment;       // The character that starts a comment in assembly, or "".
     bool is_algebraic;         // Assembly reads `d = add(a,b)`, and not `add d, a, b`.
@@ -129,7 +132,7 @@ typedef struct {
     VECTOR(TripleArchitecture) architectures;
     VECTOR(Processor) processors;
     Convention convention;
-} Target;
+};
 
 // What the user asks for in place of a module's own. Each is in LLVM's spelling, or NULL.
 typedef struct {

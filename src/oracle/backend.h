@@ -33,6 +33,7 @@ typedef struct {
     const char *sources;  // The harness, as names in specs/oracles/.
     const char *emulator; // The program, and Debian's packages for it. NULL for the host.
     const char *packages;
+    bool is_firmware; // The code is not a Linux program.
     // What versions of the emulator print as they stop at an instruction that they do not know.
     const char *illegal_messages[2];
 

@@ -61,7 +61,7 @@ static void prepare_trinity(Arena *arena, Code code, Command *command) {
 
 #define BOCHS_BACKEND                                                                                                  \
     .architecture = &X86_ARCHITECTURE, .sources = "x86.s x86_bochs.s", .emulator = "bochs",                            \
-    .packages = "bochs bochs-term bochsbios vgabios", .cell_width = x86_cell_width
+    .packages = "bochs bochs-term bochsbios vgabios", .cell_width = x86_cell_width, .is_firmware = true
 
 const Backend BOCHS_TIGERLAKE_BACKEND = {
     BOCHS_BACKEND,

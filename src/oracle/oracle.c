@@ -65,3 +65,11 @@ const char *oracle_name(const Oracle *oracle) {
 unsigned oracle_cell_width(const Oracle *oracle, OracleCell cell) {
     return state_place(oracle, cell).width;
 }
+
+uint64_t oracle_code_address(const Oracle *oracle) {
+    return oracle->backend->is_firmware ? 0 : CODE_ADDRESS;
+}
+
+uint64_t oracle_stack_pointer(void) {
+    return STACK_TOP;
+}

@@ -57,6 +57,10 @@ const char *oracle_name(const Oracle *oracle);
 // lacks. The others come back as zeros.
 unsigned oracle_cell_width(const Oracle *oracle, OracleCell cell);
 
+// Where the first snippet of a run starts, or 0 if only its alignment, to a page, is known.
+uint64_t oracle_code_address(const Oracle *oracle);
+uint64_t oracle_stack_pointer(void);
+
 // The bytes of one trial's inputs or outputs.
 size_t snippet_trial_size(const Snippet *snippet);
 

@@ -7,8 +7,6 @@
 #include "sem/host.h"
 #include "term/evaluator.h"
 
-#include <jansson.h>
-
 #define NO_STEP SIZE_MAX
 
 // Two values that must agree in each lane that is not poison.
@@ -60,8 +58,8 @@ typedef struct {
     VECTOR(Junk) junk;
     TermList pointers;
     bool shows_flags;
-    // Called with the counterexample that was replayed, which it may add to. Optional.
-    void (*annotate)(void *context, const Obligation *broken, const Model *model, json_t *counterexample);
+    // Called with the inputs of each counterexample that was replayed. Optional.
+    void (*observe)(void *context, const Obligation *broken, const Model *model);
     void *context;
 } Claim;
 

@@ -274,9 +274,9 @@ Explanation explain_counterexample(const Claim *claim, const Goal *goal, Term *r
                                        trace_json(&run, claim->machine, run.obligation->step), "difference",
                                        comparison ? difference_json(&run, comparison) : NULL, "ir_may_choose",
                                        term_has_choices(goal->holds));
-    if (claim->annotate) {
+    if (claim->observe) {
         Model replayed = evaluator_model(run.evaluator);
-        claim->annotate(claim->context, run.obligation, &replayed, counterexample);
+        claim->observe(claim->context, run.obligation, &replayed);
     }
     return (Explanation){run.obligation, counterexample};
 }

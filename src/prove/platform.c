@@ -88,6 +88,7 @@ const Platform *platforms_get_with_nodes(Platforms *platforms, const char *targe
 
 const Platform *platform_for_functions(Arena *arena, const Platform *platform, const char *triple, bool big_endian) {
     Target *target = arena_copy(arena, platform->target, sizeof(Target));
+    target->usual = platform->target;
     target->triple = triple;
     target->layout.big_endian = big_endian;
     Platform copy = {target, platform->library, arena_copy(arena, platform->instructions, sizeof(InstructionSet)),

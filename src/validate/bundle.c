@@ -10,13 +10,14 @@
 typedef struct {
     const char *name;
     const char *shown;
-} Linked;
+} Named;
 
 struct Bundles {
     Flow *flow;
     Arena *arena;
     Constants *constants;
-    VECTOR(Linked) linked;
+    VECTOR(Named) linked;
+    Map fields;           // The relocations that the flow knows of.
     const Symbol *symbol; // The last that was named.
 };
 
@@ -32,10 +33,13 @@ static const char *name_field(Fetch *fetch, const Relocation *relocation, int64_
                               unsigned width) {
     Bundles *bundles = fetch->context;
     Image *image = bundles->flow->image;
-    Linked linked = {arena_format(bundles->arena, "linked_%zu_", bundles->linked.count),
-                     arena_format(bundles->arena, addend ? "%s%+" PRId64 : "%s", relocation->symbol->name, addend)};
-    constants_define(bundles->constants, linked.name,
-                     term_extract(image->terms, image_relocate(image, fetch->section, relocation, addend), low, width));
+    Named linked = {arena_format(bundles->arena, "linked_%zu_", bundles->linked.count),
+                    arena_format(bundles->arena, addend ? "%s%+" PRId64 : "%s", relocation->symbol->name, addend)};
+    Term *value = image_relocate(image, fetch->section, relocation, addend);
+    if (!map_get(&bundles->fields, relocation))
+        VECTOR_PUSH(bundles->arena, &bundles->flow->fields, (FlowField){relocation, value, fetch->offset, fetch->end});
+    map_put(bundles->arena, &bundles->fields, relocation, value);
+    constants_define(bundles->constants, linked.name, term_extract(image->terms, value, low, width));
     VECTOR_PUSH(bundles->arena, &bundles->linked, linked);
     bundles->symbol = relocation->symbol;
     return linked.name;
@@ -43,7 +47,7 @@ static const char *name_field(Fetch *fetch, const Relocation *relocation, int64_
 
 static const char *as_shown(const Bundles *bundles, const char *text) {
     for (size_t i = bundles->linked.count; i-- > 0 && strstr(text, "linked_");) {
-        const Linked *linked = &bundles->linked.items[i];
+        const Named *linked = &bundles->linked.items[i];
         const char *replaced = fetch_replace(&(Fetch){.arena = bundles->arena}, text, linked->name, linked->shown);
         text = replaced ? replaced : text;
     }
@@ -82,6 +86,7 @@ static bool bind(Bundles *bundles, Bundle *bundle, const char *text) {
         return false;
     }
     FeatureSet needed = operand_features(match.instruction);
+    flow->needed = features_union(flow->needed, needed);
     if (!flow->defect && !features_include(run->features, needed))
         flow->defect = arena_format(arena, "`%s` needs %s, which the function does not have", as_shown(bundles, text),
                                     target_missing_features(arena, run->set->target, run->features, needed));

@@ -56,8 +56,19 @@ static void fetch_instruction(Fetch *fetch) {
         fetch_refuse_relocation(fetch, relocation);
 }
 
+static bool patch_half(const Patch *patch) {
+    bool big_endian = patch->target->layout.big_endian;
+    unsigned type = patch->relocation->type;
+    uint8_t *bytes = patch->bytes + patch->relocation->offset;
+    uint64_t half = type == R_ARM_MOVT_ABS || type == R_ARM_MOVT_PREL ? patch->value >> 16 : patch->value;
+    uint64_t word = (object_number(bytes, WORD, big_endian) & 0xfff0f000) | (half & 0xf000) << 4 | (half & 0xfff);
+    for (unsigned i = 0; i < WORD; i++)
+        bytes[big_endian ? WORD - 1 - i : i] = (uint8_t)(word >> 8 * i);
+    return true;
+}
+
 #define LOAD_DELTA "movw lr, #(delta & 0xffff)\nmovt lr, #((delta >> 16) & 0xffff)\n"
-#define CALL LOAD_DELTA "add sp, sp, lr\nbl entry\n" LOAD_DELTA "sub sp, sp, lr\n"
+#define CALL LOAD_DELTA "add sp, sp, lr\nmov lr, pc\nb entry\n" LOAD_DELTA "sub sp, sp, lr\n"
 
 const CodePort ARM_CODE = {
     .machine = EM_ARM,
@@ -67,6 +78,7 @@ const CodePort ARM_CODE = {
     // When only a function's attributes name NEON, llc writes an `.fpu` under which its own code does not assemble.
     .idle_directives = ".fpu .cpu .arch .arch_extension",
     .fetch = fetch_instruction,
+    .patch = patch_half,
     .call = CALL "b done\n",
     .call_big_endian = "setend be\n" CALL "setend le\nb done\n",
 };

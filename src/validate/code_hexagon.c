@@ -3,6 +3,7 @@
 #include "validate/port.h"
 
 #include <elf.h>
+#include <stdlib.h>
 
 enum {
     WORD = 4,
@@ -33,10 +34,10 @@ static const RelocationKind RELOCATIONS[] = {
     {R_HEX_32_PCREL, WORD, RELOCATION_RELATIVE},
     {R_HEX_LO16, 0, 0},
     {R_HEX_HI16, 0, 0},
-    {R_HEX_GPREL16_0, 0, 0},
-    {R_HEX_GPREL16_0 + 1, 0, 0},
-    {R_HEX_GPREL16_0 + 2, 0, 0},
-    {R_HEX_GPREL16_3, 0, 0},
+    {R_HEX_GPREL16_0, 0, RELOCATION_FROM_BASE},
+    {R_HEX_GPREL16_0 + 1, 0, RELOCATION_FROM_BASE},
+    {R_HEX_GPREL16_0 + 2, 0, RELOCATION_FROM_BASE},
+    {R_HEX_GPREL16_3, 0, RELOCATION_FROM_BASE},
     {R_HEX_32_6_X, 0, 0},
     {R_HEX_B32_PCREL_X, 0, RELOCATION_RELATIVE},
     {R_HEX_GOTREL_32_6_X, 0, RELOCATION_FROM_TABLE},
@@ -100,11 +101,72 @@ static void fetch_packet(Fetch *fetch) {
     }
 }
 
+// Decodes the packet, and returns the text of its word at the offset.
+static const char *text_at(const Patch *patch, uint64_t wanted) {
+    const char *text = "";
+    for (uint64_t offset = patch->start; offset + WORD <= patch->end; offset += WORD) {
+        StringList halves = {0};
+        if (!decoder_read(patch->arena, patch->decoder, patch->bytes + offset, patch->end - offset,
+                          offset - patch->start, &halves))
+            break;
+        text = offset == wanted ? halves.items[0] : text;
+        if (patch->bytes[offset + 1] >> 6 == PARSE_LAST || patch->bytes[offset + 1] >> 6 == PARSE_DUPLEX)
+            break;
+    }
+    return text;
+}
+
+// An immediate's bits lie differently in each instruction, so the disassembler is asked what each bit is worth. The
+// field is zero so far, and is printed after the mark.
+static bool spread(const Patch *patch, uint64_t offset, const char *mark, uint64_t value) {
+    const char *original = text_at(patch, offset);
+    const char *field = strstr(original, mark);
+    size_t start = field ? (size_t)(field - original) + strlen(mark) : 0;
+    uint8_t wanted[WORD] = {0};
+    for (unsigned bit = 0; field && bit < 8 * WORD; bit++) {
+        uint8_t mask = (uint8_t)(1U << bit % 8);
+        if (bit == 14 || bit == 15)
+            continue;
+        patch->bytes[offset + bit / 8] ^= mask;
+        const char *text = text_at(patch, offset);
+        patch->bytes[offset + bit / 8] ^= mask;
+        char *rest = NULL;
+        uint64_t weight = strncmp(text, original, start) == 0 ? strtoull(text + start, &rest, 10) : 0;
+        if (weight & value && text_equal(rest, original + start + 1)) {
+            wanted[bit / 8] |= mask;
+            value &= ~weight;
+        }
+    }
+    for (unsigned i = 0; i < WORD; i++)
+        patch->bytes[offset + i] |= wanted[i];
+    return !value;
+}
+
+static bool patch_field(const Patch *patch) {
+    unsigned type = patch->relocation->type;
+    uint64_t offset = patch->relocation->offset;
+    uint32_t value = (uint32_t)patch->value;
+    if (type == R_HEX_LO16 || type == R_HEX_HI16)
+        return spread(patch, offset, "#", type == R_HEX_HI16 ? value >> 16 : value & 0xffff);
+    if (type >= R_HEX_GPREL16_0 && type <= R_HEX_GPREL16_3)
+        return spread(patch, offset, "gp+#", value - patch->base);
+    uint8_t *extender = patch->bytes + offset;
+    if (!spread(patch, offset + WORD, "##", value & 0x3f))
+        return false;
+    uint32_t bits = (value >> 6 & 0x3fff) | value >> 20 << 16;
+    for (unsigned i = 0; i < WORD; i++)
+        extender[i] |= (uint8_t)(bits >> 8 * i);
+    return true;
+}
+
 const CodePort HEXAGON_CODE = {
     .machine = EM_QDSP6,
     .relocations = RELOCATIONS,
     .constant_sections = ".data.rel.ro .gnu.linkonce.l .lita .lit4 .lit8",
     .idle_directives = "",
     .fetch = fetch_packet,
-    .call = "r29 = add(r29,##delta)\ncall entry\nr29 = add(r29,##-delta)\njump done\n",
+    .patch = patch_field,
+    // QEMU adds gp even to an extended address, so it is zero unless it is needed.
+    .call = "r31 = ##base\ngp = r31\nr29 = add(r29,##delta)\ncall entry\n"
+            "r29 = add(r29,##-delta)\nr31 = #0\ngp = r31\njump done\n",
 };

@@ -61,11 +61,18 @@ static void fetch_instruction(Fetch *fetch) {
         *text = fetch_replace(fetch, *text, "tzcnt", "rep bsf");
 }
 
+// The field is whole bytes, which have been filled in like data.
+static bool patch_field(const Patch *patch) {
+    unsigned type = patch->relocation->type;
+    return type == R_X86_64_64 || type == R_X86_64_PC64 || (int64_t)patch->value == (int32_t)patch->value;
+}
+
 const CodePort X86_CODE = {
     .machine = EM_X86_64,
     .relocations = RELOCATIONS,
     .constant_sections = ".data.rel.ro",
     .idle_directives = "",
     .fetch = fetch_instruction,
+    .patch = patch_field,
     .call = "leaq delta+8(%rsp), %rsp\ncallq entry\nleaq -delta-8(%rsp), %rsp\njmp done\n",
 };

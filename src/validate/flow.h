@@ -18,6 +18,14 @@ typedef struct {
 
 typedef VECTOR(FlowState) FlowStateList;
 
+// What a linker must put in an instruction, which lies in the packet that starts at `start`.
+typedef struct {
+    const Relocation *relocation;
+    Term *value;
+    uint64_t start;
+    uint64_t end; // Of the function.
+} FlowField;
+
 typedef struct {
     const Function *function;
     const Symbol *symbol;
@@ -43,6 +51,8 @@ typedef struct {
     const char *undecided;    // Why the run could not be finished.
     const char *unmatched;    // An instruction that is not modelled.
     VECTOR(uint64_t) fetched; // The offset of each instruction or packet that was run.
+    VECTOR(FlowField) fields;
+    FeatureSet needed;
 } Flow;
 
 // Starts from the registers as they are in the run.

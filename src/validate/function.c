@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "term/walk.h"
-#include "validate/encoding.h"
+#include "validate/witness.h"
 
 // One way to read the function. The first is the strict one, and the others only explain or excuse a counterexample.
 typedef struct {
@@ -20,9 +20,17 @@ typedef struct {
 
     Reading reading;
     Encoding *encoding;
+    const Obligation *broken; // By the last counterexample.
+    Model model;
     Result result;
     bool is_in_error;
 } Proof;
+
+static void keep_model(void *context, const Obligation *broken, const Model *model) {
+    Proof *proof = context;
+    proof->broken = broken;
+    proof->model = *model;
+}
 
 static void attempt(void *context) {
     Proof *proof = context;
@@ -36,6 +44,8 @@ static void attempt(void *context) {
     }
     encoding_leave(encoding);
     encoding_finish(encoding);
+    encoding->claim.observe = keep_model;
+    encoding->claim.context = proof;
     proof->is_in_error = !batch_prove(proof->job, &encoding->claim, &proof->result);
 }
 
@@ -99,6 +109,15 @@ static void add_source_lines(const Proof *proof, json_t *counterexample) {
     json_object_set_new(proof->job->fields, "assembly", result_string(proof->object->path));
 }
 
+// A proof that a real run contradicts rests on some mistake of ours or of the oracle's, and is not given.
+static Result run_samples(const Proof *proof, Result result) {
+    json_t *run = witness_samples(proof->encoding, proof->options->inputs);
+    json_object_set_new(proof->job->fields, "run", run);
+    if (result.verdict != VERDICT_PROVED || !json_integer_value(json_object_get(run, "failing")))
+        return result;
+    return (Result){VERDICT_UNKNOWN, "it was proved, but a real run disagrees with the IR", NULL};
+}
+
 static void prove(Proof *proof) {
     Result result = decide(proof, (Reading){.may_flush_denormals = proof->options->may_flush_denormals});
     if (result.counterexample && may_rule_out_aliasing(proof->function->ir))
@@ -108,6 +127,11 @@ static void prove(Proof *proof) {
         if (!proof->options->may_flush_denormals && flushes(proof->encoding))
             result.reason = blame_flushing(*proof, result.reason);
     }
+    if (result.counterexample && proof->options->confirms)
+        json_object_set_new(proof->job->fields, "confirmation",
+                            witness_counterexample(proof->encoding, proof->broken, &proof->model));
+    if (proof->options->inputs && !proof->is_in_error && proof->encoding->claim.observe)
+        result = run_samples(proof, result);
     if (proof->encoding && proof->encoding->flow.unmatched)
         json_object_set_new(proof->job->fields, "instruction", result_string(proof->encoding->flow.unmatched));
     proof->job->result = result;

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     bool may_flush_denormals;
     bool confirms;   // Run each counterexample for real.
-    unsigned inputs; // Run each proved function for real on so many inputs.
+    unsigned inputs; // Run each function for real on so many inputs.
 } ProofOptions;
 
 // Sets the job's result for the function's symbol in the object. Returns false after reporting an error in the input.

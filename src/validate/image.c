@@ -11,7 +11,7 @@ enum {
 
 static const char OFFSET_TABLE[] = "_GLOBAL_OFFSET_TABLE_";
 
-static const RelocationKind *kind_of(const Image *image, const Relocation *relocation) {
+const RelocationKind *image_relocation_kind(const Image *image, const Relocation *relocation) {
     for (const RelocationKind *kind = port_of(image->target)->code->relocations; kind->type; kind++)
         if (kind->type == relocation->type)
             return kind;
@@ -28,7 +28,7 @@ Image *image_create(Terms *terms, const Target *target, const Object *object, co
     size_t count = 0;
     const Relocation *relocations = object_relocations(code->section, code->offset, object_end(code), &count);
     for (size_t i = 0; i < count; i++) {
-        const RelocationKind *kind = kind_of(image, &relocations[i]);
+        const RelocationKind *kind = image_relocation_kind(image, &relocations[i]);
         if (kind && kind->traits & RELOCATION_NARROW)
             image->address_width = NARROW_WIDTH;
     }
@@ -128,7 +128,7 @@ static Term *entry_for(Image *image, const Symbol *symbol) {
 
 Term *image_relocate(Image *image, const Section *section, const Relocation *relocation, int64_t addend) {
     Terms *terms = image->terms;
-    const RelocationKind *kind = kind_of(image, relocation);
+    const RelocationKind *kind = image_relocation_kind(image, relocation);
     if (!kind)
         host_refuse(image->host, arena_format(terms->arena, "the relocation of type %u", relocation->type));
     unsigned traits = kind ? kind->traits : 0;
@@ -160,7 +160,7 @@ Term *image_byte(const Segment *segment, uint64_t offset) {
     size_t count = 0;
     const Relocation *near = object_relocations(section, offset - MIN(offset, WIDEST_FIELD - 1), offset + 1, &count);
     for (size_t i = 0; i < count; i++) {
-        const RelocationKind *kind = kind_of(image, &near[i]);
+        const RelocationKind *kind = image_relocation_kind(image, &near[i]);
         bool is_known = kind && kind->size && near[i].offset + kind->size <= section->size;
         if (is_known && offset < near[i].offset + kind->size)
             return relocated_byte(image, section, &near[i], kind->size, offset);

@@ -12,6 +12,7 @@ typedef enum {
     RELOCATION_OF_ENTRY = 1 << 1,   // It gives the address of the symbol's entry in the global offset table.
     RELOCATION_FROM_TABLE = 1 << 2, // It is counted from the start of that table.
     RELOCATION_NARROW = 1 << 3,     // It needs all addresses to be below 2 GiB.
+    RELOCATION_FROM_BASE = 1 << 4,  // The instruction adds it to a base register, which cancels in the claim.
 } RelocationTrait;
 
 typedef struct {
@@ -53,6 +54,8 @@ Segment *image_section(Image *image, const Section *section);
 // The size and the alignment count only the first time.
 Segment *image_outsider(Image *image, const char *name, uint64_t size, uint64_t alignment);
 Term *image_symbol(Image *image, const Symbol *symbol);
+// Returns NULL for one that is not modelled.
+const RelocationKind *image_relocation_kind(const Image *image, const Relocation *relocation);
 // The whole value, of which the relocated field gets some bits.
 Term *image_relocate(Image *image, const Section *section, const Relocation *relocation, int64_t addend);
 // A byte of a constant segment, as the linker leaves it.

@@ -62,6 +62,19 @@ struct Fetch {
     void *context;
 };
 
+// Asks for a relocated field of an instruction to be filled in.
+typedef struct {
+    Arena *arena;
+    const Target *target;
+    Decoder *decoder;
+    uint8_t *bytes; // Of the section.
+    uint64_t start; // Of the instruction or packet.
+    uint64_t end;   // Of the function.
+    const Relocation *relocation;
+    uint64_t value;
+    uint64_t base;
+} Patch;
+
 typedef struct {
     unsigned machine; // As in an ELF header.
     const RelocationKind *relocations;
@@ -71,7 +84,9 @@ typedef struct {
     void (*fetch)(Fetch *fetch);
 
     // For running a function from an oracle's snippet. `call` has lines that add `delta` to the stack pointer, call the
-    // label `entry`, take `delta` off again and jump to `done`. `call_big_endian` may be NULL.
+    // label `entry`, take `delta` off again and jump to `done`. `base` is for the base register. `call_big_endian`
+    // is for a target that has that byte order. `patch` returns false if the value does not fit.
+    bool (*patch)(const Patch *patch);
     const char *call;
     const char *call_big_endian;
 } CodePort;

@@ -1,0 +1,228 @@
+#include "validate/linker.h"
+
+#include "term/walk.h"
+#include "validate/port.h"
+
+#include <inttypes.h>
+
+enum {
+    USUAL_DEPTH = 1024, // Of the stack, so that most versions of a function get the same layout.
+    ALIGNMENT = 256,
+    LEAST_ROOM = 512,
+    STUB_SIZE = 4096,
+    LARGEST_SECTION = 1 << 18,
+    SOME_ADDRESS = 1 << 20,
+};
+
+typedef struct {
+    Encoding *encoding;
+    Terms *terms;
+    Image *image;
+    const CodePort *port;
+    Linked linked;
+    uint64_t origin; // Of the snippet.
+} Linker;
+
+static uint64_t round_up(uint64_t number, uint64_t alignment) {
+    return (number + alignment - 1) / alignment * alignment;
+}
+
+static void pin(Linker *linker, const Region *region, uint64_t address) {
+    Term *anchor = region->anchor;
+    unsigned zeros = 0;
+    while (term_is_constant(regions_simplify(linker->terms, linker->image->host->memory.regions,
+                                             term_bit(linker->terms, region->base, zeros))))
+        zeros++;
+    map_put(linker->terms->arena, &linker->linked.addresses, anchor,
+            term_number(linker->terms, anchor->width, (int64_t)(address >> zeros)));
+}
+
+static int64_t value_of(const Linker *linker, Term *term) {
+    Term *constant = term_substitute(linker->terms, term, &linker->linked.addresses);
+    return term_is_constant(constant) ? (int64_t)term_sign_extend(linker->terms, constant, WORD_BITS)->words[0] : 0;
+}
+
+static uint64_t stack_depth(Linker *linker) {
+    const Region *stack = &linker->encoding->flow.stack->region;
+    pin(linker, stack, SOME_ADDRESS);
+    int64_t lowest = SOME_ADDRESS;
+    VECTOR_EACH (access, &linker->encoding->machine->host.memory.accesses)
+        if (access->region == stack && value_of(linker, access->address))
+            lowest = MIN(lowest, value_of(linker, access->address));
+    return MAX(round_up((uint64_t)(SOME_ADDRESS - lowest) + ALIGNMENT, ALIGNMENT), USUAL_DEPTH);
+}
+
+static uint64_t place(Linker *linker, const Region *region, uint64_t alignment, uint64_t address) {
+    address = round_up(address, alignment);
+    pin(linker, region, address);
+    return address + MAX(MIN(region->size, UINT32_MAX), 1);
+}
+
+static void lay_out_page(Linker *linker, uint64_t alignment) {
+    const Encoding *encoding = linker->encoding;
+    Linked *linked = &linker->linked;
+    const Region *stack = &encoding->flow.stack->region;
+    uint64_t top = ORACLE_PAGE_ADDRESS + stack_depth(linker);
+    pin(linker, stack, top + alignment % ALIGNMENT);
+    linked->stack_pointer = (uint64_t)value_of(linker, stack->base);
+    linked->data = round_up(top + ALIGNMENT + stack->size, ALIGNMENT);
+    uint64_t next = encoding->buffer ? place(linker, encoding->buffer, ALIGNMENT, linked->data) : linked->data;
+    VECTOR_EACH (segment, &linker->image->segments)
+        if (!(*segment)->region.is_read_only)
+            next = place(linker, &(*segment)->region, (*segment)->alignment, next);
+    linked->pointees = round_up(next, ALIGNMENT);
+    if (linked->pointees + LEAST_ROOM > ORACLE_PAGE_ADDRESS + ORACLE_PAGE_SIZE)
+        linked->failure = "its frame and its variables do not fit in the oracle's page";
+}
+
+// The relocations that matter: in the code, those of the function alone.
+static const Relocation *relocations_of(const Linker *linker, const Section *section, size_t *count) {
+    const Symbol *symbol = linker->encoding->flow.symbol;
+    bool is_own = section == symbol->section;
+    return object_relocations(section, is_own ? symbol->offset : 0, is_own ? object_end(symbol) : section->size, count);
+}
+
+// Data may name more segments than the code has.
+static void find_all_segments(const Linker *linker) {
+    for (size_t i = 0; i < linker->image->segments.count; i++) {
+        const Segment *segment = linker->image->segments.items[i];
+        size_t count = 0;
+        const Relocation *relocations =
+            segment->section && segment->region.is_read_only ? relocations_of(linker, segment->section, &count) : NULL;
+        for (size_t j = 0; j < count; j++)
+            if (image_relocation_kind(linker->image, &relocations[j]))
+                image_relocate(linker->image, segment->section, &relocations[j], 0);
+    }
+}
+
+// The code comes last, so that the constants are within reach of a register that points at the start.
+static void lay_out_snippet(Linker *linker) {
+    uint64_t next = linker->origin + STUB_SIZE;
+    for (int is_code = 0; is_code <= 1; is_code++) {
+        VECTOR_EACH (each, &linker->image->segments) {
+            const Segment *segment = *each;
+            if (!segment->region.is_read_only || (segment->section && segment->section->is_code) != is_code)
+                continue;
+            if (segment->region.size > LARGEST_SECTION || segment->alignment > STUB_SIZE)
+                linker->linked.failure = "a section is too large for the oracle";
+            next = place(linker, &segment->region, MAX(segment->alignment, 4), next);
+        }
+    }
+}
+
+static void patch_data(Linker *linker, const Segment *segment, uint8_t *bytes, const Relocation *relocation,
+                       unsigned size) {
+    for (uint64_t offset = relocation->offset; offset < MIN(relocation->offset + size, segment->region.size); offset++)
+        bytes[offset] = (uint8_t)value_of(linker, image_byte(segment, offset));
+}
+
+static void patch(Linker *linker, const Segment *segment, uint8_t *bytes) {
+    const Flow *flow = &linker->encoding->flow;
+    size_t count = 0;
+    const Relocation *relocations = relocations_of(linker, segment->section, &count);
+    for (size_t i = 0; i < count; i++) {
+        const RelocationKind *kind = image_relocation_kind(linker->image, &relocations[i]);
+        patch_data(linker, segment, bytes, &relocations[i], kind ? kind->size : 0);
+    }
+    if (segment->section != flow->symbol->section)
+        return;
+    VECTOR_EACH (field, &flow->fields) {
+        Patch request = {linker->terms->arena, flow->function->platform->target,
+                         flow->decoder,        bytes,
+                         field->start,         field->end,
+                         field->relocation,    (uint64_t)value_of(linker, field->value),
+                         linker->origin};
+        if (!linker->port->patch(&request))
+            linker->linked.failure = "an address is out of its instruction's reach on the oracle";
+    }
+}
+
+// A big-endian processor still fetches its instructions from the little end.
+static void swap_instructions(const Linker *linker, uint8_t *bytes) {
+    Map done = {0};
+    VECTOR_EACH (offset, &linker->encoding->flow.fetched) {
+        uint32_t word;
+        if (map_get(&done, bytes + *offset))
+            continue;
+        map_put(linker->terms->arena, &done, bytes + *offset, bytes);
+        memcpy(&word, bytes + *offset, sizeof word);
+        word = __builtin_bswap32(word);
+        memcpy(bytes + *offset, &word, sizeof word);
+    }
+}
+
+static void emit_segment(Linker *linker, const Segment *segment, uint8_t *image) {
+    uint8_t *bytes = image + ((uint64_t)value_of(linker, segment->region.base) - linker->origin);
+    if (!segment->section) {
+        patch_data(linker, segment, bytes, &(Relocation){0}, (unsigned)segment->region.size);
+        return;
+    }
+    if (segment->section->bytes)
+        memcpy(bytes, segment->section->bytes, segment->region.size);
+    patch(linker, segment, bytes);
+    if (segment->section == linker->encoding->flow.symbol->section && linker->image->object->big_endian)
+        swap_instructions(linker, bytes);
+}
+
+static uint64_t base_of(const Linker *linker) {
+    VECTOR_EACH (field, &linker->encoding->flow.fields)
+        if (image_relocation_kind(linker->image, field->relocation)->traits & RELOCATION_FROM_BASE)
+            return linker->origin;
+    return 0;
+}
+
+static const char *emit(Linker *linker) {
+    Arena *arena = linker->terms->arena;
+    const Flow *flow = &linker->encoding->flow;
+    lay_out_snippet(linker);
+    if (linker->linked.failure)
+        return "";
+    uint64_t size = 0;
+    VECTOR_EACH (segment, &linker->image->segments)
+        if ((*segment)->region.is_read_only)
+            size = MAX(size, round_up((uint64_t)value_of(linker, (*segment)->region.base) - linker->origin +
+                                          (*segment)->region.size,
+                                      8));
+    uint8_t *image = arena_allocate(arena, size);
+    VECTOR_EACH (segment, &linker->image->segments)
+        if ((*segment)->region.is_read_only)
+            emit_segment(linker, *segment, image);
+
+    Text text = {.arena = arena};
+    uint64_t entry = (uint64_t)value_of(linker, image_symbol(linker->image, flow->symbol)) - linker->origin;
+    text_format(&text, ".set delta, %" PRId64 "\n", (int64_t)(linker->linked.stack_pointer - oracle_stack_pointer()));
+    text_format(&text, ".set base, %" PRIu64 "\nstub:\n", base_of(linker));
+    text_append(&text, linker->image->object->big_endian ? linker->port->call_big_endian : linker->port->call);
+    text_format(&text, ".org stub + %d\n", STUB_SIZE);
+    for (uint64_t offset = STUB_SIZE; offset < size; offset++)
+        text_format(&text, offset == entry ? "\nentry: .byte %u" : offset % 32 ? ",%u" : "\n.byte %u", image[offset]);
+    text_append(&text, "\ndone:");
+    return text_string(&text);
+}
+
+Linked linker_link(Encoding *encoding, uint64_t alignment) {
+    const Target *target = encoding->function->platform->target;
+    Linker linker = {
+        .encoding = encoding, .terms = encoding->terms, .image = encoding->flow.image, .port = port_of(target)->code};
+    DenormalMode mode = encoding->machine->host.denormals;
+    if ((mode.flushes_inputs || mode.flushes_results) && encoding->machine->host.last_float_step)
+        return (Linked){.failure = "the oracles run with subnormal numbers turned on"};
+    VECTOR_EACH (access, &encoding->ir->host.memory.accesses)
+        if (access->is_volatile)
+            return (Linked){.failure = "a run cannot watch volatile accesses"};
+    const char *reason = NULL;
+    linker.linked.oracle = oracle_choose(encoding->terms->arena, target->usual, encoding->flow.needed, NULL, &reason);
+    if (!linker.linked.oracle)
+        return (Linked){.failure = reason};
+    find_all_segments(&linker);
+    lay_out_page(&linker, alignment);
+    uint64_t address = oracle_code_address(linker.linked.oracle);
+    linker.origin = address ? address : SOME_ADDRESS;
+    linker.linked.assembly = emit(&linker);
+    if (!address) {
+        linker.origin += SOME_ADDRESS;
+        if (!text_equal(emit(&linker), linker.linked.assembly))
+            return (Linked){.failure = "its code holds addresses, and the oracle's are not known"};
+    }
+    return linker.linked;
+}
