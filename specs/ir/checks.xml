@@ -118,7 +118,8 @@
   <inexact of="*" like="v*.f32 d*, d*" because="LLVM uses NEON, which flushes subnormals"/>
   <inexact of="*" like="v*.f32 q*, q*" because="LLVM uses NEON, which flushes subnormals"/>
 
-  <!-- An operand that the syntax demands be a constant. -->
+  <!-- An operand that the syntax or our definition demands be a constant. -->
+  <constant of="llvm.mem*" operand="2"/>
   <constant of="shufflevector" operand="2"/>
 
   <!-- The operations that are built in. Here $A and $B are any types, $I is an integer, and the flags go at $F. -->

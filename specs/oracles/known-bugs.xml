@@ -279,6 +279,16 @@
     <evidence>Every EVEX instruction clears the bits above its destination. In Bochs 2.7 these keep them.</evidence>
   </bug>
 
+  <bug oracle="bochs" summary="an aligned move with an empty mask checks its alignment">
+    <instances like="vmovdqa?? *{%k*"/>
+    <instances like="vmovap? *{%k*"/>
+    <adds-faults/>
+    <evidence>
+      Bochs follows the manual's exception class E1. Others report that Emerald Rapids and Zen 4 do not fault, and LLVM
+      uses these for masked accesses whose pointer need be aligned only if a lane is enabled.
+    </evidence>
+  </bug>
+
   <bug oracle="host" summary="SHA instructions take misaligned memory">
     <instances like="sha*"/>
     <misses-fault like="*aligned*"/>
