@@ -48,9 +48,13 @@ static void report_complaint(const IrModule *module, const char *path, char *com
     }
 }
 
+// As in llc, only a triple from the command line is normalised.
 static const char *choose_triple(const IrModule *module, const char *wanted) {
-    const char *named = wanted ? wanted : LLVMGetTarget(module->module);
-    return module_take_message(module->arena, *named ? LLVMNormalizeTargetTriple(named) : LLVMGetDefaultTargetTriple());
+    const char *own = LLVMGetTarget(module->module);
+    if (!wanted && *own)
+        return arena_string(module->arena, own, strlen(own));
+    return module_take_message(module->arena,
+                               wanted ? LLVMNormalizeTargetTriple(wanted) : LLVMGetDefaultTargetTriple());
 }
 
 static const char *layout_of(const IrModule *module) {

@@ -176,7 +176,7 @@ Passing convention_passing(Arena *arena, const Function *function) {
     bool has_address = !pass(&results, ir->result, ir->result_extension, &passing.result);
     if (has_address) {
         passing.result.count = 0;
-        results = create_passer(arena, function, true);
+        memset(results.taken, 0, target->files.count * sizeof *results.taken);
         pass(&arguments, pointer, EXTEND_NONE, &passing.result_address);
     }
     for (size_t i = 0; i < ir->parameters.count; i++) {
@@ -191,6 +191,7 @@ Passing convention_passing(Arena *arena, const Function *function) {
     }
     if (has_address && port->returns_result_address)
         pass(&results, pointer, EXTEND_NONE, &passing.returned_address);
+    passing.stack_alignment = MAX(arguments.alignment, target->convention.stack_alignment);
     passing.stack_size = arguments.stack + skipped;
     const char *unsupported = results.unsupported ? results.unsupported : arguments.unsupported;
     passing.unsupported = unsupported ? arena_format(arena, "%s is not modelled", unsupported) : NULL;

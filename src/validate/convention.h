@@ -27,9 +27,10 @@ typedef struct {
 typedef VECTOR(Part) PartList;
 
 typedef struct {
-    const char *unsupported; // Or NULL.
-    PartList *parameters;    // For each one. That of a `byval` is one part with no fields, where the copy starts.
-    uint64_t stack_size;     // Up to the end of the last argument, from the stack pointer on entry.
+    const char *unsupported;  // Or NULL.
+    PartList *parameters;     // For each one. That of a `byval` is one part with no fields, where the copy starts.
+    uint64_t stack_size;      // Up to the end of the last argument, from the stack pointer on entry.
+    uint64_t stack_alignment; // Of the first argument there, which is enough for all of them.
 
     PartList result;
     // A result that does not fit the registers is stored through a hidden argument instead.

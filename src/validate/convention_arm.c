@@ -8,6 +8,11 @@ enum {
     MOST_IN_HOMOGENEOUS = 4,
 };
 
+// LLVM looks for the environment only in the fourth part of a triple.
+static bool names_hard_floats(const char *triple) {
+    return text_matches_wildcards(triple, "*-*-*-*eabihf*");
+}
+
 static void complete(Function *function, const StringList *named_features, const char *float_abi) {
     // LLVM has a name for each floating-point unit when it has only 16 registers, which nothing here tells apart.
     static const char *const SMALL_UNITS[][2] = {
@@ -19,7 +24,7 @@ static void complete(Function *function, const StringList *named_features, const
         function->unsupported = "Thumb is not modelled";
     const char *convention = function->ir->convention;
     bool is_hard = float_abi && !text_equal(float_abi, "default") ? text_equal(float_abi, "hard")
-                                                                  : text_ends_with(function->triple, "hf");
+                                                                  : names_hard_floats(function->triple);
     is_hard |= text_equal(convention, "fastcc");
     if (text_starts_with(convention, "arm_"))
         is_hard = text_equal(convention, "arm_aapcs_vfpcc");
@@ -123,23 +128,20 @@ static void assign_block(Passer *passer, PartList *parts) {
         assign_extension(passer, part);
 }
 
-// Returns whether it is dealt with.
-static bool assign_aggregate(Passer *passer, const Type *type, const TypeList *members, PartList *parts) {
+// Under hard float, these aggregates stay together.
+static bool is_block(const Passer *passer, const Type *type, const TypeList *members) {
     if (passer->is_result || passer->function->passes_floats_as_integers || type->kind == TYPE_VALUE)
         return false;
-    if (is_homogeneous(members)) {
-        if (parts->count != members->count || is_core(parts->items))
-            passer->unsupported = "an aggregate of vectors that no register holds";
-        assign_block(passer, parts);
-        return true;
-    }
-    // An array of integers is split between the registers and the stack only if it is the first thing there.
-    bool is_array = type->kind == TYPE_ARRAY && type_is_scalar(type_member(type, 0), LANE_INTEGER);
+    return is_homogeneous(members) || (type->kind == TYPE_ARRAY && type_is_scalar(type_member(type, 0), LANE_INTEGER));
+}
+
+// One of words is split between the registers and the stack only if it is the first thing there.
+static void assign_core_block(Passer *passer, PartList *parts, bool is_aligned) {
     size_t first = passer_first_free(passer, "core");
-    first += members->items[0]->shape.lane_width > 32 ? first % 2 : 0;
-    if (is_array && passer->stack && first + parts->count > passer_sequence(passer, "core")->count)
+    if (passer->stack && first + (is_aligned ? first % 2 : 0) + parts->count > passer_sequence(passer, "core")->count)
         passer_use_up(passer, "core");
-    return false;
+    VECTOR_EACH (part, parts)
+        assign_core(passer, part, is_aligned && part == parts->items);
 }
 
 static bool assign(Passer *passer, const Type *type, PartList *parts) {
@@ -147,8 +149,13 @@ static bool assign(Passer *passer, const Type *type, PartList *parts) {
     TypeList members = convention_members(passer->arena, type);
     VECTOR_EACH (part, parts)
         part->is_reversed = layout->big_endian && part->carrier.is_vector;
-    if (!parts->count || assign_aggregate(passer, type, &members, parts))
+    if (parts->count && is_block(passer, type, &members)) {
+        if (is_core(parts->items))
+            assign_core_block(passer, parts, type_alignment(members.items[0], layout) >= DOUBLEWORD);
+        else
+            assign_block(passer, parts);
         return true;
+    }
     PartList placed = {0};
     bool fits = true;
     VECTOR_EACH (part, parts) {

@@ -46,17 +46,17 @@ static Preference prefer(const Function *function, Shape vector) {
     return vector.lane_width == 1 || is_half ? PREFER_WIDENING : PREFER_SPLITTING;
 }
 
-// A mask travels as the vector whose comparison would give it.
-static void promote_mask(Passer *passer, Part *part) {
-    unsigned lanes = part->carrier.lanes;
-    if (lanes > 8)
-        passer->unsupported = "passing an HVX predicate";
-    part->carrier.lane_width = 64 / MIN(lanes, 8);
-}
-
+// A mask is passed as the vector whose comparison would give it, and returned in memory. LLVM stores the whole
+// predicate there, which is the value's own form only if each lane is one bit of it.
 static bool assign_part(Passer *passer, const PartList *parts, Part *part) {
+    unsigned lanes = part->carrier.lanes;
+    if (part->carrier.lane_width == 1 && passer->is_result) {
+        if (lanes != 8)
+            passer->unsupported = "returning a predicate whose lanes are not single bits";
+        return false;
+    }
     if (part->carrier.lane_width == 1)
-        promote_mask(passer, part);
+        part->carrier.lane_width = (lanes <= 8 ? 64 : hvx_width(passer->function)) / lanes;
     if (part->carrier.kind == LANE_FLOAT && !part->carrier.is_vector)
         part->carrier = (Shape){LANE_INTEGER, MAX(part->carrier.lane_width, 32), 1, false};
     unsigned size = shape_width(part->carrier) / 8;

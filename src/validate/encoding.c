@@ -54,7 +54,8 @@ Encoding *encoding_create(const Function *function, const Object *object, const 
                             .start = symbol->offset,
                             .solver = job->solver,
                             .deadline = job->deadline};
-    encoding->flow.stack = stack_create(encoding->machine, encoding->passing.stack_size, red_zone);
+    encoding->flow.stack =
+        stack_create(encoding->machine, encoding->passing.stack_size, encoding->passing.stack_alignment, red_zone);
     encoding->flow.image = image_create(terms, target, object, symbol, machine);
     encoding->flow.return_address =
         term_variable(terms, VARIABLE_INPUT, target->layout.pointer_width, "the return address");

@@ -72,6 +72,7 @@ void passer_use_up(Passer *passer, const char *sequence) {
 uint64_t passer_use_stack(Passer *passer, uint64_t size, uint64_t alignment) {
     uint64_t offset = (passer->stack + alignment - 1) / alignment * alignment;
     passer->stack = offset + size;
+    passer->alignment = MAX(passer->alignment, alignment);
     return offset;
 }
 

@@ -18,8 +18,9 @@ typedef struct {
     Arena *arena;
     const Function *function;
     bool is_result;
-    uint64_t *taken; // The cells of each file.
-    uint64_t stack;  // The offset of the next slot.
+    uint64_t *taken;    // The cells of each file.
+    uint64_t stack;     // The offset of the next slot.
+    uint64_t alignment; // The largest that a slot has had.
     const char *unsupported;
 } Passer;
 

@@ -27,7 +27,7 @@ static RegisterRef pointer_register(const MachineRun *run) {
     return (RegisterRef){pointer.class, NULL, pointer.number};
 }
 
-Stack *stack_create(MachineRun *run, uint64_t argument_size, unsigned red_zone) {
+Stack *stack_create(MachineRun *run, uint64_t argument_size, uint64_t alignment, unsigned red_zone) {
     Terms *terms = run->registers.terms;
     const Target *target = run->set->target;
     unsigned width = target->layout.pointer_width;
@@ -35,12 +35,13 @@ Stack *stack_create(MachineRun *run, uint64_t argument_size, unsigned red_zone) 
     *stack =
         (Stack){.terms = terms,
                 .run = run,
+                .alignment = MAX(alignment, target->convention.stack_alignment),
                 .red_zone = red_zone,
                 .region = {.name = "the stack", .size = argument_size, .initial = initial_bytes, .context = terms}};
-    region_anchor(terms, &stack->region, width, target->convention.stack_alignment, width);
+    region_anchor(terms, &stack->region, width, stack->alignment, width);
     if (!target->convention.link.class)
-        stack->region.base = term_or(terms, stack->region.base,
-                                     term_number(terms, width, target->convention.stack_alignment - width / 8));
+        stack->region.base =
+            term_or(terms, stack->region.base, term_number(terms, width, (int64_t)stack->alignment - width / 8));
     regions_add(terms, run->host.memory.regions, &stack->region);
     RegisterRef pointer = pointer_register(run);
     registers_set_initial(&run->registers.files[pointer.class->file->index][pointer.number], stack->region.base);
@@ -83,7 +84,7 @@ static const Bounds *drift_bounds(Stack *stack, Term *drift) {
     map_put(terms->arena, &stack->drifts, drift, bounds);
     Evaluator *evaluator = evaluator_create(terms, (Term *[]){drift, stack->region.anchor}, 2);
     uint64_t *anchor = evaluator_input(evaluator, stack->region.anchor);
-    for (uint64_t i = 0; i <= LARGEST_ALIGNMENT / stack->run->set->target->convention.stack_alignment; i++) {
+    for (uint64_t i = 0; i <= LARGEST_ALIGNMENT / stack->alignment; i++) {
         *anchor = (i * (1 + (UINT64_C(1) << 20))) & bits_low_mask(stack->region.anchor->width);
         evaluator_run(evaluator);
         int64_t value = signed_value(evaluator_value(evaluator, drift));

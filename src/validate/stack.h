@@ -10,13 +10,14 @@ typedef struct {
     Terms *terms;
     MachineRun *run;
     Region region; // Its base is the stack pointer on entry, and its size is that of the arguments.
+    uint64_t alignment;
     unsigned red_zone;
     Map drifts;      // How far each way of aligning the stack pointer can move it.
     TermList lemmas; // Those bounds, which the claim must require.
 } Stack;
 
 // Sets the run's stack pointer, and adds the region to its memory.
-Stack *stack_create(MachineRun *run, uint64_t argument_size, unsigned red_zone);
+Stack *stack_create(MachineRun *run, uint64_t argument_size, uint64_t alignment, unsigned red_zone);
 // Says what some bytes hold before the code runs.
 void stack_fill(Stack *stack, int64_t offset, Term *bytes);
 

@@ -85,9 +85,8 @@ static json_t *judge(const Linked *linked, const Obligation *broken, Observation
 
 json_t *witness_counterexample(Encoding *encoding, const Obligation *broken, const Model *model) {
     Terms *terms = encoding->terms;
-    const Convention *convention = &encoding->function->platform->target->convention;
     Linked linked =
-        linker_link(encoding, modelled(model, encoding->flow.stack->region.anchor) * convention->stack_alignment);
+        linker_link(encoding, modelled(model, encoding->flow.stack->region.anchor) * encoding->flow.stack->alignment);
     if (linked.failure)
         return confirmation("not run", NULL, linked.failure);
     Term *refutation = term_and(terms, broken->premise, term_not(terms, broken->holds));
