@@ -1,6 +1,6 @@
-// The processor that Arm's pseudocode is run on: A32 in user mode, little-endian, with every extension there and turned on,
-// and with memory that faults only for alignment. These definitions come before those of shared_pseudocode.xml, and
-// stand for its model of modes, traps and translation. The names that start with `Target.` are built in.
+// The processor that Arm's pseudocode is run on: A32 in user mode, little-endian, with every extension turned on, and
+// with memory that faults only for alignment. These definitions come before those of shared_pseudocode.xml, and stand
+// for its model of modes, traps and translation. The names that start with `Target.` are built in.
 
 boolean UsingAArch32()
     return TRUE;

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
-  Where a vendor's pseudocode disagrees with the vendor's processors. These are in version 3.5.2 of the Intrinsics Guide.
-  The spec command finds each again, and can put it to a processor. See docs/spec.md.
+  Where a vendor's pseudocode disagrees with the vendor's processors. These are in version 3.5.2 of the Intrinsics
+  Guide. The spec command finds each again, and can put it to a processor. See docs/spec.md.
 -->
 <known-errors>
   <error vendor="intel" summary="the index is looked for among the bits of the first string, and not among the matches">

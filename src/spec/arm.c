@@ -141,7 +141,7 @@ static void lack(Sitting *sitting, Family family) {
 
 static bool has_rival(const Pairing *pairing, Family family) {
     NumberList numbers = rivals_numbers(pairing);
-    VECTOR_EACH (member, &family)
+    for (const Member *member = family.items; member < family.items + family.count; member++)
         VECTOR_EACH (number, &numbers)
             for (size_t i = 0; i < member->immediate_count; i++)
                 if (member->immediates[i] == *number && rivals_take(pairing, member->text))

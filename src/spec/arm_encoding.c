@@ -125,7 +125,9 @@ void arm_read_encodings(Catalogue *catalogue, const Source *source, const xmlNod
 // 'R' for a core register and 'V' for a vector register, unless the encoding fixes it. Otherwise 0.
 static char register_kind(const Encoding *encoding, Field field) {
     bool is_register = (*field.name == 'R' || *field.name == 'V') && field.width == 4;
-    return is_register && !(field_mask(field) & encoding->fixed) ? *field.name : '\0';
+    if (!is_register || field_mask(field) & encoding->fixed)
+        return 0;
+    return *field.name;
 }
 
 // The bit D, N or M, which goes with the field Vd, Vn or Vm.

@@ -28,7 +28,7 @@ Term *confirm_condition(const Pairing *pairing) {
     return term_all(terms, &conditions);
 }
 
-// Where a cell is in the data of the trial. For one that is not among them, that is where the page starts.
+// Where a cell is in the data of the trial. For one that is not among them, that is the end of the cells.
 static size_t offset_of(const Trial *trial, const RegisterFile *file, unsigned cell) {
     size_t offset = 0;
     VECTOR_EACH (listed, &trial->snippet.cells) {
@@ -40,7 +40,7 @@ static size_t offset_of(const Trial *trial, const RegisterFile *file, unsigned c
 }
 
 static size_t page_offset(const Trial *trial) {
-    return offset_of(trial, NULL, 0);
+    return snippet_trial_size(&trial->snippet) - ORACLE_PAGE_SIZE;
 }
 
 // A lane as a counterexample writes it.

@@ -91,7 +91,7 @@ static Datum widen(Terms *terms, Datum datum, Datum other) {
                        .signed_width = other.signed_width};
     if (datum.kind == DATUM_NOTHING)
         return (Datum){DATUM_NUMBER, .base = other.base};
-    if (datum.bits && datum_width(datum) < datum_width(other) && !is_signed(datum))
+    if (datum.bits && other.bits && datum.bits->width < other.bits->width && !is_signed(datum))
         datum.bits = term_zero_extend(terms, datum.bits, other.bits->width);
     return datum;
 }
