@@ -17,8 +17,9 @@ typedef struct {
     uint64_t dereferenceable; // In bytes.
     bool may_be_null;         // Although it is dereferenceable otherwise.
     bool is_noalias;
-    const Type *returned; // What an `sret` pointer points to, or NULL.
-    const Type *copied;   // The same for `byval`.
+    uint64_t stack_alignment; // From `alignstack`, or 0.
+    const Type *returned;     // What an `sret` pointer points to, or NULL.
+    const Type *copied;       // The same for `byval`.
 } IrParameter;
 
 // Its address is an input variable.

@@ -4,8 +4,8 @@
 #include "llvm/module.h"
 #include "llvm/reading.h"
 
-static const char *const UNMODELLED_PARAMETERS[] = {"inalloca",   "preallocated", "nest",      "swiftself",
-                                                    "swifterror", "swiftasync",   "alignstack"};
+static const char *const UNMODELLED_PARAMETERS[] = {"inalloca",  "preallocated", "nest",
+                                                    "swiftself", "swifterror",   "swiftasync"};
 static const char *const UNMODELLED_FUNCTIONS[] = {"naked", "strictfp"};
 static const char *const KEPT_FUNCTIONS[] = {"noredzone", "optsize", "minsize"};
 static const char *const FAST_MATH_MODES[] = {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
@@ -89,6 +89,7 @@ static void read_parameter(Reading *reading, LLVMValueRef function, unsigned ind
                              .extension = extension_of(holder),
                              .dereferenceable = certain ? certain : number(holder, "dereferenceable_or_null"),
                              .may_be_null = !certain,
+                             .stack_alignment = number(holder, "alignstack"),
                              .is_noalias = attribute(holder, "noalias")};
     parameter.promises = promises_of(reading, holder, LLVMTypeOf(value));
     parameter.returned = pointee(reading, holder, "sret");

@@ -104,7 +104,7 @@ static Value call_closure(Interpreter *interpreter, const Closure *closure, cons
     const Names *parameters = statement ? &statement->names : &closure->lambda->names;
     const char *name = statement ? statement->name.text : "the function";
     check_argument_count(interpreter, name, parameters->count, parameters->count, count);
-    Scope *scope = scope_create(interpreter->arena, closure->scope);
+    Scope *scope = scope_create_for(interpreter->arena, closure->scope, count);
     for (size_t i = 0; i < count; i++)
         scope_define(interpreter->arena, scope, parameters->items[i], arguments[i]);
     if (!statement)
@@ -208,7 +208,7 @@ static Value comprehend(Interpreter *interpreter, Scope *scope, const Expression
     const ValueList *items = interpreter_loop_items(interpreter, scope, expression->operands.items[1], names->count);
     ValueList results = {0};
     VECTOR_EACH (item, items) {
-        Scope *inner = scope_create(interpreter->arena, scope);
+        Scope *inner = scope_create_for(interpreter->arena, scope, 1);
         interpreter_bind(interpreter, inner, names, *item);
         VECTOR_PUSH(interpreter->arena, &results,
                     interpreter_evaluate(interpreter, inner, expression->operands.items[0]));

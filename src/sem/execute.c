@@ -188,7 +188,7 @@ static Flow execute_if(Interpreter *interpreter, Frame *frame, Scope *scope, con
 static Flow execute_for(Interpreter *interpreter, Frame *frame, Scope *scope, const Statement *statement) {
     const ValueList *items = interpreter_loop_items(interpreter, scope, statement->value, statement->names.count);
     VECTOR_EACH (item, items) {
-        Scope *inner = scope_create(interpreter->arena, scope);
+        Scope *inner = scope_create_for(interpreter->arena, scope, statement->names.count);
         interpreter->position = statement->position;
         interpreter_bind(interpreter, inner, &statement->names, *item);
         if (execute_block(interpreter, frame, inner, &statement->body) == FLOW_RETURNED)

@@ -11,6 +11,9 @@ enum {
 
 const char *scanner_rest(Scanner *scanner) {
     const char *text = scanner->source->text;
+    char next = text[scanner->offset];
+    if (next > ' ' && next != '/' && next != ';')
+        return text + scanner->offset;
     for (;;) {
         scanner->offset += strspn(text + scanner->offset, scanner->open_brackets ? " \t\f\n" : " \t\f");
         const char *rest = text + scanner->offset;

@@ -9,6 +9,13 @@ Scope *scope_create(Arena *arena, Scope *parent) {
     return scope;
 }
 
+Scope *scope_create_for(Arena *arena, Scope *parent, size_t names) {
+    Scope *scope = scope_create(arena, parent);
+    scope->bindings.items = names ? ARENA_ARRAY(arena, Binding, names) : NULL;
+    scope->bindings.capacity = names;
+    return scope;
+}
+
 Scope *scope_create_global(Arena *arena, Scope *parent) {
     Scope *scope = scope_create(arena, parent);
     scope->is_global = true;

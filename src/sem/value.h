@@ -90,6 +90,8 @@ struct Scope {
 };
 
 Scope *scope_create(Arena *arena, Scope *parent);
+// With room for just so many names at first. Most scopes never get more, and a run makes a great many.
+Scope *scope_create_for(Arena *arena, Scope *parent, size_t names);
 Scope *scope_create_global(Arena *arena, Scope *parent);
 Binding *scope_define(Arena *arena, Scope *scope, Name name, Value value);
 void scope_define_builtins(Arena *arena, Scope *scope, const Builtin *builtins); // They end with a NULL name.

@@ -69,7 +69,7 @@ static bool find_single_carrier(const Breaker *breaker, Shape shape, Shape *carr
         return is_legal(breaker, *carrier);
     }
     // A target is not asked about lanes of an odd width, which are always promoted.
-    bool is_odd = shape.lane_width & (shape.lane_width - 1);
+    bool is_odd = shape.lane_width & (shape.lane_width - 1) || shape.lane_width == 2 || shape.lane_width == 4;
     if (shape.kind == LANE_INTEGER && (is_odd || preference == PREFER_PROMOTING))
         for (carrier->lane_width = 1U << bits_needed(shape.lane_width); carrier->lane_width <= WIDEST_LANE;
              carrier->lane_width *= 2)
@@ -182,6 +182,9 @@ Passing convention_passing(Arena *arena, const Function *function) {
     for (size_t i = 0; i < ir->parameters.count; i++) {
         const IrParameter *parameter = &ir->parameters.items[i];
         has_address |= parameter->returned != NULL;
+        arguments.slot_alignment = parameter->stack_alignment;
+        if (parameter->stack_alignment && !port->reads_slot_alignment)
+            arguments.unsupported = "the attribute alignstack";
         if (parameter->copied)
             pass_copy(&arguments, parameter, &passing.parameters[i]);
         else

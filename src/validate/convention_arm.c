@@ -124,6 +124,7 @@ static void assign_block(Passer *passer, PartList *parts) {
     if (free == parts->count)
         return;
     passer_use_up(passer, "singles");
+    passer_use_stack(passer, 0, MIN(MAX(passer->slot_alignment, WORD), DOUBLEWORD));
     VECTOR_EACH (part, parts)
         assign_extension(passer, part);
 }
@@ -156,6 +157,8 @@ static bool assign(Passer *passer, const Type *type, PartList *parts) {
             assign_block(passer, parts);
         return true;
     }
+    if (passer->slot_alignment)
+        passer->unsupported = "alignstack on such an argument";
     PartList placed = {0};
     bool fits = true;
     VECTOR_EACH (part, parts) {
@@ -181,6 +184,7 @@ const ConventionPort ARM_CONVENTION = {
     .complete = complete,
     .conventions = " ccc fastcc arm_aapcscc arm_aapcs_vfpcc ",
     .widest_integer = 32,
+    .reads_slot_alignment = true,
     .is_legal = is_legal,
     .prefer = prefer,
     .assign = assign,

@@ -46,11 +46,11 @@ static Preference prefer(const Function *function, Shape vector) {
     return vector.lane_width == 1 || is_half ? PREFER_WIDENING : PREFER_SPLITTING;
 }
 
-// A mask is passed as the vector whose comparison would give it, and returned in memory. LLVM stores the whole
+// A mask is passed as the vector whose comparison would give it, and most are returned in memory. LLVM stores the whole
 // predicate there, which is the value's own form only if each lane is one bit of it.
 static bool assign_part(Passer *passer, const PartList *parts, Part *part) {
     unsigned lanes = part->carrier.lanes;
-    if (part->carrier.lane_width == 1 && passer->is_result) {
+    if (part->carrier.lane_width == 1 && passer->is_result && (lanes != 8 || hvx_width(passer->function))) {
         if (lanes != 8)
             passer->unsupported = "returning a predicate whose lanes are not single bits";
         return false;

@@ -18,9 +18,10 @@ typedef struct {
     Arena *arena;
     const Function *function;
     bool is_result;
-    uint64_t *taken;    // The cells of each file.
-    uint64_t stack;     // The offset of the next slot.
-    uint64_t alignment; // The largest that a slot has had.
+    uint64_t *taken;         // The cells of each file.
+    uint64_t stack;          // The offset of the next slot.
+    uint64_t alignment;      // The largest that a slot has had.
+    uint64_t slot_alignment; // What the argument asks of its slot, or 0.
     const char *unsupported;
 } Passer;
 
@@ -30,6 +31,7 @@ typedef struct {
     const char *conventions; // Those that are modelled, with a space on both sides of each.
     unsigned widest_integer; // That one register holds.
     bool returns_result_address;
+    bool reads_slot_alignment;
 
     bool (*is_legal)(const Function *function, Shape vector);
     Preference (*prefer)(const Function *function, Shape vector);
