@@ -1,11 +1,13 @@
 #include "instructions/catalogue.h"
 
 #include "base/text.h"
-#include "conform/draft.h"
 #include "machine/form_name.h"
+#include "machine/match.h"
 
 typedef struct {
-    Walker walker;
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const InstructionSet *set;
     Form *form; // NULL for an IR operation.
     Entry entry;
 } Naming;
@@ -13,28 +15,33 @@ typedef struct {
 static void complete_entry(void *context) {
     Naming *naming = context;
     Entry *entry = &naming->entry;
-    entry->features = instruction_set_requirements(naming->walker.set, entry->definition, naming->walker.diagnostics);
+    entry->features = instruction_set_requirements(naming->set, entry->definition, naming->diagnostics);
     if (!naming->form)
         return;
-    entry->name = form_name(naming->walker.arena, naming->walker.set, naming->form, naming->walker.diagnostics);
-    entry->word = arena_string(naming->walker.arena, entry->name, strcspn(entry->name, " "));
+    form_compile(naming->set, naming->form, naming->diagnostics);
+    entry->name = entry->definition->statement->is_control
+                      ? entry->definition->text
+                      : form_name(naming->arena, naming->set, naming->form, naming->diagnostics);
+    entry->word = arena_string(naming->arena, entry->name, strcspn(entry->name, " "));
     entry->cost = naming->form->cost;
 }
 
 static void add_entry(EntryList *catalogue, Naming naming) {
-    if (diagnostics_try(naming.walker.diagnostics, complete_entry, &naming))
-        VECTOR_PUSH(naming.walker.arena, catalogue, naming.entry);
+    if (diagnostics_try(naming.diagnostics, complete_entry, &naming))
+        VECTOR_PUSH(naming.arena, catalogue, naming.entry);
 }
 
 EntryList catalogue_create(Arena *arena, const Platform *platform, Diagnostics *diagnostics) {
     EntryList catalogue = {0};
-    Walker walker = {.arena = arena, .diagnostics = diagnostics, .set = platform->instructions};
-    VECTOR_EACH (form, &platform->instructions->forms)
-        add_entry(&catalogue, (Naming){walker, *form, {.definition = &(*form)->definition}});
+    const InstructionSet *set = platform->instructions;
+    VECTOR_EACH (form, &set->forms)
+        add_entry(&catalogue, (Naming){arena, diagnostics, set, *form, {.definition = &(*form)->definition}});
+    VECTOR_EACH (form, &set->control_forms)
+        add_entry(&catalogue, (Naming){arena, diagnostics, set, *form, {.definition = &(*form)->definition}});
     VECTOR_EACH (each, &platform->operations->all) {
         const Definition *definition = &(*each)->definition;
         Entry entry = {.definition = definition, .word = (*each)->name, .name = definition->text};
-        add_entry(&catalogue, (Naming){walker, NULL, entry});
+        add_entry(&catalogue, (Naming){arena, diagnostics, set, NULL, entry});
     }
     return catalogue;
 }
@@ -92,9 +99,11 @@ static Map find_by_use(Arena *arena, const Platform *platform, const char *text)
     Diagnostics ignored = {.arena = arena};
     const Source *source = source_create(arena, "", text, strlen(text));
     VirtualRegisterList none = {0};
+    InstructionSet with_control = *platform->instructions;
+    with_control.admits_control = true;
     Search search = {.line = {.arena = arena,
                               .diagnostics = &ignored,
-                              .set = platform->instructions,
+                              .set = &with_control,
                               .features = target_all_features(platform->target),
                               .virtuals = &none,
                               .start = {source, 0},

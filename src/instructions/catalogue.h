@@ -6,7 +6,7 @@
 typedef struct {
     const Definition *definition;
     const char *word; // The first word of a form, or an operation's name.
-    const char *name; // Such as "addl $imm, gr32", or an operation's signature.
+    const char *name; // Such as "addl $imm, gr32", a `control` form's template, or an operation's signature.
     FeatureSet features;
     unsigned cost; // Of a form.
 } Entry;
