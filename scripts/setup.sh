@@ -7,7 +7,7 @@ build_packages=(gcc libc6-dev cmake ninja-build pkgconf libz3-dev libxml2-dev li
     libcadical-dev libelf-dev libisl-dev libsqlite3-dev libsodium-dev llvm-LLVM-dev)
 # shellcheck disable=SC2034 # The scripts that source this one use it.
 test_packages=("${build_packages[@]}" libcmocka-dev llvm-LLVM-tools python3 jq cvc5 qemu-user bochs bochs-term bochsbios vgabios)
-test_packages+=(chromium cmark-gfm dpkg-dev file groff-base libxml2-utils parallel python3-jsonschema)
+test_packages+=(chromium clang-14 cmark-gfm dpkg-dev file groff-base libxml2-utils lld parallel python3-jsonschema)
 
 # The newest LLVM that is installed, or else the newest that the package lists offer.
 llvm_version() {

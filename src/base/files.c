@@ -147,3 +147,10 @@ SourceList files_embedded(Arena *arena, const char *prefix) {
                         source_create(arena, file->path, file->start, (size_t)(file->end - file->start)));
     return sources;
 }
+
+const char *files_embedded_text(Arena *arena, const char *path) {
+    for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++)
+        if (text_equal(file->path, path))
+            return source_create(arena, file->path, file->start, (size_t)(file->end - file->start))->text;
+    fatal("%s is not compiled in", path);
+}

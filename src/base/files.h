@@ -20,6 +20,8 @@ bool files_write(const char *path, const char *contents, Diagnostics *diagnostic
 
 // The files compiled into the program whose path starts with `prefix`, such as "semantics/x86/", sorted.
 SourceList files_embedded(Arena *arena, const char *prefix);
+// The text of one of them, which must be there.
+const char *files_embedded_text(Arena *arena, const char *path);
 
 // The table behind files_embedded. The build generates it, and it ends with a NULL path.
 typedef struct {

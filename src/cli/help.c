@@ -145,5 +145,5 @@ void help_print_completion(Arena *arena, FILE *stream) {
         }
         fputs("'\n", stream);
     }
-    fprintf(stream, "\n%s", files_embedded(arena, "src/cli/completion.bash").items[0]->text);
+    fprintf(stream, "\n%s", files_embedded_text(arena, "src/cli/completion.bash"));
 }

@@ -27,6 +27,7 @@ typedef struct {
     VECTOR(Constraint) constraints;
     const Failure *obstacle; // The constraint that last stood in the way.
     size_t tries;
+    bool are_apart; // All registers count as live together.
 } Problem;
 
 static Lifetime lifetime_of(const VirtualRegister *virtual) {
@@ -44,12 +45,13 @@ static uint64_t cells_at(const VirtualRegister *virtual, unsigned number) {
     return bits_low_mask(count) << number * count;
 }
 
-static uint64_t physical_cells_in_the_way(const Registers *registers, const VirtualRegister *virtual) {
+static uint64_t physical_cells_in_the_way(const Problem *problem, const VirtualRegister *virtual) {
+    const Registers *registers = &problem->run->registers;
     const RegisterFile *file = virtual->home->file;
     uint64_t cells = 0;
     for (unsigned i = 0; i < file->cell_count; i++) {
         const Cell *cell = &registers->files[file->index][i];
-        if (cell->is_used && live_together(cell->lifetime, lifetime_of(virtual)))
+        if (cell->is_used && (problem->are_apart || live_together(cell->lifetime, lifetime_of(virtual))))
             cells |= UINT64_C(1) << i;
     }
     return cells;
@@ -76,7 +78,7 @@ static void add_constraint(Problem *problem, const Failure *failure) {
 
 static uint64_t domain_of(Problem *problem, size_t index) {
     const VirtualRegister *virtual = problem->registers.items[index];
-    uint64_t in_the_way = physical_cells_in_the_way(&problem->run->registers, virtual);
+    uint64_t in_the_way = physical_cells_in_the_way(problem, virtual);
     uint64_t domain = 0;
     for (unsigned number = 0; number < MOST_REGISTERS_IN_CLASS; number++) {
         bool fits = virtual->allowed >> number & 1 && !(cells_at(virtual, number) & in_the_way);
@@ -102,8 +104,8 @@ static bool is_in_relation(const MachineRun *run, const VirtualRegister *virtual
     return false;
 }
 
-static Problem problem_create(MachineRun *run) {
-    Problem problem = {.run = run, .arena = run->interpreter.arena};
+static Problem problem_create(MachineRun *run, bool are_apart) {
+    Problem problem = {.run = run, .arena = run->interpreter.arena, .are_apart = are_apart};
     for (int constrained = 1; constrained >= 0; constrained--) {
         VECTOR_EACH (each, &run->registers.virtuals) {
             bool in_relation = is_in_relation(run, *each);
@@ -130,7 +132,7 @@ static bool fits_earlier_ones(Problem *problem, size_t index) {
     const VirtualRegister *virtual = problem->registers.items[index];
     for (size_t i = 0; i < index; i++) {
         const VirtualRegister *other = problem->registers.items[i];
-        if (interfere(virtual, other) &&
+        if ((problem->are_apart ? virtual->home->file == other->home->file : interfere(virtual, other)) &&
             cells_at(virtual, problem->numbers[index]) & cells_at(other, problem->numbers[i]))
             return false;
     }
@@ -193,7 +195,7 @@ static const char *plain_obstacle(const Problem *problem) {
 }
 
 Allocation allocation_search(MachineRun *run, const char **reason) {
-    Problem problem = problem_create(run);
+    Problem problem = problem_create(run, false);
     *reason = plain_obstacle(&problem);
     if (*reason)
         return ALLOCATION_IMPOSSIBLE;
@@ -203,6 +205,15 @@ Allocation allocation_search(MachineRun *run, const char **reason) {
     *reason = problem.obstacle ? describe_failure(&problem, problem.obstacle)
                                : "values that are live at once need the same register";
     return problem.tries < MOST_TRIES ? ALLOCATION_IMPOSSIBLE : ALLOCATION_UNDECIDED;
+}
+
+bool allocation_choose(MachineRun *run, bool are_apart, Map *numbers) {
+    Problem problem = problem_create(run, are_apart);
+    if (plain_obstacle(&problem) || !assign_from(&problem, 0))
+        return false;
+    for (size_t i = 0; i < problem.registers.count; i++)
+        map_put(problem.arena, numbers, problem.registers.items[i], &problem.numbers[i]);
+    return true;
 }
 
 static const char *describe_clobbers(const Problem *problem) {
@@ -252,7 +263,7 @@ static const char *describe_sharing(const Problem *problem, const VirtualRegiste
 }
 
 StringList allocation_describe(MachineRun *run) {
-    Problem problem = problem_create(run);
+    Problem problem = problem_create(run, false);
     StringList lines = {0};
     VECTOR_PUSH(problem.arena, &lines, describe_clobbers(&problem));
     for (size_t i = 0; i < problem.registers.count; i++)

@@ -14,6 +14,9 @@ typedef enum {
 
 // Looks for one assignment. When there is none, `reason` says why.
 Allocation allocation_search(MachineRun *run, const char **reason);
+// Gives the assignment, as a map from each virtual register that matters to its `unsigned` number. With `are_apart`, no
+// two registers share, even where they could.
+bool allocation_choose(MachineRun *run, bool are_apart, Map *numbers);
 
 // The constraints in words, one to a line: clobbers, encodable registers, relations, and permitted sharing.
 StringList allocation_describe(MachineRun *run);

@@ -1,6 +1,7 @@
 #include "machine/packet.h"
 
 #include "base/text.h"
+#include "machine/spelling.h"
 
 #include <inttypes.h>
 
@@ -130,10 +131,9 @@ void packet_execute(MachineRun *run, const BoundInstruction *instructions, size_
 }
 
 typedef struct {
-    Text text;
-    Map numbers;     // From each virtual register to the number that stands in for it.
+    Spelling spelling;
     uint64_t *taken; // The cells of each file.
-} Spelling;
+} StandIns;
 
 static uint64_t cells_of(const RegisterClass *class, unsigned number) {
     unsigned count = class->stride / class->file->cell_width;
@@ -141,73 +141,54 @@ static uint64_t cells_of(const RegisterClass *class, unsigned number) {
 }
 
 // The highest number that is free, which leaves the low ones for the operands that can encode no others.
-static void choose_number(Spelling *spelling, VirtualRegister *virtual) {
+static void choose_number(StandIns *stand_ins, VirtualRegister *virtual) {
     const RegisterClass *home = virtual->home;
-    unsigned *chosen = ARENA_NEW(spelling->text.arena, unsigned);
+    unsigned *chosen = ARENA_NEW(stand_ins->spelling.text.arena, unsigned);
     for (unsigned number = 0; number < MOST_REGISTERS_IN_CLASS; number++)
-        if (virtual->allowed >> number & 1 && !(spelling->taken[home->file->index] & cells_of(home, number)))
+        if (virtual->allowed >> number & 1 && !(stand_ins->taken[home->file->index] & cells_of(home, number)))
             *chosen = number;
-    spelling->taken[home->file->index] |= cells_of(home, *chosen);
-    map_put(spelling->text.arena, &spelling->numbers, virtual, chosen);
+    stand_ins->taken[home->file->index] |= cells_of(home, *chosen);
+    map_put(stand_ins->spelling.text.arena, &stand_ins->spelling.numbers, virtual, chosen);
 }
 
 // Zero can turn a shift into a transfer, and a large number would need an extender.
-static int64_t stand_in_immediate(const OperandKind *kind) {
-    return kind->is == OPERAND_RANGE && kind->highest <= INT16_MAX ? kind->highest : 0;
-}
-
-static void spell(Spelling *spelling, const Operand *operand) {
-    RegisterRef reference = operand->reference;
-    if (operand->form) {
-        for (size_t i = 0; i < operand->form->pieces.count; i++) {
-            const char *literal = operand->form->pieces.items[i].literal;
-            if (literal)
-                text_append(&spelling->text, literal);
-            else
-                spell(spelling, operand->holes[i]);
-        }
-    } else if (operand->expression) {
-        text_format(&spelling->text, "%" PRId64, stand_in_immediate(operand->kind));
-    } else {
-        if (reference.virtual) {
-            const unsigned *number = map_get(&spelling->numbers, reference.virtual);
-            reference.number += *number * (reference.virtual->home->stride / reference.class->stride);
-        }
-        const char *name = reference.class->registers[reference.number];
-        text_append(&spelling->text, name ? name : "?");
-    }
+static const char *stand_in_immediate(void *context, Arena *arena, const Operand *operand) {
+    (void)context;
+    const OperandKind *kind = operand->kind;
+    return arena_format(arena, "%" PRId64, kind->is == OPERAND_RANGE && kind->highest <= INT16_MAX ? kind->highest : 0);
 }
 
 // A register whose value is dead may share with one that the packet writes, so those that are written choose first.
-static void choose_numbers(Spelling *spelling, const OperandList *leaves) {
+static void choose_numbers(StandIns *stand_ins, const OperandList *leaves) {
     VECTOR_EACH (leaf, leaves) {
         RegisterRef reference = (*leaf)->reference;
         if (reference.class && !reference.virtual)
-            spelling->taken[reference.class->file->index] |= cells_of(reference.class, reference.number);
+            stand_ins->taken[reference.class->file->index] |= cells_of(reference.class, reference.number);
     }
     for (int written = 1; written >= 0; written--) {
         VECTOR_EACH (leaf, leaves) {
             VirtualRegister *virtual = (*leaf)->reference.virtual;
-            if (virtual && virtual->cell.is_written == written && !map_get(&spelling->numbers, virtual))
-                choose_number(spelling, virtual);
+            if (virtual && virtual->cell.is_written == written && !map_get(&stand_ins->spelling.numbers, virtual))
+                choose_number(stand_ins, virtual);
         }
     }
 }
 
 const char *packet_stand_in(Arena *arena, const BoundInstruction *instructions, size_t count) {
     const Target *target = instructions->line.set->target;
-    Spelling spelling = {.text = {.arena = arena}, .taken = ARENA_ARRAY(arena, uint64_t, target->files.count)};
+    StandIns stand_ins = {{.text = {.arena = arena}, .immediate = stand_in_immediate},
+                          ARENA_ARRAY(arena, uint64_t, target->files.count)};
     OperandList leaves = {0};
     for (size_t i = 0; i < count; i++) {
         OperandList own = operand_leaves(arena, instructions[i].instruction);
         VECTOR_EACH (leaf, &own)
             VECTOR_PUSH(arena, &leaves, *leaf);
     }
-    choose_numbers(&spelling, &leaves);
+    choose_numbers(&stand_ins, &leaves);
     for (size_t i = 0; i < count; i++) {
-        text_append(&spelling.text, i ? "; " : "{ ");
-        spell(&spelling, instructions[i].instruction);
+        text_append(&stand_ins.spelling.text, i ? "; " : "{ ");
+        spelling_append(&stand_ins.spelling, target, instructions[i].instruction);
     }
-    text_append(&spelling.text, " }");
-    return text_string(&spelling.text);
+    text_append(&stand_ins.spelling.text, " }");
+    return text_string(&stand_ins.spelling.text);
 }

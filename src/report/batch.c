@@ -99,6 +99,8 @@ static json_t *work(void *context, size_t job_number) {
                .terms = terms_create(diagnostics.arena, batch->options->plain),
                .solver = running->solver,
                .deadline = start + batch->options->timeout,
+               .options = batch->options,
+               .subject = &batch->subjects[index],
                .fields = json_object(),
                .proofs = &proofs};
     json_t *result = batch->decide(batch->context, &job) ? job_result(running, &job, start) : NULL;

@@ -27,6 +27,8 @@ typedef struct {
     Terms *terms;
     Solver *solver;
     double deadline;
+    const BatchOptions *options;
+    const Subject *subject;
 
     Result result;
     json_t *fields; // More fields for the result's JSON.

@@ -1,15 +1,12 @@
 // One page that needs nothing else: the files of page/, and the report as data for their script to show.
 #include "base/files.h"
+#include "base/template.h"
 #include "report/console.h"
 #include "report/document.h"
 #include "report/fields.h"
 #include "report/formats.h"
 #include "report/standing.h"
 #include "report/terminal.h"
-
-static const char *page_file(Arena *arena, const char *name) {
-    return files_embedded(arena, arena_format(arena, "src/report/page/%s", name)).items[0]->text;
-}
 
 // Replaces each of the three special characters.
 static const char *escape(Arena *arena, const char *text, const char *const replacements[3]) {
@@ -52,22 +49,15 @@ static const char *plain_text(Arena *arena, const json_t *document) {
     return escape(arena, text_string(&text), (const char *[]){"&lt;", "&gt;", "&amp;"});
 }
 
-static const char *part_named(Arena *arena, const json_t *document, const char *name) {
-    if (text_equal(name, "counts"))
-        return document_counts(arena, document, false);
-    if (text_equal(name, "data"))
-        return page_data(arena, document);
-    return text_equal(name, "text") ? plain_text(arena, document) : page_file(arena, name);
-}
-
-// Each {{name}} of the frame is replaced, and what replaces it is not looked at again.
 const char *format_html(Arena *arena, const json_t *document) {
-    Text page = {.arena = arena};
-    const char *rest = page_file(arena, "frame.html");
-    for (const char *slot; (slot = strstr(rest, "{{")); rest = strchr(slot, '}') + 2) {
-        text_append_span(&page, rest, (size_t)(slot - rest));
-        text_append(&page, part_named(arena, document, arena_string(arena, slot + 2, strcspn(slot + 2, "}"))));
-    }
-    text_append(&page, rest);
-    return text_string(&page);
+    const Filling fillings[] = {
+        {"counts", document_counts(arena, document, false)},
+        {"data", page_data(arena, document)},
+        {"text", plain_text(arena, document)},
+        {"page.css", files_embedded_text(arena, "src/report/page/page.css")},
+        {"page.js", files_embedded_text(arena, "src/report/page/page.js")},
+        {"counterexample.js", files_embedded_text(arena, "src/report/page/counterexample.js")},
+        {0},
+    };
+    return template_fill(arena, "src/report/page/frame.html", fillings);
 }

@@ -23,24 +23,21 @@ static void append_duration(Text *text, double seconds) {
         text_format(text, "%lu h %lu min", whole / 3600, whole / 60 % 60);
 }
 
-void progress_show(Progress *progress, double fraction, const size_t *counts, size_t total) {
+static bool is_due(const Progress *progress, double fraction) {
     double now = clock_seconds();
-    if (now < progress->next_time || !(fraction > 0 || now > progress->start + SECONDS_BETWEEN_DRAWINGS))
-        return;
+    return now >= progress->next_time && (fraction > 0 || now > progress->start + SECONDS_BETWEEN_DRAWINGS);
+}
+
+static void show(Progress *progress, double fraction, size_t done, size_t total, const char *details) {
+    double now = clock_seconds();
     progress->next_time = now + (progress->is_interactive ? SECONDS_BETWEEN_DRAWINGS : SECONDS_BETWEEN_LINES);
-    size_t done = 0;
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        done += counts[verdict];
     Text line = {.arena = arena_create()};
-    text_format(&line, "[%zu/%zu]", done, total);
+    text_format(&line, "[%zu/%zu] %s", done, total, details);
     if (fraction > 0) {
-        text_append(&line, " about ");
+        text_append(&line, *details ? "; about " : "about ");
         append_duration(&line, (now - progress->start) * (1 - fraction) / fraction);
         text_append(&line, " left");
     }
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        if (counts[verdict])
-            text_format(&line, ", %zu %s", counts[verdict], verdict_name(verdict));
     fflush(stdout);
     if (progress->is_interactive) {
         // A line that wrapped could not be taken back.
@@ -51,6 +48,41 @@ void progress_show(Progress *progress, double fraction, const size_t *counts, si
         fprintf(stderr, "isel-verify: %s\n", text_string(&line));
     }
     arena_destroy(line.arena);
+}
+
+void progress_show(Progress *progress, double fraction, const size_t *counts, size_t total) {
+    if (!is_due(progress, fraction))
+        return;
+    Text details = {.arena = arena_create()};
+    size_t done = 0;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        done += counts[verdict];
+        if (counts[verdict])
+            text_format(&details, "%s%zu %s", details.length ? ", " : "", counts[verdict], verdict_name(verdict));
+    }
+    show(progress, fraction, done, total, text_string(&details));
+    arena_destroy(details.arena);
+}
+
+typedef struct {
+    Progress progress;
+    const Pool *pool;
+    const char *what;
+} Preparing;
+
+static void watch(void *context, double fraction) {
+    Preparing *preparing = context;
+    size_t jobs = preparing->pool->jobs;
+    if (!is_due(&preparing->progress, fraction))
+        return;
+    show(&preparing->progress, fraction, (size_t)(fraction * (double)jobs), jobs, preparing->what);
+}
+
+void progress_run_pool(const Pool *pool, const char *what) {
+    Preparing preparing = {.pool = pool, .what = what};
+    progress_begin(&preparing.progress);
+    pool_run_watched(pool, &(Watcher){.watch = watch, .context = &preparing});
+    progress_clear(&preparing.progress);
 }
 
 void progress_clear(Progress *progress) {

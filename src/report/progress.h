@@ -2,9 +2,8 @@
 // then, so that nobody takes the run for dead.
 #pragma once
 
+#include "prove/pool.h"
 #include "prove/result.h"
-
-#include <stdbool.h>
 
 typedef struct {
     bool is_interactive;
@@ -17,5 +16,8 @@ typedef struct {
 void progress_begin(Progress *progress);
 // `fraction` of the stretch is done. `counts` are by verdict, and out of `total`.
 void progress_show(Progress *progress, double fraction, const size_t *counts, size_t total);
+// Runs a pool that prepares the claims, with a line such as "[3/40] files read". A signal leaves it unfinished, and the
+// next batch then ends the run.
+void progress_run_pool(const Pool *pool, const char *what);
 // Call it before printing anything else.
 void progress_clear(Progress *progress);

@@ -249,7 +249,7 @@ static ExitStatus status_of(const Report *report) {
 }
 
 ExitStatus report_finish(Report *report) {
-    if (report->has_offers && !report->offered && !report->diagnostics->errors.count)
+    if (report->has_offers && !report->offered && !report->diagnostics->errors.count && !report->is_partial)
         diagnostics_file_error(report->diagnostics, "isel-verify", "nothing to check");
     if (report->cache)
         cache_save(report->cache, true);

@@ -254,5 +254,7 @@ RuleClaim *rule_encode(Rule *rule, Terms *terms, Diagnostics *diagnostics) {
     encoder.encoded->machine = encoder.binding.machine;
     if (!rule->has_errors && !rule->unsupported)
         rule->has_errors = !diagnostics_try(diagnostics, encode, &encoder);
+    encoder.encoded->ir = encoder.ir;
+    encoder.encoded->binding = encoder.binding;
     return rule->has_errors || rule->unsupported ? NULL : encoder.encoded;
 }

@@ -151,6 +151,8 @@ static void parse_vector(Parser *parser, IrOperand *operand, Position position) 
                     type_format(parser->arena, type_element(parser->arena, operand->type)));
     }
     scanner_expect(scanner, ")");
+    operand->start = position.offset;
+    operand->end = scanner->token_end;
 }
 
 static void use_bits(Parser *parser, IrOperand *operand, uint64_t bits) {

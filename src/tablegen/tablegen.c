@@ -1,5 +1,6 @@
 #include "tablegen/tablegen.h"
 
+#include "reproduce/rule.h"
 #include "tablegen/encode.h"
 #include "tablegen/rule.h"
 
@@ -98,6 +99,12 @@ static const char *rule_name(Arena *arena, const char *pattern, unsigned number)
     return number > 1 ? arena_format(arena, "%s_case%u", name, number) : name;
 }
 
+static void reproduce_case(Job *job, Selection *selection) {
+    Text rule = {.arena = job->arena};
+    rule_text_append(&rule, selection, "pattern");
+    reproduce_rule_text(job, selection->backend->platform, text_string(&rule));
+}
+
 static bool decide(void *context, Job *job) {
     const Proving *proving = context;
     const Pattern *pattern = proving->patterns.items[job->index];
@@ -114,6 +121,8 @@ static bool decide(void *context, Job *job) {
                                              : decide_case(job, selection);
         if (count == 1 || gravity(result.verdict) > gravity(job->result.verdict))
             job->result = result;
+        if (result.verdict == VERDICT_WRONG && job->options->wants_reproducers)
+            reproduce_case(job, selection);
         if (proving->options->rules && selection->outcome == CASE_CLAIMED && result.verdict != VERDICT_VACUOUS)
             rule_text_append(&rules, selection,
                              rule_name(job->arena, proving->subjects.items[job->index].name, ++written));

@@ -7,8 +7,6 @@ enum {
 
 const char RESULT_FUNCTION[] = "result";
 
-typedef VECTOR(IrValue) MemberList;
-
 static void add_members(Arena *arena, IrValue value, MemberList *members) {
     if (value.bits)
         VECTOR_PUSH(arena, members, value);
@@ -16,7 +14,7 @@ static void add_members(Arena *arena, IrValue value, MemberList *members) {
         add_members(arena, value.members[i], members);
 }
 
-static MemberList members_of(Arena *arena, IrValue value) {
+MemberList encoding_members(Arena *arena, IrValue value) {
     MemberList members = {0};
     add_members(arena, value, &members);
     return members;
@@ -161,7 +159,7 @@ static void enter_parameter(Encoding *encoding, const IrParameter *parameter, co
                        alignment ? alignment : type_alignment(parameter->returned, &encoding->ir->layout), false);
     else
         value = arbitrary_value(encoding, variable->type, variable->name);
-    MemberList members = members_of(terms->arena, value);
+    MemberList members = encoding_members(terms->arena, value);
     for (size_t i = 0; i < parts->count && !parameter->copied; i++)
         place_part(encoding, &parts->items[i], members.items[parts->items[i].member].bits);
     if (parameter->dereferenceable && !parameter->returned && !parameter->copied) {
@@ -265,7 +263,7 @@ void encoding_leave(Encoding *encoding) {
                       "the code does not return when the IR does");
     flow_restore(encoding->machine, &encoding->flow.returned);
     if (returned->values && encoding->passing.result.count) {
-        MemberList members = members_of(terms->arena, *returned->values);
+        MemberList members = encoding_members(terms->arena, *returned->values);
         for (size_t i = 0; i < members.count; i++)
             require_member(encoding, members.items[i], i,
                            returned->values->bits ? "the result"

@@ -47,6 +47,11 @@ Term *part_contents(Terms *terms, const Part *part, Term *value, Term *arbitrary
 
 // For use between the files of this folder.
 
+typedef VECTOR(IrValue) MemberList;
+
+// The scalars and vectors of a value, depth first.
+MemberList encoding_members(Arena *arena, IrValue value);
+
 void encoding_place_globals(Encoding *encoding);
 // Stores a result that is returned in memory, as the IR's last step.
 void encoding_store_result(Encoding *encoding);

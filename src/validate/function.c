@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "term/walk.h"
+#include "validate/reproducer.h"
 #include "validate/witness.h"
 
 // One way to read the function. The first is the strict one, and the others only explain or excuse a counterexample.
@@ -135,6 +136,8 @@ static void prove(Proof *proof) {
     if (proof->encoding && proof->encoding->flow.unmatched)
         json_object_set_new(proof->job->fields, "instruction", result_string(proof->encoding->flow.unmatched));
     proof->job->result = result;
+    if (result.verdict == VERDICT_WRONG && !proof->is_in_error && proof->job->options->wants_reproducers)
+        reproducer_attach(proof->job, proof->encoding);
 }
 
 bool function_prove(const Function *function, const Object *object, const ProofOptions *options, Job *job) {

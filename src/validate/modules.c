@@ -122,13 +122,14 @@ Modules *modules_load(Arena *arena, const ModulesOptions *options, Platforms *pl
         if (files_read_bytes(*path, LARGEST_FILE_MIB, &file.bytes, diagnostics))
             VECTOR_PUSH(arena, &modules->files, file);
     }
-    pool_run(&(Pool){.jobs = modules->files.count,
-                     .workers = options->batch->workers,
-                     .seconds_per_job = READING_SECONDS + 2 * modules->preparation.llc.seconds,
-                     .context = modules,
-                     .work = prepare_file,
-                     .deliver = receive_file});
-    if (!modules->subjects.count && diagnostics->errors.count == errors)
+    progress_run_pool(&(Pool){.jobs = modules->files.count,
+                              .workers = options->batch->workers,
+                              .seconds_per_job = READING_SECONDS + 2 * modules->preparation.llc.seconds,
+                              .context = modules,
+                              .work = prepare_file,
+                              .deliver = receive_file},
+                      "files read");
+    if (!modules->subjects.count && diagnostics->errors.count == errors && !batch_is_interrupted())
         diagnostics_file_error(diagnostics, options->paths.items[0], "nothing to check: %s",
                                options->batch->filters.count ? "no function matches the filter"
                                                              : "no function is defined");

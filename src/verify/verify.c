@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "machine/allocation.h"
-#include "rules/encode.h"
+#include "reproduce/rule.h"
 #include "rules/file.h"
 #include "verify/guard.h"
 
@@ -107,6 +107,8 @@ static bool verify_instance(void *context, Job *job) {
     }
     if (!batch_prove(job, &encoded->claim, &job->result))
         return false;
+    if (job->result.verdict == VERDICT_WRONG && job->options->wants_reproducers)
+        reproduce_rule(job, rule, encoded);
     if (job->result.verdict == VERDICT_WRONG && !rule->expects_wrong)
         suggest_guard(rule, job);
     if (job->result.verdict == VERDICT_PROVED && encoded->undecided)

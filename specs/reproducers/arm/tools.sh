@@ -1,0 +1,2 @@
+flags=-marm
+runner='qemu-arm -cpu max'

@@ -1,0 +1,133 @@
+#include "validate/reproducer.h"
+
+#include "reproduce/kit.h"
+#include "validate/port.h"
+
+#include <ctype.h>
+
+static void expect_result(Scene *scene, const Encoding *encoding) {
+    Terms *terms = encoding->terms;
+    const IrValue *returned = encoding->outcome.returned.values;
+    MemberList members = returned ? encoding_members(terms->arena, *returned) : (MemberList){0};
+    for (size_t i = 0; members.count && i < encoding->passing.result.count; i++) {
+        const Part *part = &encoding->passing.result.items[i];
+        IrValue value = members.items[part->member];
+        Term *zeros = term_number(terms, part->place.class->stride, 0);
+        Term *lowest = part_contents(terms, part, scene_lowest(terms, value.bits, value.poison), zeros);
+        Term *highest =
+            part_contents(terms, part, scene_highest(terms, value.bits, value.poison), term_not(terms, zeros));
+        VECTOR_PUSH(terms->arena, &scene->expectations, (Expectation){"the result", part->place, lowest, highest});
+    }
+}
+
+static void expect_exactly(Scene *scene, const char *name, RegisterRef place, Term *contents) {
+    VECTOR_PUSH(scene->job->arena, &scene->expectations, (Expectation){name, place, contents, contents});
+}
+
+static void expect_convention(Scene *scene, const Encoding *encoding) {
+    const Convention *convention = &encoding->function->platform->target->convention;
+    Registers *registers = &encoding->machine->registers;
+    VECTOR_EACH (part, &encoding->passing.returned_address)
+        expect_exactly(scene, "the result's address", part->place, encoding->buffer->base);
+    for (size_t i = 0; i < encoding->preserved.count; i++) {
+        RegisterRef place = {convention->preserved.items[i].class, NULL, convention->preserved.items[i].number};
+        if (registers_latest(registers, place, false) != encoding->preserved.items[i])
+            expect_exactly(scene, "the caller's value", place, encoding->preserved.items[i]);
+    }
+    Term *base = encoding->flow.stack->region.base;
+    expect_exactly(scene, "the stack pointer",
+                   (RegisterRef){convention->stack_pointer.class, NULL, convention->stack_pointer.number},
+                   term_add_number(encoding->terms, base, convention->link.class ? 0 : base->width / 8));
+}
+
+// Where the code's own constants lie cannot matter.
+static void pin_data(Scene *scene, const Encoding *encoding) {
+    Arena *arena = scene->job->arena;
+    if (encoding->buffer)
+        VECTOR_PUSH(arena, &scene->pins, (Pin){.base = encoding->buffer->base, .size = encoding->buffer->size});
+    VECTOR_EACH (each, &encoding->flow.image->segments) {
+        const Segment *segment = *each;
+        const Region *region = &segment->region;
+        bool is_code = segment->section && segment->section->is_code;
+        if (segment->is_named && !is_code)
+            VECTOR_PUSH(arena, &scene->pins,
+                        (Pin){region->base, region->size, region->is_read_only, segment->section ? region->name : NULL,
+                              segment->section ? NULL : region->name});
+    }
+}
+
+static const char *line_at(Arena *arena, const Source *source, size_t index) {
+    const char *start = source->text + source->line_starts.items[index];
+    return arena_string(arena, start, strcspn(start, "\n"));
+}
+
+static size_t count_mentions(const char *text, const char *name) {
+    size_t count = 0;
+    for (const char *rest = text; (rest = strstr(rest, name)); rest++)
+        count += !text_word_length(rest + strlen(name), ".$-");
+    return count;
+}
+
+// Leaves out comment lines, and the other definitions that nothing refers to.
+static const char *ir_of(Arena *arena, const IrFunction *function) {
+    const Source *source = function->position.source;
+    size_t own_line = position_resolve(function->position).line - 1;
+    Text bare = {.arena = arena};
+    Text kept = {.arena = arena};
+    for (size_t i = 0; i < source->line_starts.count; i++) {
+        const char *line = line_at(arena, source, i);
+        text_format(&bare, "%s\n", line[strspn(line, " \t")] == ';' ? "" : line);
+    }
+    source = source_create(arena, source->path, text_string(&bare), bare.length);
+    bool is_dropping = false;
+    for (size_t i = 0; i < source->line_starts.count; i++) {
+        const char *line = line_at(arena, source, i);
+        const char *name = text_starts_with(line, "define ") && i != own_line ? strchr(line, '@') : NULL;
+        size_t length = name ? text_word_length(name + 1, ".$-") : 0;
+        is_dropping |= length && !isdigit((unsigned char)name[1]) && text_ends_with(line, "{") &&
+                       count_mentions(source->text, arena_string(arena, name, length + 1)) == 1;
+        if (!is_dropping && *line)
+            text_format(&kept, "%s%s\n", text_starts_with(line, "define ") ? "\n" : "", line);
+        is_dropping &= line[strspn(line, " \t")] != '}';
+    }
+    return text_string(&kept);
+}
+
+// llc marks where each function begins and ends, with its constants. Any other assembly is kept whole.
+static const char *assembly_of(Arena *arena, const Encoding *encoding) {
+    static const char BEGINNING[] = "-- Begin function ";
+    const Source *source = encoding->flow.image->object->assembly;
+    const char *name = encoding->flow.symbol->name;
+    StringList idle = text_split(arena, port_of(encoding->function->platform->target)->code->idle_directives, " ");
+    bool is_marked = strstr(source->text, arena_format(arena, "%s%s\n", BEGINNING, name));
+    Text kept = {.arena = arena};
+    text_format(&kept, "\t.globl\t\"%s\"\n", name);
+    bool is_dropping = false;
+    for (size_t i = 0; i < source->line_starts.count; i++) {
+        const char *line = line_at(arena, source, i);
+        const char *word = line + strspn(line, " \t");
+        const char *beginning = is_marked ? strstr(line, BEGINNING) : NULL;
+        if (beginning)
+            is_dropping = !text_equal(beginning + strlen(BEGINNING), name);
+        if (beginning && !is_dropping)
+            text_append(&kept, "\t.text\n");
+        if (!is_dropping && !text_list_contains(&idle, arena_string(arena, word, text_word_length(word, "."))))
+            text_format(&kept, "%s\n", line);
+        is_dropping &= !strstr(line, "-- End function");
+    }
+    return text_string(&kept);
+}
+
+void reproducer_attach(Job *job, Encoding *encoding) {
+    const Object *object = encoding->flow.image->object;
+    Scene scene = {.job = job, .claim = &encoding->claim, .machine = encoding->machine, .entry = encoding->entry};
+    expect_result(&scene, encoding);
+    expect_convention(&scene, encoding);
+    pin_data(&scene, encoding);
+    scene_solve(&scene, &(TermList){0});
+    kit_attach(&scene, &(Exhibit){.ir = ir_of(job->arena, encoding->function->ir),
+                                  .assembly = object->assembly ? assembly_of(job->arena, encoding) : NULL,
+                                  .object = object->bytes,
+                                  .object_size = object->size,
+                                  .entry = encoding->flow.symbol->name});
+}
