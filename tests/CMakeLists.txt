@@ -28,7 +28,7 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 if(ISEL_VERIFY_FUZZ)
-  add_executable(fuzzer fuzz/fuzzer.c unit/parsers.c)
+  add_executable(fuzzer fuzz/fuzzer.c unit/parsers.c unit/parsers_spec.c unit/parsers_tablegen.c)
   target_link_libraries(fuzzer PRIVATE isel)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer LINKER:--wrap=child_run)
 endif()

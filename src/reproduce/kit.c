@@ -121,11 +121,24 @@ static void add_file(json_t *files, const char *name, const char *text) {
     json_object_set_new(files, name, result_string(text));
 }
 
+static const char *title_of(const Job *job, const char *reason) {
+    return terminal_defuse(job->arena, arena_format(job->arena, "%s is wrong: %s.", job->subject->name, reason));
+}
+
+static json_t *excuse_for(const Job *job, const char *obstacle) {
+    const char *text = arena_format(job->arena, "%s\nNo program here shows it, because %s.\n",
+                                    title_of(job, job->result.reason), obstacle);
+    return json_pack("{s:o}", "README", result_string(text));
+}
+
+void kit_attach_excuse(Job *job, const char *obstacle) {
+    json_object_set_new(job->fields, "reproducer", excuse_for(job, obstacle));
+}
+
 void kit_attach(const Scene *scene, const Exhibit *exhibit) {
     Job *job = scene->job;
     Arena *arena = job->arena;
-    const char *reason = scene->is_placed ? scene->broken->message : job->result.reason;
-    const char *title = terminal_defuse(arena, arena_format(arena, "%s is wrong: %s.", job->subject->name, reason));
+    const char *title = title_of(job, scene->is_placed ? scene->broken->message : job->result.reason);
     const char *code_name = exhibit->assembly ? "code.s" : "code.o.base64";
     json_t *files = json_object();
     json_object_set_new(job->fields, "reproducer", files);
@@ -138,8 +151,7 @@ void kit_attach(const Scene *scene, const Exhibit *exhibit) {
     const char *harness = obstacle ? NULL : harness_of(scene);
     Tables tables = obstacle ? (Tables){.obstacle = obstacle} : tables_create(scene, harness);
     if (tables.obstacle) {
-        add_file(files, "README",
-                 arena_format(arena, "%s\nNo program here runs it, because %s.\n", title, tables.obstacle));
+        json_object_update_new(files, excuse_for(job, tables.obstacle));
         return;
     }
     add_file(files, "driver.c", driver_of(scene, &tables, title));

@@ -14,3 +14,5 @@ typedef struct {
 
 // Gives the job the field "reproducer". Where no program can run the scene, a file says why.
 void kit_attach(const Scene *scene, const Exhibit *exhibit);
+// The same with that file alone.
+void kit_attach_excuse(Job *job, const char *obstacle);

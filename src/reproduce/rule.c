@@ -251,6 +251,8 @@ void reproduce_rule(Job *job, const Rule *rule, const RuleClaim *encoded) {
     scene_solve(&showing.scene, &constants);
     if (showing.scene.values && diagnostics_try(job->diagnostics, write_instance, &showing))
         kit_attach(&showing.scene, &showing.exhibit);
+    else
+        kit_attach_excuse(job, "no counterexample of the rule was found in the time that was left");
 }
 
 void reproduce_rule_text(Job *job, const Platform *platform, const char *text) {
@@ -263,4 +265,6 @@ void reproduce_rule_text(Job *job, const Platform *platform, const char *text) {
     RuleClaim *encoded = rule ? rule_encode(rule, job->terms, &ignored) : NULL;
     if (encoded)
         reproduce_rule(job, rule, encoded);
+    else
+        kit_attach_excuse(job, "it cannot be written as a rule");
 }

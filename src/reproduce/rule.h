@@ -6,5 +6,5 @@
 
 // The job's result is `wrong`, and is about this rule.
 void reproduce_rule(Job *job, const Rule *rule, const RuleClaim *encoded);
-// The same for the text of one rule, from its line `rule`. If it has errors, there is no reproducer.
+// The same for the text of one rule, from its line `rule`. The text may be in error, or hold no rule.
 void reproduce_rule_text(Job *job, const Platform *platform, const char *text);

@@ -8,21 +8,21 @@
 #include "report/formats.h"
 #include "rules/encode.h"
 #include "rules/file.h"
-#include "spec/syntax.h"
+#include "validate/object.h"
 
 enum {
     INSTANCES_TRIED = 3, // Of each file.
 };
 
-// These last as long as the process, as they do in a run.
-static const Platform *platform_named(const char *target) {
+// They last as long as the process, as they do in a run.
+static Platforms *lasting_platforms(void) {
     static Diagnostics diagnostics;
     static Platforms *platforms;
     if (!platforms) {
         diagnostics.arena = arena_create();
         platforms = platforms_create(diagnostics.arena, &(StringList){0}, &diagnostics);
     }
-    return platforms_get(platforms, target);
+    return platforms;
 }
 
 // With the platform that the file names, unless one is given.
@@ -30,7 +30,7 @@ static void encode_rules(const Source *source, const Platform *platform, Diagnos
     Arena *arena = diagnostics->arena;
     RuleFile file = rule_file_split(arena, source, diagnostics);
     if (!platform && file.target)
-        platform = platform_named(file.target);
+        platform = platforms_get(lasting_platforms(), file.target);
     for (size_t i = 0; platform && i < file.families.count && i < INSTANCES_TRIED; i++) {
         const RuleFamily *family = &file.families.items[i];
         const Source *text = rule_instance_text(arena, family, family->rows.count - 1, diagnostics);
@@ -52,7 +52,7 @@ static void parse_semantics(const Source *source, Diagnostics *diagnostics) {
     VECTOR_PUSH(
         arena, &sources,
         source_create(arena, source->path, source->text, rules ? (size_t)(rules - source->text) : source->length));
-    const Target *target = platform_named("x86")->target;
+    const Target *target = platforms_get(lasting_platforms(), "x86")->target;
     Library *library = library_create(arena);
     scope_define_builtins(arena, library->globals, IR_BUILTINS);
     instruction_set_prepare(library, target);
@@ -91,34 +91,34 @@ static void parse_options(const Source *source, Diagnostics *diagnostics) {
         diagnostics_file_error(diagnostics, source->path, "%s", problem);
 }
 
-static void report_problem(const Source *source, Parsed parsed, Diagnostics *diagnostics) {
-    if (parsed.problem)
-        diagnostics_file_error(diagnostics, source->path, "%s", parsed.problem);
-}
-
-static void parse_intel(const Source *source, Diagnostics *diagnostics) {
-    report_problem(source, intel_parse(diagnostics->arena, source->text, &(Glossary){0}), diagnostics);
-}
-
-static void parse_asl(const Source *source, Diagnostics *diagnostics) {
-    asl_parse_library(diagnostics->arena, source->text, &(Glossary){0});
-    report_problem(source, asl_parse(diagnostics->arena, source->text, &(Glossary){0}), diagnostics);
+static void parse_object(const Source *source, Diagnostics *diagnostics) {
+    const char *problem = "it is not ELF";
+    if (!object_is_elf(source->text, source->length) ||
+        !object_parse(diagnostics->arena, source->path, source->text, source->length, &problem))
+        diagnostics_file_error(diagnostics, source->path, "%s", problem);
 }
 
 const Parser PARSERS[] = {
-    {"rules", parse_rules},
-    {"semantics", parse_semantics},
-    {"report", parse_report},
-    {"options", parse_options},
-    {"intel", parse_intel},
-    {"asl", parse_asl},
+    {"rules", .parse = parse_rules},
+    {"semantics", .parse = parse_semantics},
+    {"report", .parse = parse_report},
+    {"options", .parse = parse_options},
+    {"intel", .parse = parse_intel},
+    {"asl", .parse = parse_asl},
+    {"matcher", .parse = parse_matcher},
+    {"records", .parse = parse_records},
+    {"cpp", .parse = parse_cpp},
+    {"object", parse_object, .is_binary = true},
     {0},
 };
 
 size_t parser_run(const Parser *parser, const char *bytes, size_t size) {
     Diagnostics diagnostics = {.arena = arena_create()};
-    // No parser sees a NUL, since files_read refuses it.
-    parser->parse(source_create(diagnostics.arena, "input", bytes, size ? strnlen(bytes, size) : 0), &diagnostics);
+    Source raw = {.path = "input", .text = arena_copy(diagnostics.arena, bytes, size), .length = size};
+    // No text has a NUL, since files_read refuses it.
+    parser->parse(parser->is_binary ? &raw
+                                    : source_create(diagnostics.arena, raw.path, raw.text, strnlen(raw.text, size)),
+                  &diagnostics);
     size_t errors = diagnostics.errors.count;
     arena_destroy(diagnostics.arena);
     return errors;
