@@ -72,12 +72,26 @@ static bool must_be_apart(const Runner *runner, size_t a, size_t b) {
                                                            (is_noalias(runner, a) || is_noalias(runner, b))));
 }
 
+static void check_global(const Runner *runner, const Access *access, size_t root) {
+    IrRun *run = runner->run;
+    Terms *terms = run->terms;
+    VECTOR_EACH (global, &runner->function->globals) {
+        if (global->variable != root || !global->is_sized)
+            continue;
+        Term *offset = regions_distance(terms, run->host.memory.regions, access->address, run->values[root].bits);
+        Term *is_inside = region_holds(terms, &(Region){.size = global->size}, offset, access->size);
+        ir_undefined_if(run, term_and(terms, access->guard, term_not(terms, is_inside)),
+                        "the access leaves its global");
+    }
+}
+
 static void check_access(Runner *runner, size_t index, size_t root) {
     IrRun *run = runner->run;
     Terms *terms = run->terms;
     const Access *accesses = run->host.memory.accesses.items;
     const Access *access = &accesses[index];
     const Region *region = access->region;
+    check_global(runner, access, root);
     if (region) {
         Term *offset = regions_distance(terms, run->host.memory.regions, access->address, region->base);
         if (regions_find(terms, run->host.memory.regions, offset).region)

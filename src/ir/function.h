@@ -27,6 +27,7 @@ typedef struct {
     const char *symbol;
     size_t variable;
     uint64_t size;
+    bool is_sized; // No linker can make it larger.
     uint64_t alignment;
     const IrOperand *contents; // Of a constant that no linker can replace. Otherwise NULL.
 } IrGlobal;

@@ -106,10 +106,10 @@ size_t reading_add_variable(Reading *reading, LLVMValueRef value, const char *na
     return index;
 }
 
-static bool is_fixed_constant(LLVMValueRef global) {
+static bool is_final(LLVMValueRef global) {
     LLVMLinkage linkage = LLVMGetLinkage(global);
-    return LLVMIsGlobalConstant(global) && LLVMGetInitializer(global) && !LLVMIsExternallyInitialized(global) &&
-           linkage != LLVMWeakAnyLinkage && linkage != LLVMLinkOnceAnyLinkage;
+    return LLVMGetInitializer(global) && linkage != LLVMWeakAnyLinkage && linkage != LLVMLinkOnceAnyLinkage &&
+           linkage != LLVMCommonLinkage;
 }
 
 static IrOperand constant_of_type(Reading *reading, LLVMValueRef value, const Type *type);
@@ -132,7 +132,8 @@ static size_t add_global(Reading *reading, LLVMValueRef value) {
             global.size = LLVMABISizeOfType(layout, type);
             global.alignment = LLVMGetAlignment(value) ? global.alignment : LLVMABIAlignmentOfType(layout, type);
         }
-        if (is_fixed_constant(value)) {
+        global.is_sized = is_final(value);
+        if (global.is_sized && LLVMIsGlobalConstant(value) && !LLVMIsExternallyInitialized(value)) {
             if (global.size > LARGEST_CONSTANT)
                 reading_refuse(reading, "a constant of more than %d bytes", LARGEST_CONSTANT);
             size_t before = reading->constants.count;

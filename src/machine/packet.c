@@ -52,10 +52,10 @@ static void execute_with_producers(const Schedule *schedule, size_t index) {
             execute_with_producers(schedule, i);
     const BoundInstruction *bound = &schedule->instructions[index];
     Memory *memory = &schedule->run->host.memory;
-    size_t before = memory->accesses.count;
+    size_t before = memory->requests;
     machine_execute(schedule->run, &bound->line, bound->instruction, schedule->constants);
     // In an encoded packet, a load sees a scalar store that comes before it.
-    if (schedule->run->here && memory->accesses.count == before + 1 &&
+    if (schedule->run->here && memory->requests == before + 1 && memory->accesses.count &&
         VECTOR_LAST(&memory->accesses).size <= LARGEST_SCALAR)
         memory_commit(memory);
 }

@@ -211,6 +211,7 @@ static Contents perform(Memory *memory, Access access, unsigned *forks) {
 
 static Contents perform_here(Memory *memory, Access access) {
     unsigned forks = 0;
+    memory->requests++;
     if (memory->reached)
         access.guard = term_and(memory->terms, memory->reached, access.guard);
     return perform(memory, access, &forks);

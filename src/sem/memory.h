@@ -39,6 +39,7 @@ struct Memory {
     AccessList accesses;
     Access untouched; // See memory_name. Its size is 0 when there is none.
     size_t last_try;  // One more than the last step that tried an access.
+    size_t requests;  // How many loads and stores were asked for. One may make several accesses.
     size_t committed; // Loads see only the stores before this one.
 
     // These are for whole functions, and may all be NULL.

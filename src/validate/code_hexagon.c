@@ -47,8 +47,13 @@ static const RelocationKind RELOCATIONS[] = {
 
 // A relocation on an extender gives the upper 26 bits, and one on the next word must give the rest of the same value.
 static bool continues(const Relocation *upper, const Relocation *lower) {
-    return upper && lower && lower->symbol == upper->symbol &&
-           lower->addend == upper->addend + (upper->type == R_HEX_B32_PCREL_X ? WORD : 0);
+    if (!upper || !lower)
+        return false;
+    const Symbol *a = upper->symbol;
+    const Symbol *b = lower->symbol;
+    int64_t distance = (int64_t)(b->offset - a->offset) + lower->addend - upper->addend;
+    return (a == b || (a->section && a->section == b->section)) &&
+           distance == (upper->type == R_HEX_B32_PCREL_X ? WORD : 0);
 }
 
 static const char *named(Fetch *fetch, const char *text, const Relocation *extender, const Relocation *own) {

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "sem/path.h"
+#include "term/walk.h"
 #include "validate/bundle.h"
 
 #include <math.h>
@@ -120,7 +121,7 @@ static void go_to(Walker *walker, const FlowState *from, uint64_t offset, Term *
 }
 
 // The solver only proposes the targets. That there are no others is left for the claim to prove.
-static void follow_table(Walker *walker, const FlowState *from, Term *offset, Term *reached) {
+static void follow_computed(Walker *walker, const FlowState *from, Term *offset, Term *reached) {
     Terms *terms = walker->terms;
     const Flow *flow = walker->flow;
     Term *left = reached;
@@ -147,6 +148,29 @@ static void follow_table(Walker *walker, const FlowState *from, Term *offset, Te
     fault(walker, left, "it jumps out of the function");
 }
 
+// A table's entries are followed one by one. Those of other functions are for the claim to rule out.
+static void follow_table(Walker *walker, const FlowState *from, Term *offset, Term *reached, unsigned *entries) {
+    Terms *terms = walker->terms;
+    Regions *regions = walker->host->memory.regions;
+    Term *fork = regions_find(terms, regions, offset).fork;
+    if (term_is_zero(reached))
+        return;
+    if (fork && ++*entries <= MOST_TARGETS) {
+        for (int holds = 0; holds <= 1; holds++)
+            follow_table(walker, from,
+                         regions_simplify(terms, regions, term_replace(terms, offset, fork, term_truth(terms, holds))),
+                         term_and(terms, reached, holds ? fork : term_not(terms, fork)), entries);
+        return;
+    }
+    offset = image_plain_offset(walker->flow->image, offset, reached);
+    if (!term_is_constant(offset))
+        follow_computed(walker, from, offset, reached);
+    else if (is_inside(walker, offset->words[0]))
+        go_to(walker, from, offset->words[0], reached);
+    else
+        fault(walker, reached, "it jumps out of the function");
+}
+
 static void refuse_call(const Walker *walker, const Bundle *bundle, Term *offset) {
     const char *callee = bundle->symbol ? bundle->symbol->name : NULL;
     VECTOR_EACH (symbol, &walker->flow->image->object->symbols)
@@ -170,7 +194,7 @@ static void follow(Walker *walker, const FlowState *from, const Bundle *bundle, 
         go_to(walker, from, offset->words[0], reached);
     } else if (regions_find(terms, regions, target).region &&
                regions_find(terms, regions, target).region != &walker->flow->stack->region) {
-        follow_table(walker, from, offset, reached);
+        follow_table(walker, from, offset, reached, &(unsigned){0});
     } else {
         fault(walker,
               term_and(terms, reached, term_not(terms, term_equal(terms, target, walker->flow->return_address))),

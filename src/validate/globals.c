@@ -13,13 +13,14 @@ typedef struct {
     Region region;
     Terms *terms;
     Host *host;
-    Term **bytes; // NULL stands for zero.
+    const Segment *segment; // Or NULL. It gives the bytes of the globals that the function does not name.
+    Term **bytes;
 } Table;
 
 static Term *table_byte(const void *context, uint64_t offset) {
     const Table *table = context;
     Term *byte = table->bytes[offset];
-    return byte ? byte : term_number(table->terms, 8, 0);
+    return byte ? byte : image_byte(table->segment, offset);
 }
 
 static Term *read_table(const Region *region, Term *offset, unsigned size) {
@@ -30,7 +31,6 @@ static Term *read_table(const Region *region, Term *offset, unsigned size) {
     return bytes ? bytes : term_number(table->terms, size * 8, 0);
 }
 
-// Undefined parts read as zero, which is what a compiler emits for them.
 static void fill(Encoding *encoding, Table *table, const IrOperand *operand, uint64_t offset) {
     Terms *terms = encoding->terms;
     const Type *type = operand->type;
@@ -57,7 +57,7 @@ static Table *table_for(Encoding *encoding, Map *tables, const Region *like) {
     if (table)
         return table;
     table = ARENA_NEW(arena, Table);
-    *table = (Table){*like, encoding->terms, &encoding->ir->host, ARENA_ARRAY(arena, Term *, like->size)};
+    *table = (Table){*like, encoding->terms, &encoding->ir->host, NULL, ARENA_ARRAY(arena, Term *, like->size)};
     table->region.is_read_only = true;
     table->region.initial = read_table;
     table->region.context = table;
@@ -97,13 +97,15 @@ static Term *place(Encoding *encoding, const IrGlobal *global, Map *tables, Home
     else if (global->size &&
              (!global->contents != !segment->region.is_read_only || home->offset + global->size > segment->region.size))
         host_refuse(&encoding->ir->host, "a global whose section does not suit its definition");
-    else if (global->contents)
+    else if (global->contents && global->size)
         home->table = table_for(encoding, tables, &segment->region);
     else if (global->size)
         VECTOR_PUSH(terms->arena, &encoding->claim.allowances,
                     (Access){.address = address,
                              .size = (unsigned)MIN(global->size, UINT32_MAX),
                              .guard = term_truth(terms, true)});
+    if (home->table)
+        home->table->segment = segment;
     return address;
 }
 
@@ -119,7 +121,13 @@ void encoding_place_globals(Encoding *encoding) {
         encoding->ir->values[global->variable] = address;
         ir_show(encoding->ir, variable->name, address, &encoding->claim.inputs);
     }
-    for (size_t i = 0; i < function->globals.count; i++)
-        if (homes[i].table)
-            fill(encoding, homes[i].table, function->globals.items[i].contents, homes[i].offset);
+    for (size_t i = 0; i < function->globals.count; i++) {
+        const IrGlobal *global = &function->globals.items[i];
+        if (!homes[i].table)
+            continue;
+        // Padding and undefined parts read as zero, which is what a compiler emits for them.
+        for (uint64_t offset = 0; offset < global->size; offset++)
+            homes[i].table->bytes[homes[i].offset + offset] = term_number(terms, 8, 0);
+        fill(encoding, homes[i].table, global->contents, homes[i].offset);
+    }
 }

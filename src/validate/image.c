@@ -39,24 +39,30 @@ static Term *table_byte(const void *segment, uint64_t offset) {
     return image_byte(segment, offset);
 }
 
-Term *image_plain_offset(Image *image, const Segment *segment, Term *offset) {
+Term *image_plain_offset(Image *image, Term *offset, Term *reached) {
     Terms *terms = image->terms;
     Regions *regions = image->host->memory.regions;
     if (!regions_find(terms, regions, offset).region)
         return offset;
-    Term *anchor = segment->region.anchor;
-    Term *plain =
-        regions_simplify(terms, regions, term_replace(terms, offset, anchor, term_number(terms, anchor->width, 0)));
-    Term *reached = image->host->memory.reached ? image->host->memory.reached : term_truth(terms, true);
-    VECTOR_PUSH(terms->arena, &image->lemmas, term_implies(terms, reached, term_equal(terms, offset, plain)));
+    Map zeros = {0};
+    VECTOR_EACH (segment, &image->segments)
+        if ((*segment)->region.is_read_only)
+            map_put(terms->arena, &zeros, (*segment)->region.anchor,
+                    term_number(terms, (*segment)->region.anchor->width, 0));
+    Term *plain = regions_simplify(terms, regions, term_substitute(terms, offset, &zeros));
+    VECTOR_PUSH(terms->arena, &image->lemmas,
+                term_implies(terms, term_and(terms, reached, term_all(terms, &image->guarantees)),
+                             term_equal(terms, offset, plain)));
     return plain;
 }
 
 static Term *read_constant(const Region *region, Term *offset, unsigned size) {
     const Segment *segment = region->context;
     Image *image = segment->image;
-    Term *bytes = region_read_table(image->terms, image_plain_offset(image, segment, offset), size, region->size,
-                                    table_byte, segment);
+    Term *reached = image->host->memory.reached;
+    Term *bytes = region_read_table(
+        image->terms, image_plain_offset(image, offset, reached ? reached : term_truth(image->terms, true)), size,
+        region->size, table_byte, segment);
     if (!bytes)
         host_refuse(image->host, "a lookup in so large a table");
     return bytes ? bytes : term_number(image->terms, size * 8, 0);
@@ -148,7 +154,12 @@ static Term *relocated_byte(Image *image, const Section *section, const Relocati
     int64_t addend = relocation->addend;
     if (port_of(image->target)->code->keeps_addends_in_place && section->bytes)
         addend += (int32_t)object_number(section->bytes + relocation->offset, size, image->object->big_endian);
-    Term *field = term_extract(terms, image_relocate(image, section, relocation, addend), 0, size * 8);
+    Term *value = image_relocate(image, section, relocation, addend);
+    Term *field = term_extract(terms, value, 0, size * 8);
+    bool is_relative = image_relocation_kind(image, relocation)->traits & RELOCATION_RELATIVE;
+    if (is_relative && offset == relocation->offset && field->width < value->width)
+        VECTOR_PUSH(terms->arena, &image->guarantees,
+                    term_equal(terms, term_sign_extend(terms, field, value->width), value));
     return term_lane(terms, memory_order(&image->host->memory, field), 8, (unsigned)(offset - relocation->offset));
 }
 

@@ -42,9 +42,10 @@ struct Image {
 
     VECTOR(Segment *) segments;
     Map sections;
-    Map outsiders;   // By name.
-    Map entries;     // By the symbol's address.
-    TermList lemmas; // What was taken for granted about addresses, which the claim must require.
+    Map outsiders;       // By name.
+    Map entries;         // By the symbol's address.
+    TermList guarantees; // That each relocated value fits its field, or the linker would have refused.
+    TermList lemmas;     // What was taken for granted about addresses, which the claim must require.
 };
 
 // `code` is the function, whose relocations may limit the addresses.
@@ -60,8 +61,8 @@ const RelocationKind *image_relocation_kind(const Image *image, const Relocation
 Term *image_relocate(Image *image, const Section *section, const Relocation *relocation, int64_t addend);
 // A byte of a constant segment, as the linker leaves it.
 Term *image_byte(const Segment *segment, uint64_t offset);
-// An offset in a segment, without the segment's address even where that does not evidently cancel.
-Term *image_plain_offset(Image *image, const Segment *segment, Term *offset);
+// An offset in a segment, without the addresses of segments even where they do not evidently cancel.
+Term *image_plain_offset(Image *image, Term *offset, Term *reached);
 
 // That nothing lies at null or wraps, and that what can be written does not overlap.
 Term *image_assumptions(const Image *image);
