@@ -188,6 +188,21 @@ static const char *append_return(const Rule *rule, Text *body) {
     return type;
 }
 
+// LLVM declares its intrinsics itself, but not the nodes of a selection DAG.
+static const char *declarations_of(Arena *arena, const IrCode *code) {
+    StringList declared = {0};
+    Text text = {.arena = arena};
+    VECTOR_EACH (instruction, &code->instructions) {
+        const char *callee = strchr(instruction->text, '@');
+        const char *name = callee ? arena_string(arena, callee, strcspn(callee, " (")) : NULL;
+        if (!name || text_starts_with(name, "@llvm.") || text_list_contains(&declared, name))
+            continue;
+        VECTOR_PUSH(arena, &declared, name);
+        text_format(&text, "\ndeclare %s %s(...)\n", type_format(arena, instruction->type), name);
+    }
+    return text_string(&text);
+}
+
 static const char *ir_of(const Showing *showing) {
     Arena *arena = showing->scene.job->arena;
     const Rule *rule = showing->rule;
@@ -220,8 +235,9 @@ static const char *ir_of(const Showing *showing) {
         arena,
         "; This is the rule's pattern. code.s has its values in the registers that driver.c names, and\n"
         "; not where a call would have them.\ntarget triple = \"%s\"\n\n"
-        "define %s @rule(%s) \"target-features\"=\"%s\" {\nstart.of.rule:\n%s}\n",
-        target->triple, type, text_string(&parameters), text_string(&features), text_string(&body));
+        "define %s @rule(%s) \"target-features\"=\"%s\" {\nstart.of.rule:\n%s}\n%s",
+        target->triple, type, text_string(&parameters), text_string(&features), text_string(&body),
+        declarations_of(arena, &rule->code));
 }
 
 static void write_instance(void *context) {

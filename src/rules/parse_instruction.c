@@ -211,7 +211,7 @@ static const char *parse_member(Parser *parser, IrInstruction *instruction, cons
 
 static void require_modelled_callee(Parser *parser, const char *name, Position position) {
     const IrOperations *operations = parser->rule->platform->operations;
-    if (!text_starts_with(name, "llvm."))
+    if (!text_starts_with(name, "llvm.") && !(strstr(name, "ISD.") && ir_operations_named(operations, name)))
         parser_unsupported(parser, "the call to @%s is not modelled", name);
     if (ir_operations_named(operations, name))
         return;

@@ -11,6 +11,7 @@ typedef struct {
     const Platform *platform;
     const RuleFamily *family;
     size_t row;
+    bool has_nodes; // Its file names nodes of a selection DAG, as those of `tablegen --write-rules` do.
 } Instance;
 
 typedef struct {
@@ -20,8 +21,9 @@ typedef struct {
     size_t filtered_out;
 } Verification;
 
-static const Platform *platform_of(const RuleFile *file, Platforms *platforms) {
-    const Platform *platform = file->target ? platforms_get(platforms, file->target) : NULL;
+static const Platform *platform_of(const RuleFile *file, bool has_nodes, Platforms *platforms) {
+    const Platform *platform =
+        file->target ? (has_nodes ? platforms_get_with_nodes : platforms_get)(platforms, file->target) : NULL;
     if (platform || !file->target)
         return platform;
     StringList names = target_names(platforms->arena);
@@ -37,7 +39,8 @@ static const Platform *platform_of(const RuleFile *file, Platforms *platforms) {
 
 static void add_file(Arena *arena, Verification *verification, const Source *source, Platforms *platforms) {
     RuleFile file = rule_file_split(arena, source, platforms->diagnostics);
-    const Platform *platform = platform_of(&file, platforms);
+    bool has_nodes = strstr(source->text, "ISD.");
+    const Platform *platform = platform_of(&file, has_nodes, platforms);
     for (size_t i = 0; platform && i < file.families.count; i++) {
         const RuleFamily *family = &file.families.items[i];
         LineAndColumn place = position_resolve(family->position);
@@ -48,7 +51,7 @@ static void add_file(Arena *arena, Verification *verification, const Source *sou
                 verification->filtered_out++;
                 continue;
             }
-            VECTOR_PUSH(arena, &verification->instances, (Instance){platform, family, row});
+            VECTOR_PUSH(arena, &verification->instances, (Instance){platform, family, row, has_nodes});
             VECTOR_PUSH(arena, &verification->subjects,
                         (Subject){name, place.path, place.line, place.column, file.target});
         }
@@ -59,7 +62,7 @@ static void describe_instance(void *context, size_t index, Text *input) {
     const Verification *verification = context;
     const Instance *instance = &verification->instances.items[index];
     const RuleFamily *family = instance->family;
-    text_format(input, "constraints %d\n", verification->options->wants_constraints);
+    text_format(input, "constraints %d, nodes %d\n", verification->options->wants_constraints, instance->has_nodes);
     for (size_t i = 0; i < family->variables.count; i++)
         text_format(input, "for %s in %s\n", family->variables.items[i], family->rows.items[instance->row][i]);
     text_append(input, "body\n");
