@@ -5,7 +5,7 @@
 
 Platforms *platforms_create(Arena *arena, const StringList *semantics_paths, Diagnostics *diagnostics) {
     Platforms *platforms = ARENA_NEW(arena, Platforms);
-    *platforms = (Platforms){.arena = arena, .diagnostics = diagnostics};
+    *platforms = (Platforms){.arena = arena, .diagnostics = diagnostics, .paths = *semantics_paths};
     StringList paths = files_find(arena, semantics_paths, ".sem", diagnostics);
     VECTOR_EACH (path, &paths) {
         const Source *source = files_read(arena, *path, diagnostics);
@@ -15,10 +15,25 @@ Platforms *platforms_create(Arena *arena, const StringList *semantics_paths, Dia
     return platforms;
 }
 
+// The part of a file's path from the folder that the user named, or from the file's own if they named the file.
+static const char *within_named_folder(const Platforms *platforms, const char *path) {
+    size_t start = strlen(path);
+    VECTOR_EACH (named, &platforms->paths)
+        if (text_starts_with(path, *named))
+            start = MIN(start, strlen(*named));
+    while (start > 0 && path[start] != '/' && path[start - 1] != '/')
+        start--;
+    while (start > 0 && path[start - 1] == '/')
+        start--;
+    while (start > 0 && path[start - 1] != '/')
+        start--;
+    return path + start;
+}
+
 // The innermost folder that names a target decides.
-static bool applies_to(Arena *arena, const Source *source, const char *target) {
+static bool applies_to(Arena *arena, const char *path, const char *target) {
     StringList targets = target_names(arena);
-    StringList parts = text_split(arena, source->path, "/");
+    StringList parts = text_split(arena, path, "/");
     for (size_t i = parts.count; i-- > 0;)
         if (text_list_contains(&targets, parts.items[i]))
             return text_equal(parts.items[i], target);
@@ -28,7 +43,7 @@ static bool applies_to(Arena *arena, const Source *source, const char *target) {
 static SourceList users_sources(const Platforms *platforms, const char *target) {
     SourceList sources = {0};
     VECTOR_EACH (source, &platforms->extra)
-        if (applies_to(platforms->arena, *source, target))
+        if (applies_to(platforms->arena, within_named_folder(platforms, (*source)->path), target))
             VECTOR_PUSH(platforms->arena, &sources, *source);
     return sources;
 }

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
+    StringList paths; // As the user named them.
     SourceList extra; // The user's own semantics files.
     Map loaded;
     Map loaded_with_nodes;

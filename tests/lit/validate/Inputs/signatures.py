@@ -3,7 +3,7 @@ import random
 import sys
 
 SCALARS = ['i1', 'i5', 'i8', 'i16', 'i24', 'i32', 'i32', 'i33', 'i64', 'i64', 'i96', 'i128', 'ptr', 'float', 'double']
-LANES = ['i8', 'i8', 'i16', 'i16', 'i32', 'i32', 'i64', 'float', 'double', 'i1', 'i24']
+LANES = ['i8', 'i8', 'i16', 'i16', 'i32', 'i32', 'i64', 'float', 'double', 'i1', 'i4', 'i24']
 HVX = '"target-cpu"="hexagonv66" "target-features"="+hvxv66,+hvx-length%db"'
 TARGETS = {
     'x86': ('x86_64-linux-gnu', ['', '"target-features"="+avx2"', '"target-cpu"="knl"', '"target-cpu"="skx"',
@@ -16,11 +16,14 @@ TARGETS = {
 }
 
 
+def fitting(names, target):
+    """LLVM's callers and callees disagree on how Hexagon passes an i1 on the stack."""
+    return [name for name in names if name != 'i1' or target != 'hexagon']
+
+
 def draw_vector(draw, target):
-    lane = draw.choice(LANES)
+    lane = draw.choice(fitting(LANES, target))
     counts = [1, 2, 2, 3, 4, 4, 8, 16] + ([32, 64] if lane in ('i8', 'i16', 'i1') and 'arm' not in target else [])
-    if target == 'hexagon' and lane == 'i1':  # LLVM cannot compile most others.
-        counts = [2, 4, 8]
     return f'<{draw.choice(counts)} x {lane}>'
 
 
@@ -28,7 +31,7 @@ def draw_type(draw, target, depth=0):
     """Returns the type, and the path and type of each scalar and vector in it."""
     kind = draw.random()
     if kind < 0.85 or depth:
-        leaf = draw.choice(SCALARS) if kind < 0.5 else draw_vector(draw, target)
+        leaf = draw.choice(fitting(SCALARS, target)) if kind < 0.5 else draw_vector(draw, target)
         return leaf, [('', leaf)]
     members = [draw_type(draw, target, 1)[0] for _ in range(draw.randint(1, 3))]
     if kind < 0.92:
@@ -45,7 +48,7 @@ def draw_extension(draw, name):
 
 def widened(name):
     """Whole bytes, since only those have one form in memory everywhere."""
-    for odd, whole in ('i1>', 'i8>'), ('i24>', 'i32>'):
+    for odd, whole in ('i1>', 'i8>'), ('i4>', 'i8>'), ('i24>', 'i32>'):
         if name.endswith(odd):
             return name.replace(odd, whole)
     return 'i128' if name[0] == 'i' and name != 'i128' else name
@@ -61,7 +64,7 @@ def print_receiver(draw, target, name, attributes):
     path, leaf = draw.choice(leaves)
     print(f'  %v = extractvalue {whole} %a{index}, {path}' if path else f'  %v = freeze {leaf} %a{index}')
     print(f'  %w = {"freeze " + leaf + " %v" if widened(leaf) == leaf else f"zext {leaf} %v to {widened(leaf)}"}')
-    print(f'  store {widened(leaf)} %w, ptr %out\n  ret void\n}}')
+    print(f'  store {widened(leaf)} %w, ptr %out, align 128\n  ret void\n}}')
 
 
 def print_sender(draw, target, name, attributes):
