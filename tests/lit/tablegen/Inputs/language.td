@@ -1,0 +1,54 @@
+// Each pattern here makes a constant through a transform, so it is proved just if the transform gives the constant back
+// wherever the predicate holds. The instruction's name says what is tested.
+
+multiclass Constant<code predicate, code transform> {
+  def "" : I<(outs GR32:$dst), (ins i32imm:$value), "movl\t$value, $dst">;
+  def _predicate : ImmLeaf<i32, predicate>;
+  def _transform : SDNodeXForm<imm, "uint32_t X = N->getZExtValue(), Y = 0;" # transform #
+                                    "return getI32Imm(Y, SDLoc(N));">;
+  def : Pat<(i32 !cast<ImmLeaf>(NAME # "_predicate"):$value),
+            (!cast<Instruction>(NAME) (!cast<SDNodeXForm>(NAME # "_transform") $value))>;
+}
+
+defm RIGHT_narrowing : Constant<[{ return Imm >= -128 && Imm < 0x80; }], [{ int8_t Byte = X; Y = Byte; }]>;
+defm WRONG_narrowing : Constant<[{ return Imm >= -128 && Imm <= 0x80; }], [{ int8_t Byte = X; Y = Byte; }]>;
+defm RIGHT_promotion : Constant<[{ return isUInt<8>(Imm); }], [{ uint8_t Byte = X; Y = (Byte << 8) >> 8; }]>;
+defm RIGHT_signed_shift : Constant<[{ return isInt<4>(Imm); }], [{ Y = int(X << 28) >> 28; }]>;
+defm WRONG_signed_shift : Constant<[{ return isInt<4>(Imm); }], [{ Y = (X << 28) >> 28; }]>;
+defm WRONG_shift_too_far : Constant<[{ return Imm == 0; }], [{ Y = X << 32; }]>;
+defm RIGHT_mixed_signs : Constant<[{ return Imm != 3; }], [{ Y = -1 < 1u || -1L > 1u || 0xffffffff < 0 ? 0 : X; }]>;
+defm RIGHT_division : Constant<[{ return isInt<6>(Imm); }], [{
+  int Signed = static_cast<int>(X);
+  Y = Signed / 4 * 4 + Signed % 4 + (-7 / 2 + 3) + (7 - 2 - 5) + (1 + 2 * 3 ^ 7);
+}]>;
+defm RIGHT_loops : Constant<[{ return Imm != 4; }], [{
+  for (unsigned Bit = 0; Bit < 40; Bit++) {
+    if (Bit == 32)
+      break;
+    Y |= X & (1u << Bit);
+  }
+  int Left = 3;
+  while (Left)
+    --Left;
+  Y += Left;
+}]>;
+defm RIGHT_switch : Constant<[{ return Imm >= 0 && Imm <= 3; }], [{
+  switch (X) {
+  default: llvm_unreachable("too large");
+  case 3: Y += 1; [[fallthrough]];
+  case 2: Y += 2; break;
+  case 1: return getI32Imm(1, SDLoc(N));
+  case 0: break;
+  }
+}]>;
+defm WRONG_unreachable : Constant<[{ return Imm == 0 || Imm == 5; }], [{ if (X) llvm_unreachable("not zero"); }]>;
+defm RIGHT_early_return : Constant<[{ if (Imm < 0) return false; else if (Imm > 9) { return false; } return true; }],
+                                   [{ unsigned Z = X; { unsigned Z = 0; Z++; } Y = Z & 15; }]>;
+defm WRONG_assertion : Constant<[{ return Imm != 6; }], [{ assert(X < 16); Y = X & 15; }]>;
+defm WRONG_other_uses : Constant<[{ return Imm < 16 || shouldAvoidImmediateInstFormsForSize(0); }], [{ Y = X & 15; }]>;
+defm VACUOUS_predicate : Constant<[{ return Imm < 0 && Imm > 0; }], [{ Y = X; }]>;
+defm UNSUPPORTED_call : Constant<[{ return isLucky(Imm); }], [{ Y = X; }]>;
+defm UNSUPPORTED_type : Constant<[{ return Imm != 7; }], [{ Narrow Z = X; Y = Z; }]>;
+defm UNSUPPORTED_reference : Constant<[{ return Imm != 8; }], [{ auto &Z = Y; Z = X; }]>;
+defm UNSUPPORTED_statement : Constant<[{ return Imm != 9; }], [{ do { Y = X; } while (0); }]>;
+defm UNSUPPORTED_endless : Constant<[{ return Imm != 10; }], [{ while (true) Y = X; }]>;

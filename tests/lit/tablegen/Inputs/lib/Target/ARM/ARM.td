@@ -1,0 +1,71 @@
+// A small backend with the names and the operands of LLVM's ARM, for the tests.
+include "llvm/Target/Target.td"
+
+let Namespace = "ARM" in {
+  def dsub_0 : SubRegIndex<64>;
+  def dsub_1 : SubRegIndex<64, 64>;
+  foreach i = 0...1 in {
+    def R#i : Register<"r"#i>;
+    def D#i : Register<"d"#i>;
+  }
+  def Q0 : Register<"q0"> {
+    let SubRegs = [D0, D1];
+    let SubRegIndices = [dsub_0, dsub_1];
+  }
+}
+
+def GPR : RegisterClass<"ARM", [i32], 32, (sequence "R%u", 0, 1)>;
+def DPR : RegisterClass<"ARM", [v4i16, v2i32, v2f32], 64, (add D0, D1)>;
+def QPR : RegisterClass<"ARM", [v8i16], 128, (add Q0)>;
+
+def IsThumb : Predicate<"Subtarget->isThumb()">;
+def IsBigEndian : Predicate<"MF->getDataLayout().isBigEndian()">;
+
+def pred : PredicateOperand<OtherVT, (ops i32imm, i32imm), (ops (i32 14), (i32 zero_reg))> {
+  let PrintMethod = "printPredicateOperand";
+}
+def shifted : Operand<i32>, ComplexPattern<i32, 2, "SelectImmShifterOperand", [shl, srl, sra, rotr]> {
+  let PrintMethod = "printSORegImmOperand";
+  let MIOperandInfo = (ops GPR, i32imm);
+}
+def lane : Operand<i32> { let PrintMethod = "printVectorIndex"; }
+
+def ARMvgetlaneu : SDNode<"ARMISD::VGETLANEu", SDTypeProfile<1, 2, [SDTCisVT<0, i32>, SDTCisVT<2, i32>]>>;
+
+class I<dag outputs, dag inputs, string text, list<dag> pattern = []> : Instruction {
+  let Namespace = "ARM";
+  let OutOperandList = outputs;
+  let InOperandList = !con(inputs, (ins pred:$p));
+  let AsmString = text;
+  let Pattern = pattern;
+  let hasSideEffects = 0;
+}
+
+def SUBrsi : I<(outs GPR:$d), (ins GPR:$a, shifted:$b), "sub${p}\t$d, $a, $b",
+               [(set GPR:$d, (sub GPR:$a, shifted:$b))]>;
+def THUMB : I<(outs GPR:$d), (ins GPR:$a, GPR:$b), "add${p}\t$d, $a, $b", [(set GPR:$d, (add GPR:$a, GPR:$b))]>,
+            Requires<[IsThumb]>;
+def VADDfd : I<(outs DPR:$d), (ins DPR:$a, DPR:$b), "vadd${p}.f32\t$d, $a, $b",
+               [(set DPR:$d, (fadd v2f32:$a, v2f32:$b))]>;
+
+def VREV32d16 : I<(outs DPR:$d), (ins DPR:$a), "vrev32${p}.16\t$d, $a">;
+let Predicates = [IsBigEndian] in
+def : Pat<(v2i32 (bitconvert v4i16:$a)), (VREV32d16 $a)>;
+
+def VGETLN : I<(outs GPR:$d), (ins DPR:$a, lane:$i), "vmov${p}.u16\t$d, $a$i">;
+def half_of_lane : SDNodeXForm<imm, [{
+  return CurDAG->getTargetConstant(ARM::dsub_0 + N->getZExtValue() / 4, SDLoc(N), MVT::i32);
+}]>;
+def lane_in_half : SDNodeXForm<imm, [{
+  return CurDAG->getTargetConstant(N->getZExtValue() & 3, SDLoc(N), MVT::i32);
+}]>;
+def : Pat<(ARMvgetlaneu v8i16:$a, imm:$i),
+          (VGETLN (v4i16 (EXTRACT_SUBREG $a, (half_of_lane imm:$i))), (lane_in_half imm:$i))>;
+
+// The operands of vswp must be different registers, and nothing here says so.
+let Constraints = "$a = $d" in
+def SHARED : I<(outs DPR:$d), (ins DPR:$a, DPR:$b), "vswp${p}\t$d, $b">;
+def : Pat<(v4i16 (or (and DPR:$a, immAllZerosV), DPR:$b)), (SHARED $a, $b)>;
+
+def Instructions : InstrInfo;
+def ARM : Target { let InstructionSet = Instructions; }
