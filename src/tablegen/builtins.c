@@ -37,17 +37,21 @@ static Value call_cpp_signed(Interpreter *interpreter, const Value *arguments, s
     return cpp_to_semantics(selection_of(interpreter), (CppValue){.bits = bits, .is_signed = true});
 }
 
+// Which alignments are cases follows from the node's own predicates, so nothing else may depend on its alignment.
 // access(node, "type" | "kind" | "alignment")
 static Value call_access(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
-    NodeAccess access = to_node(interpreter, arguments[0])->access;
+    Selection *selection = selection_of(interpreter);
+    const Node *node = to_node(interpreter, arguments[0]);
     const char *part = value_to_string(interpreter, arguments[1]);
-    if (!access.alignment)
+    if (!node->access.alignment)
         interpreter_fail(interpreter, "the node does not access memory");
-    selection_of(interpreter)->has_read_alignment |= text_equal(part, "alignment");
-    return value_number(text_equal(part, "type")   ? access.type
-                        : text_equal(part, "kind") ? access.kind
-                                                   : access.alignment);
+    if (!text_equal(part, "alignment"))
+        return value_number(text_equal(part, "type") ? node->access.type : node->access.kind);
+    if (node != selection->choosing)
+        selection_decline(selection, "only a predicate of the access itself can read its alignment");
+    selection->has_read_alignment = true;
+    return value_number(node->access.alignment);
 }
 
 // Whether nothing uses those bits of the node's last result.

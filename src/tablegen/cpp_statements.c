@@ -348,11 +348,8 @@ Term *cpp_run_predicate(Selection *selection, const char *name, const Node *node
 
 Term *cpp_run_transform(Selection *selection, const char *name, const Node *node) {
     const Map *bodies = &selection->backend->outputs.matcher.transforms;
-    selection->has_read_alignment = false;
     Value made = run_on_node(selection, "transform", name, bodies, node, (CppType){0}).object;
     Term *bits = value_to_bits(&selection->interpreter, selection_call(selection, "constant_of", &made, 1));
-    if (selection->has_read_alignment)
-        selection_decline(selection, "it depends on an alignment");
     selection->task = selection->body_hash = NULL;
     return bits;
 }

@@ -133,7 +133,9 @@ static const Type *result_type(Selection *selection, const Tree *tree, const Str
 static void add_alignments(Selection *selection, const Tree *tree, Node *node, PossibleAccessList *possible) {
     for (; node->access.alignment <= LARGEST_ALIGNMENT; node->access.alignment *= 2) {
         selection->has_read_alignment = false;
+        selection->choosing = node;
         Term *condition = predicates_accept(selection, tree, node);
+        selection->choosing = NULL;
         if (!term_is_zero(condition))
             VECTOR_PUSH(selection->arena, possible, (PossibleAccess){node->access, condition});
         if (term_is_ones(condition) || !selection->has_read_alignment)
@@ -146,6 +148,7 @@ static void choose_access(Selection *selection, const Tree *tree, Node *node, co
     Interpreter *interpreter = &selection->interpreter;
     const Type *type =
         node->type->kind == TYPE_VOID && node->arguments.count ? node->arguments.items[0]->type : node->type;
+    type = type != node->type && type->kind == TYPE_STRUCT ? type->fields.items[0] : type;
     if (type->kind != TYPE_VALUE)
         selection_decline(selection, "this form of the node %s is not modelled", opcode);
     Value arguments[] = {value_string(opcode), value_number(backend_type_code(type->shape))};

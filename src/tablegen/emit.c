@@ -43,6 +43,8 @@ unsigned emit_kept(Selection *selection, const Record *class) {
 
 Term *emit_resized(Selection *selection, Emitted value, unsigned width) {
     Terms *terms = selection->terms;
+    if (value.kind == EMITTED_IMMEDIATE)
+        selection_condemn(selection, "an immediate is given where a register is wanted");
     if (value.kind != EMITTED_VALUE)
         selection_decline(selection, "something other than a value is given for a register");
     if (width <= value.bits->width)
@@ -137,7 +139,7 @@ static Part part_at(Selection *selection, const Tree *tree, size_t index, unsign
     const RecordList *all = &selection->backend->subregisters;
     int64_t which = selection_settle(selection, integer_of(selection->terms, given.bits, true), MOST_LANES);
     if (which < 0 || (size_t)which >= all->count)
-        selection_decline(selection, "%s is given a subregister that does not exist", tree->head);
+        selection_condemn(selection, "there is no such subregister");
     const Record *record = all->items[which];
     const Value *share = selection_look_up(selection, "subregisters", record->name);
     int64_t size = share ? whole / share[1].number : record_number(record, "Size");
@@ -192,7 +194,7 @@ static Emitted extract_subreg(Selection *selection, const Tree *tree, const char
 static Term *with_part(Selection *selection, const Tree *tree, Term *whole, Emitted value, size_t index) {
     Part part = part_at(selection, tree, index, whole->width);
     if (part.offset + part.size > whole->width)
-        selection_decline(selection, "%s is given a subregister that lies outside", tree->head);
+        selection_condemn(selection, "the subregister lies outside its register");
     return term_insert(selection->terms, whole, part.offset, emit_resized(selection, value, part.size));
 }
 

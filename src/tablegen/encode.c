@@ -122,9 +122,10 @@ void encode_case(Selection *selection) {
         selection->outcome = CASE_CLAIMED;
     if (selection->outcome == CASE_UNSUPPORTED)
         selection->reason = whole_reason(selection, diagnostics);
-    if (selection->outcome != CASE_LEFT_OVER)
+    if (selection->outcome != CASE_LEFT_OVER && selection->outcome != CASE_MALFORMED)
         return;
     begin_claim(selection);
     selection->claim->defect = NULL;
-    claim_require(selection->claim, selection->claim->defined, term_truth(selection->terms, false), NO_STEP, "");
+    claim_require(selection->claim, selection->claim->defined, term_truth(selection->terms, false), NO_STEP,
+                  selection->reason);
 }

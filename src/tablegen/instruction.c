@@ -145,7 +145,8 @@ static Emitted implicit_result(Selection *selection, const char *name) {
     return (Emitted){EMITTED_VALUE, registers_read(registers, reference, false), NULL, name, NULL};
 }
 
-// Where every move clears the rest of its register, the bits that a class does not keep are either as they were or zero.
+// Where every move clears the rest of its register, the bits that a class does not keep are either as they were or
+// zero.
 static Emitted output_of(Selection *selection, const Slot *slot) {
     Terms *terms = selection->terms;
     const RegisterClass *class = slot->virtual->home;
@@ -170,6 +171,18 @@ static EmittedList results_of(const Operands *operands) {
     VECTOR_EACH (name, &implicit)
         VECTOR_PUSH(selection->arena, &results, implicit_result(selection, *name));
     return results;
+}
+
+// Other code may be scheduled between two instructions of a pattern.
+static void forget_physical_writes(Selection *selection) {
+    Terms *terms = selection->terms;
+    Registers *registers = &selection->machine->registers;
+    VECTOR_EACH (written, &selection->machine->writes)
+        if (!written->virtual)
+            registers_write(registers, *written, true,
+                            term_variable(terms, VARIABLE_INPUT, written->class->stride, "undefined"),
+                            term_truth(terms, true));
+    registers_commit(registers);
 }
 
 EmittedList emit_instruction(Selection *selection, const Tree *tree, const Record *record, const char *label) {
@@ -199,5 +212,7 @@ EmittedList emit_instruction(Selection *selection, const Tree *tree, const Recor
     require_declared_writes(operands);
     for (size_t i = first; i < machine->unallocatable.count; i++)
         require_sharing(operands, &machine->unallocatable.items[i]);
-    return results_of(operands);
+    EmittedList results = results_of(operands);
+    forget_physical_writes(selection);
+    return results;
 }

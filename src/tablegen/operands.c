@@ -120,9 +120,8 @@ static void fill(Selection *selection, VirtualRegister *virtual, unsigned kept, 
 VirtualRegister *operands_hold(Operands *operands, const Record *class, Emitted value) {
     unsigned kept = 0;
     const Record *resolved = class_of(operands->selection, class);
-    if (!resolved || value.kind != EMITTED_VALUE)
-        selection_decline(operands->selection, "%s is given a register for a constant, or a constant for a register",
-                          operands->record->name);
+    if (!resolved)
+        selection_decline(operands->selection, "a value is given where an immediate is wanted");
     VirtualRegister *virtual = add_virtual(operands, our_class(operands->selection, resolved, &kept), value.label);
     fill(operands->selection, virtual, kept, value);
     virtual->is_input = true;

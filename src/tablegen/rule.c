@@ -276,12 +276,14 @@ static void write_body(void *context) {
     text_format(&attempt->text, "%s%s", text_string(&writer->temps), text_string(&body));
 }
 
-void rule_text_append(Text *text, Selection *selection, const char *name) {
+bool rule_text_append(Text *text, Selection *selection, const char *name) {
     Arena *arena = selection->arena;
     Attempt attempt = {{selection, arena, .temps = {.arena = arena}}, {.arena = arena}};
     selection->reason = "a definition does not apply";
-    if (diagnostics_try(selection->interpreter.diagnostics, write_body, &attempt))
+    bool is_written = diagnostics_try(selection->interpreter.diagnostics, write_body, &attempt);
+    if (is_written)
         text_format(text, "rule %s\n%s\n", name, text_string(&attempt.text));
     else
         text_format(text, "// There is no rule %s, because %s.\n\n", name, selection->reason);
+    return is_written;
 }

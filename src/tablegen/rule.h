@@ -3,5 +3,5 @@
 
 #include "tablegen/selection.h"
 
-// The case has been claimed. One that no rule can say gets a comment with the reason.
-void rule_text_append(Text *text, Selection *selection, const char *name);
+// The case has been claimed. One that no rule can say gets a comment with the reason, and then this is false.
+bool rule_text_append(Text *text, Selection *selection, const char *name);

@@ -62,6 +62,12 @@ void selection_decline(Selection *selection, const char *format, ...) {
     diagnostics_abandon(selection->interpreter.diagnostics);
 }
 
+void selection_condemn(Selection *selection, const char *reason) {
+    selection->outcome = CASE_MALFORMED;
+    selection->reason = reason;
+    diagnostics_abandon(selection->interpreter.diagnostics);
+}
+
 void selection_rule_out(Selection *selection) {
     selection->outcome = CASE_IMPOSSIBLE;
     diagnostics_abandon(selection->interpreter.diagnostics);
@@ -154,8 +160,8 @@ void selection_set_value(Selection *selection, Node *node, IrValue value) {
 }
 
 Node *selection_literal(Selection *selection, const Type *type, Term *bits) {
-    Node *node =
-        selection_node(selection, type, type->shape.kind == LANE_INTEGER ? "ISD::Constant" : "ISD::ConstantFP");
+    const char *scalar = type->shape.kind == LANE_INTEGER ? "ISD::Constant" : "ISD::ConstantFP";
+    Node *node = selection_node(selection, type, type->shape.is_vector ? "ISD::BUILD_VECTOR" : scalar);
     node->is_constant = !type->shape.is_vector;
     if (term_is_constant(bits))
         node->label = bits_format_number(selection->arena, term_bits(bits), bits->width > 1, LARGEST_DECIMAL);

@@ -82,6 +82,7 @@ typedef enum {
     CASE_CLAIMED,
     CASE_IMPOSSIBLE, // No DAG matches it, or it is to be encoded again.
     CASE_LEFT_OVER,  // It is supported only if no DAG matches it.
+    CASE_MALFORMED,  // It is wrong if any DAG matches it.
     CASE_UNSUPPORTED,
 } Outcome;
 
@@ -116,6 +117,7 @@ typedef struct {
     Map named_nodes;
     Map nodes_by_object;
     VECTOR(PhysicalInput) physical_inputs;
+    const Node *choosing; // The node whose access is being chosen, or NULL.
     bool has_read_alignment;
 
     const Record *instruction; // The one that is being spelt, and the number of the operand.
@@ -139,6 +141,7 @@ int64_t selection_settle(Selection *selection, Integer integer, unsigned limit);
 
 // These abandon the case.
 _Noreturn void selection_decline(Selection *selection, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void selection_condemn(Selection *selection, const char *reason);
 _Noreturn void selection_rule_out(Selection *selection);
 
 void selection_assume(Selection *selection, Term *truth);

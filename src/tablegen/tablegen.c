@@ -81,7 +81,7 @@ static Result decide_case(Job *job, Selection *selection) {
         json_decref(result.counterexample);
         return (Result){VERDICT_UNSUPPORTED, selection->reason, NULL};
     }
-    return selection->outcome == CASE_LEFT_OVER && result.verdict == VERDICT_PROVED ? nothing : result;
+    return selection->outcome != CASE_CLAIMED && result.verdict == VERDICT_PROVED ? nothing : result;
 }
 
 // A pattern has the verdict of its gravest case.
@@ -108,10 +108,12 @@ static void reproduce_case(Job *job, Selection *selection) {
 static bool decide(void *context, Job *job) {
     const Proving *proving = context;
     const Pattern *pattern = proving->patterns.items[job->index];
+    const char *name = proving->subjects.items[job->index].name;
     Cases cases = {0};
     Text rules = {.arena = job->arena};
     unsigned count = 0;
     unsigned written = 0;
+    bool writes_rules = proving->options->rules != NULL;
     do {
         Selection *selection = ARENA_NEW(job->arena, Selection);
         *selection = (Selection){.terms = job->terms, .backend = proving->backend, .pattern = pattern, .cases = &cases};
@@ -121,11 +123,12 @@ static bool decide(void *context, Job *job) {
                                              : decide_case(job, selection);
         if (count == 1 || gravity(result.verdict) > gravity(job->result.verdict))
             job->result = result;
+        if (selection->outcome != CASE_CLAIMED || result.verdict == VERDICT_VACUOUS)
+            continue;
         if (result.verdict == VERDICT_WRONG && job->options->wants_reproducers)
             reproduce_case(job, selection);
-        if (proving->options->rules && selection->outcome == CASE_CLAIMED && result.verdict != VERDICT_VACUOUS)
-            rule_text_append(&rules, selection,
-                             rule_name(job->arena, proving->subjects.items[job->index].name, ++written));
+        if (writes_rules)
+            writes_rules = rule_text_append(&rules, selection, rule_name(job->arena, name, ++written));
     } while (gravity(job->result.verdict) < gravity(VERDICT_UNSUPPORTED) && cases_advance(&cases));
     json_object_set_new(job->fields, "pattern", result_string(pattern_text(job->arena, pattern)));
     if (rules.length)

@@ -1,5 +1,5 @@
-// Each pattern here makes a constant through a transform, so it is proved just if the transform gives the constant back
-// wherever the predicate holds. The instruction's name says what is tested.
+// Each of the first patterns makes a constant through a transform, so it is proved just if the transform gives the
+// constant back wherever the predicate holds. The instruction's name says what is tested.
 
 multiclass Constant<code predicate, code transform> {
   def "" : I<(outs GR32:$dst), (ins i32imm:$value), "movl\t$value, $dst">;
@@ -52,3 +52,14 @@ defm UNSUPPORTED_type : Constant<[{ return Imm != 7; }], [{ Narrow Z = X; Y = Z;
 defm UNSUPPORTED_reference : Constant<[{ return Imm != 8; }], [{ auto &Z = Y; Z = X; }]>;
 defm UNSUPPORTED_statement : Constant<[{ return Imm != 9; }], [{ do { Y = X; } while (0); }]>;
 defm UNSUPPORTED_endless : Constant<[{ return Imm != 10; }], [{ while (true) Y = X; }]>;
+
+// The carry need not last from one instruction to the next.
+def WRONG_flags_between : Binary<"adc", i32imm>;
+def : Pat<(add (add GR32:$a, GR32:$b), (i32 (zext (i8 (setult (add GR32:$a, GR32:$b), GR32:$a))))),
+          (WRONG_flags_between (ADD32rr $a, $b), 0)>;
+
+def WRONG_operand_kinds : Binary<"xor", i32imm>;
+def : Pat<(xor GR32:$a, imm:$b), (WRONG_operand_kinds $b, $a)>;
+
+def disjoint : PatFrag<(ops node:$a, node:$b), (or node:$a, node:$b), [{ return N->getFlags().hasDisjoint(); }]>;
+def RIGHT_disjoint : Binary<"add", GR32, [(set GR32:$dst, (disjoint GR32:$a, GR32:$b))]>;
