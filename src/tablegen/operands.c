@@ -122,7 +122,9 @@ VirtualRegister *operands_hold(Operands *operands, const Record *class, Emitted 
     const Record *resolved = class_of(operands->selection, class);
     if (!resolved)
         selection_decline(operands->selection, "a value is given where an immediate is wanted");
-    VirtualRegister *virtual = add_virtual(operands, our_class(operands->selection, resolved, &kept), value.label);
+    const RegisterClass *home = our_class(operands->selection, resolved, &kept);
+    value.bits = emit_resized(operands->selection, value, kept);
+    VirtualRegister *virtual = add_virtual(operands, home, value.label);
     fill(operands->selection, virtual, kept, value);
     virtual->is_input = true;
     return virtual;
