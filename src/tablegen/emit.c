@@ -265,5 +265,8 @@ EmittedList emit_tree(Selection *selection, const Tree *tree, const char *label)
         return only(selection, emit_transform(selection, tree));
     if (!record_is(record, "ValueType"))
         selection_decline(selection, "the operator %s is not modelled in a result", tree->head);
+    if (tree->children.count && text_equal(tree->children.items[0]->head, "undef_tied_input"))
+        return only(selection,
+                    arbitrary_value(selection, shape_width(selection_type(selection, tree->head)->shape), label));
     return only(selection, operand(selection, tree, 0, label));
 }

@@ -77,6 +77,10 @@ static bool is_declared(const Operands *operands, RegisterRef written) {
     VECTOR_EACH (slot, &operands->slots)
         if (record_is(slot->record, "OptionalDefOperand") && slot->parts.count && slot->parts.items[0].record)
             VECTOR_PUSH(selection->arena, &names, slot->parts.items[0].record->name);
+    VECTOR_EACH (slot, &operands->slots)
+        if (slot->is_output && !slot->virtual &&
+            registers_overlap(operands_only_register(selection, slot->class), written))
+            return true;
     VECTOR_EACH (name, &names) {
         RegisterRefList flags = flags_of(selection, *name);
         RegisterRef reference = {0};
@@ -149,8 +153,10 @@ static Emitted implicit_result(Selection *selection, const char *name) {
 // zero.
 static Emitted output_of(Selection *selection, const Slot *slot) {
     Terms *terms = selection->terms;
-    const RegisterClass *class = slot->virtual->home;
-    Term *whole = registers_read(&selection->machine->registers, (RegisterRef){class, slot->virtual, 0}, true);
+    RegisterRef place = slot->virtual ? (RegisterRef){slot->virtual->home, slot->virtual, 0}
+                                      : operands_only_register(selection, slot->class);
+    const RegisterClass *class = place.class;
+    Term *whole = registers_read(&selection->machine->registers, place, true);
     unsigned kept = record_is(slot->class, "RegisterClass") ? emit_kept(selection, slot->class) : class->width;
     Term *bits = term_extract(terms, whole, class->offset, kept);
     Value name = value_string(class->name);

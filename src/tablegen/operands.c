@@ -30,10 +30,28 @@ static void add_slots(Operands *operands, const char *field, bool is_output) {
     }
 }
 
+const Record *operands_part_record(Selection *selection, const Slot *slot, size_t index) {
+    const Tree *parts = slot->class ? NULL : record_dag(selection->arena, slot->record, "MIOperandInfo");
+    return parts && index < parts->children.count ? selection_record(selection, parts->children.items[index]->head)
+                                                  : slot->record;
+}
+
+// operand = "$" name ("." part)?
 static Slot *constrained_slot(Operands *operands, const char *name) {
-    VECTOR_EACH (slot, &operands->slots)
-        if (name[0] == '$' && text_equal(slot->name, name + 1) && slot->class)
+    Arena *arena = operands->selection->arena;
+    StringList words = text_split(arena, name, "$.");
+    VECTOR_EACH (slot, &operands->slots) {
+        if (!words.count || !text_equal(slot->name, words.items[0]))
+            continue;
+        if (slot->class && words.count == 1)
             return slot;
+        const Tree *parts = slot->is_output || slot->tied ? NULL : record_dag(arena, slot->record, "MIOperandInfo");
+        for (size_t i = 0; parts && i < parts->children.count && words.count == 2; i++) {
+            slot->tied_part = i;
+            if (parts->children.items[i]->name && text_equal(parts->children.items[i]->name, words.items[1]))
+                return slot;
+        }
+    }
     selection_decline(operands->selection, "a constraint on an operand that is not a register is not modelled");
 }
 
@@ -74,7 +92,8 @@ static void fill_inputs(Operands *operands, const Tree *tree) {
         size_t wanted = slot->is_output ? 0 : part_count(selection, slot);
         while (slot->parts.count < wanted && from && *next < from->children.count) {
             const Tree *child = from->children.items[(*next)++];
-            EmittedList given = emit_tree(selection, child, slot->tied ? slot->tied->label : NULL);
+            bool is_tied = slot->tied && slot->parts.count == slot->tied_part;
+            EmittedList given = emit_tree(selection, child, is_tied ? slot->tied->label : NULL);
             for (size_t i = 0; i < (child->name ? given.count : MIN(given.count, 1)); i++)
                 VECTOR_PUSH(selection->arena, &slot->parts, given.items[i]);
         }
@@ -117,17 +136,44 @@ static void fill(Selection *selection, VirtualRegister *virtual, unsigned kept, 
     registers_set_initial(&virtual->cell, contents);
 }
 
-VirtualRegister *operands_hold(Operands *operands, const Record *class, Emitted value) {
+RegisterRef operands_only_register(Selection *selection, const Record *class) {
+    RegisterRef reference = record_is(class, "RegisterClass") ? emit_register(selection, class) : (RegisterRef){0};
+    for (unsigned i = 0; reference.class && i < MOST_REGISTERS_IN_CLASS; i++)
+        if (i != reference.number && reference.class->registers[i])
+            return (RegisterRef){0};
+    return reference;
+}
+
+static const char *hold_in_only_register(Selection *selection, RegisterRef only, Emitted value) {
+    Registers *registers = &selection->machine->registers;
+    registers_write(registers, only, false, emit_resized(selection, value, only.class->width),
+                    term_truth(selection->terms, true));
+    registers_commit(registers);
+    selection->unlike_rule = "it names a physical register";
+    return registers_name(registers, only);
+}
+
+const char *operands_hold(Operands *operands, const Record *class, Emitted value) {
+    Selection *selection = operands->selection;
     unsigned kept = 0;
-    const Record *resolved = class_of(operands->selection, class);
+    const Record *resolved = class_of(selection, class);
     if (!resolved)
-        selection_decline(operands->selection, "a value is given where an immediate is wanted");
-    const RegisterClass *home = our_class(operands->selection, resolved, &kept);
-    value.bits = emit_resized(operands->selection, value, kept);
+        selection_decline(selection, "a value is given where an immediate is wanted");
+    RegisterRef only = operands_only_register(selection, resolved);
+    if (only.class)
+        return hold_in_only_register(selection, only, value);
+    const RegisterClass *home = our_class(selection, resolved, &kept);
+    value.bits = emit_resized(selection, value, kept);
     VirtualRegister *virtual = add_virtual(operands, home, value.label);
-    fill(operands->selection, virtual, kept, value);
+    fill(selection, virtual, kept, value);
     virtual->is_input = true;
-    return virtual;
+    return virtual->cell.name;
+}
+
+static void make_input(Operands *operands, Slot *slot) {
+    size_t count = operands->virtuals.count;
+    slot->text = operands_hold(operands, slot->class, slot->parts.items[0]);
+    slot->virtual = operands->virtuals.count > count ? VECTOR_LAST(&operands->virtuals) : NULL;
 }
 
 // The register allocator copies a tied input to the output, if it is not there already.
@@ -136,11 +182,19 @@ static void make_output(Operands *operands, Slot *slot) {
     unsigned kept = 0;
     if (!slot->class)
         selection_decline(selection, "an output of %s is not a register", operands->record->name);
+    Emitted value = slot->tied ? slot->tied->parts.items[slot->tied->tied_part] : (Emitted){0};
+    RegisterRef only = operands_only_register(selection, slot->class);
+    if (only.class) {
+        selection->unlike_rule = "it names a physical register";
+        slot->text = slot->tied ? hold_in_only_register(selection, only, value)
+                                : registers_name(&selection->machine->registers, only);
+        return;
+    }
     slot->virtual = add_virtual(operands, our_class(selection, slot->class, &kept), slot->label);
+    slot->text = slot->virtual->cell.name;
     if (!slot->tied)
         return;
-    Emitted value = slot->tied->parts.items[0];
-    our_class(selection, slot->tied->class, &kept);
+    our_class(selection, slot->tied->class ? slot->tied->class : slot->class, &kept);
     fill(selection, slot->virtual, MIN(kept, slot->virtual->home->width), value);
     slot->tied->virtual = slot->virtual;
     if (text_equal(value.label, slot->label))
@@ -168,7 +222,7 @@ Operands *operands_bind(Selection *selection, const Tree *tree, const Record *re
         if (slot->is_output)
             make_output(operands, slot);
         else if (slot->class && !slot->tied && slot->parts.items[0].kind != EMITTED_RECORD)
-            slot->virtual = operands_hold(operands, slot->class, slot->parts.items[0]);
+            make_input(operands, slot);
     }
     return operands;
 }

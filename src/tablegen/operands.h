@@ -13,11 +13,13 @@ struct Slot {
     bool is_output;
     bool is_early; // It shares its register with no input.
     Slot *tied;
-    size_t number; // Of its first machine operand.
+    size_t tied_part; // Which of an input's parts is tied.
+    size_t number;    // Of its first machine operand.
 
-    EmittedList parts; // Of an input.
-    const char *label; // Of an output.
-    VirtualRegister *virtual;
+    EmittedList parts;        // Of an input.
+    const char *text;         // Of a register.
+    const char *label;        // Of an output.
+    VirtualRegister *virtual; // NULL if its class has only one register, which is then used.
 };
 
 typedef struct {
@@ -35,5 +37,9 @@ const char *operands_spell(Operands *operands);
 
 // For use between the files that implement this.
 
-// A virtual register that holds the value, and is arbitrary beyond what the class keeps.
-VirtualRegister *operands_hold(Operands *operands, const Record *class, Emitted value);
+// The text for a register of the class that holds the value, and is arbitrary beyond what the class keeps.
+const char *operands_hold(Operands *operands, const Record *class, Emitted value);
+// The entry of MIOperandInfo for one of the slot's parts, or else the slot's own record.
+const Record *operands_part_record(Selection *selection, const Slot *slot, size_t index);
+// The one register of the class, or a reference with no class if it has several.
+RegisterRef operands_only_register(Selection *selection, const Record *class);

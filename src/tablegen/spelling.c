@@ -7,8 +7,10 @@
 // A register is its text, no register is "", and an immediate is its bits.
 static Value part_value(Operands *operands, const Slot *slot, size_t index) {
     Selection *selection = operands->selection;
-    if (slot->virtual)
-        return value_string(slot->virtual->cell.name);
+    if (slot->text)
+        return value_string(slot->text);
+    if (slot->tied && index == slot->tied_part)
+        return value_string(slot->tied->text);
     Emitted part = slot->parts.items[index];
     if (part.kind == EMITTED_IMMEDIATE)
         return value_bits(part.bits);
@@ -19,10 +21,7 @@ static Value part_value(Operands *operands, const Slot *slot, size_t index) {
                                                        record_text(selection->arena, part.record, "AsmName"))
                                         : "");
     }
-    const Tree *parts = record_dag(selection->arena, slot->record, "MIOperandInfo");
-    const char *class =
-        parts && index < parts->children.count ? parts->children.items[index]->head : slot->record->name;
-    return value_string(operands_hold(operands, selection_record(selection, class), part)->cell.name);
+    return value_string(operands_hold(operands, operands_part_record(selection, slot, index), part));
 }
 
 // The arguments of a template, as in `printOffset<4, true>`, come first as numbers.
@@ -94,7 +93,7 @@ static const char *fill_in(Operands *operands, const char *template) {
 static const char *spell_pseudo(Operands *operands, const char *mnemonic) {
     Text text = {.arena = operands->selection->arena};
     VECTOR_EACH (slot, &operands->slots) {
-        const char *spelt = slot->tied && !slot->is_output ? "" : spell_slot(operands, slot);
+        const char *spelt = slot->tied && slot->class && !slot->is_output ? "" : spell_slot(operands, slot);
         if (*spelt)
             text_separate(&text, ", ");
         text_append(&text, spelt);
