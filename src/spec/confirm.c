@@ -122,6 +122,11 @@ static const Holding *result_named(const Pairing *pairing, const char *name) {
     return NULL;
 }
 
+static bool has_bit(const Oracle *oracle, RegisterRef reference, unsigned bit) {
+    const RegisterFile *file = reference.class->file;
+    return bit % file->cell_width < oracle_cell_width(oracle, (OracleCell){file, cells_of(reference).first});
+}
+
 // Whether the oracle gave that side's value, in the bits that it has.
 static bool gives(const Trial *trial, const Oracle *oracle, const json_t *difference, const char *side) {
     const Holding *result = result_named(trial->pairing, string_at(difference, "name"));
@@ -131,9 +136,7 @@ static bool gives(const Trial *trial, const Oracle *oracle, const json_t *differ
         return false;
     unsigned width = result ? result->lane_width : is_fault ? 1 : 8;
     for (unsigned bit = 0; bit < json_array_size(lanes) * width; bit++) {
-        const RegisterFile *file = result ? result->reference.class->file : NULL;
-        if (file &&
-            bit % file->cell_width >= oracle_cell_width(oracle, (OracleCell){file, cells_of(result->reference).first}))
+        if (result && !has_bit(oracle, result->reference, bit))
             continue;
         if (bits_get(read_lane(trial->arena, lanes, bit / width, width), bit % width) !=
             observed_bit(trial, difference, result, bit))
