@@ -159,8 +159,7 @@ static CppValue call(CppFrame *frame, const char *name, CppValueList arguments) 
     }
     if (!is_ours)
         return cpp_call_helper(frame, helper, &arguments);
-    const char *overload = arena_format(selection->arena, "%s_%zu", ours, arguments.count - given);
-    ours = backend_global(selection->backend, overload).kind == VALUE_FUNCTION ? overload : ours;
+    ours = selection_overload(selection, ours, arguments.count - given);
     Value *values = ARENA_ARRAY(selection->arena, Value, arguments.count);
     for (size_t i = 0; i < arguments.count; i++)
         values[i] = cpp_to_semantics(selection, arguments.items[i]);

@@ -125,6 +125,11 @@ Value selection_call(Selection *selection, const char *function, const Value *ar
     return interpreter_call(&selection->interpreter, callee, arguments, count);
 }
 
+const char *selection_overload(Selection *selection, const char *name, size_t count) {
+    const char *overload = arena_format(selection->arena, "%s_%zu", name, count);
+    return backend_global(selection->backend, overload).kind == VALUE_FUNCTION ? overload : name;
+}
+
 const Value *selection_look_up(Selection *selection, const char *table, const char *key) {
     Value rows = backend_global(selection->backend, table);
     for (size_t i = 0; rows.kind == VALUE_LIST && i < rows.list->count; i++) {

@@ -156,6 +156,8 @@ const Type *selection_type(Selection *selection, const char *name);
 
 // Calls a function of semantics/dag/, or gives a value of no kind if there is none of that name.
 Value selection_call(Selection *selection, const char *function, const Value *arguments, size_t count);
+// `NAME_N` if there is such a function, and otherwise the name itself.
+const char *selection_overload(Selection *selection, const char *name, size_t count);
 // The rest of the row that starts with the key, in a global list of rows. Or NULL.
 const Value *selection_look_up(Selection *selection, const char *table, const char *key);
 

@@ -38,7 +38,8 @@ static const char *spell_slot(Operands *operands, const Slot *slot) {
     for (size_t i = 0; i < MAX(slot->parts.count, 1); i++)
         VECTOR_PUSH(selection->arena, &arguments, part_value(operands, slot, i));
     selection->operand_number = slot->number;
-    Value text = selection_call(selection, method.items[0], arguments.items, arguments.count);
+    const char *printer = selection_overload(selection, method.items[0], arguments.count);
+    Value text = selection_call(selection, printer, arguments.items, arguments.count);
     if (text.kind == VALUE_NOTHING)
         selection_decline(selection, "the operand printer %s is not modelled", method.items[0]);
     return value_to_string(&selection->interpreter, text);
