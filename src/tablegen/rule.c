@@ -217,7 +217,11 @@ static void write_line(Writer *writer, const CodeLine *line, Text *text) {
         Value arguments[] = {value_string(line->uses.items[0].class->name),
                              value_string(register_text(writer, &line->uses.items[0])),
                              value_string(register_text(writer, &line->uses.items[1]))};
-        text_append(text, selection_call(writer->selection, "copy_text", arguments, COUNT_OF(arguments)).string);
+        Selection *selection = writer->selection;
+        const Value *copy = selection_call(selection, "register_copy", arguments, COUNT_OF(arguments)).list->items;
+        const Feature *feature = target_feature(selection->backend->platform->target, copy[1].string);
+        text_append(text, copy[0].string);
+        selection->used_features = features_union(selection->used_features, feature->implied);
     }
     for (const char *at = line->text ? line->text : ""; *at;) {
         size_t length = *at == '%' || text_is_word_character(*at) ? 1 + text_word_length(at + 1, "") : 1;
@@ -236,9 +240,19 @@ static void write_features(const Selection *selection, Text *text) {
             is_held ? target_representation(target, (*node)->type->shape, selection->features, NULL) : NULL;
         needed = held ? features_union(needed, held->features) : needed;
     }
-    if (!features_include(target->base_features, needed))
-        text_format(text, "  requires %s\n",
-                    target_missing_features(text->arena, target, target->base_features, needed));
+    // A feature comes after those that it implies.
+    Text names = {.arena = text->arena};
+    FeatureSet covered = target->base_features;
+    for (const Feature *feature = target->features.items + target->features.count;
+         feature-- > target->features.items;) {
+        if (!features_include(needed, feature->implied) || features_include(covered, feature->implied))
+            continue;
+        covered = features_union(covered, feature->implied);
+        text_separate(&names, ", ");
+        text_append(&names, feature->name);
+    }
+    if (names.length)
+        text_format(text, "  requires %s\n", text_string(&names));
     if (selection->may_flush_denormals)
         text_append(text, "  assume flush-denormals\n");
 }
@@ -257,8 +271,6 @@ static void write_body(void *context) {
         selection_decline(selection, "%s", selection->unlike_rule);
     if (!selection->root->operation)
         selection_decline(selection, "its source has no operation");
-    write_features(selection, &attempt->text);
-    write_guards(writer, &attempt->text);
     text_append(&body, "  match\n");
     VECTOR_EACH (node, &selection->nodes)
         write_node(writer, *node, &body);
@@ -273,6 +285,8 @@ static void write_body(void *context) {
             selection_decline(selection, "it names a physical register");
         write_line(writer, &(CodeLine){.uses = {uses, 2, 2}}, &body);
     }
+    write_features(selection, &attempt->text);
+    write_guards(writer, &attempt->text);
     text_format(&attempt->text, "%s%s", text_string(&writer->temps), text_string(&body));
 }
 
