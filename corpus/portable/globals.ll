@@ -40,6 +40,10 @@ define ptr @address_of_counter() {
   ret ptr @counter
 }
 
+define ptr @address_of_digits() {
+  ret ptr @digits
+}
+
 define ptr @place(i1 zeroext %which) {
   %i = zext i1 %which to i32
   %p = getelementptr inbounds [2 x ptr], ptr @places, i32 0, i32 %i

@@ -11,6 +11,12 @@ void claim_begin(Claim *claim, const Host *ir, const FailureList *undefined, con
     claim->defined = term_all(terms, &conditions);
 }
 
+const char *claim_unsupported(const Claim *claim) {
+    if (claim->ir && claim->ir->memory.unsupported)
+        return claim->ir->memory.unsupported;
+    return claim->machine ? claim->machine->memory.unsupported : NULL;
+}
+
 static void add(Claim *claim, Obligation obligation) {
     if (!term_is_ones(obligation.holds))
         VECTOR_PUSH(claim->terms->arena, &claim->obligations, obligation);

@@ -66,6 +66,9 @@ typedef struct {
 // Both sides have run. `undefined` is when the IR has undefined behaviour.
 void claim_begin(Claim *claim, const Host *ir, const FailureList *undefined, const Host *machine);
 
+// What either side did that is not modelled, or NULL. Such a claim says nothing.
+const char *claim_unsupported(const Claim *claim);
+
 void claim_require(Claim *claim, Term *premise, Term *holds, size_t step, const char *message);
 // None of the machine's failures happens.
 void claim_forbid(Claim *claim, Term *premise, const FailureList *failures, const char *prefix);

@@ -179,6 +179,10 @@ static Result decide(Prover *prover) {
 }
 
 bool claim_prove(const Claim *claim, Solver *solver, double deadline, Diagnostics *diagnostics, Result *result) {
+    if (claim_unsupported(claim)) {
+        *result = (Result){VERDICT_UNSUPPORTED, claim_unsupported(claim), NULL};
+        return true;
+    }
     Prover prover = {.claim = claim, .terms = claim->terms, .search = search_create(solver, claim->terms, deadline)};
     prover.splitter = (Splitter){.search = &prover.search, .patience = EFFORT_BEFORE_CASES};
     VECTOR_EACH (constant, &claim->constants)

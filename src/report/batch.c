@@ -48,7 +48,7 @@ json_t *batch_result_json(const Subject *subject, Result result, double seconds)
 
 bool batch_prove(Job *job, const Claim *claim, Result *result) {
     Proofs *proofs = job->proofs;
-    if (!proofs || !proofs->cache)
+    if (!proofs || !proofs->cache || claim_unsupported(claim))
         return claim_prove(claim, job->solver, job->deadline, job->diagnostics, result);
     Fingerprint key = keys_claim(proofs->options, claim);
     const char *reason = cache_find(proofs->cache, key.text);

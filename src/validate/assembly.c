@@ -16,24 +16,52 @@ static bool starts_instruction(const char *text) {
     return *text == '{' || (text_is_word_character(*text) && text[length] != ':');
 }
 
-// Leaves out the idle directives. With `labels_lines`, each instruction or packet gets a label that names its line.
+static bool is_among(const char *line, const char *directives) {
+    size_t length = *line == '.' ? text_word_length(line, ".") : 0;
+    for (const char *next = directives; length && *next; next += strcspn(next, " "), next += strspn(next, " "))
+        if (strcspn(next, " ") == length && strncmp(next, line, length) == 0)
+            return true;
+    return false;
+}
+
+static const char *first_operand(const char *line) {
+    line += text_word_length(line, ".");
+    return line + strspn(line, " \t\"");
+}
+
+// The assembler would drop the symbol of a private global, so it gets a second one.
+static void keep_private_symbol(Text *aliases, const char *line) {
+    const char *name = first_operand(line);
+    int length = (int)text_word_length(name, ".$");
+    if (is_among(line, ".type") && text_starts_with(name, ".L") && name[length] == ',')
+        text_format(aliases, ".set %s%.*s, %.*s\n", OBJECT_PRIVATE_PREFIX, length - 2, name + 2, length, name);
+}
+
+// Leaves out the idle directives, and debugging information, which LLVM takes only from itself here. With
+// `labels_lines`, each instruction or packet gets a label that names its line.
 static const char *prepare(Arena *arena, const Target *target, const Source *assembly, bool labels_lines) {
-    StringList idle = text_split(arena, port_of(target)->code->idle_directives, " ");
+    const char *idle = port_of(target)->code->idle_directives;
     Text text = {.arena = arena};
+    Text aliases = {.arena = arena};
     bool is_in_packet = false;
+    bool is_debugging = false;
     for (size_t i = 0; i < assembly->line_starts.count; i++) {
         const char *line = assembly->text + assembly->line_starts.items[i];
         line += strspn(line, " \t");
         size_t length = strcspn(line, "\n");
-        if (labels_lines && !is_in_packet && starts_instruction(line))
+        bool switches = is_among(line, ".section .pushsection .popsection .previous .text .data .bss");
+        if (switches)
+            is_debugging = is_among(line, ".section") && text_starts_with(first_operand(line), ".debug_");
+        if (labels_lines && !is_in_packet && !is_debugging && starts_instruction(line))
             text_format(&text, "%s%zu: ", LINE_LABEL, i + 1);
         if (target->packet_words)
             is_in_packet = (is_in_packet || memchr(line, '{', length)) && !memchr(line, '}', length);
-        if (*line != '.' || !idle.count ||
-            !text_list_contains(&idle, arena_string(arena, line, text_word_length(line, "."))))
+        if ((switches || !is_debugging) && !is_among(line, idle) && !is_among(line, ".loc .file"))
             text_append_span(&text, line, length);
         text_append(&text, "\n");
+        keep_private_symbol(&aliases, line);
     }
+    text_append(&text, text_string(&aliases));
     return text_string(&text);
 }
 

@@ -68,8 +68,11 @@ static Table *table_for(Encoding *encoding, Map *tables, const Region *like) {
 
 static const Symbol *symbol_of(const Encoding *encoding, const IrGlobal *global) {
     const Map *symbols = &encoding->flow.image->object->symbols_by_name;
-    const Symbol *symbol = *global->symbol ? map_get_string(symbols, global->symbol) : NULL;
-    return symbol ? symbol : map_get_string(symbols, arena_format(encoding->terms->arena, ".L%s", global->symbol));
+    static const char *const PREFIXES[] = {"", ".L", OBJECT_PRIVATE_PREFIX};
+    const Symbol *symbol = NULL;
+    for (size_t i = 0; i < COUNT_OF(PREFIXES) && !symbol && *global->symbol; i++)
+        symbol = map_get_string(symbols, arena_format(encoding->terms->arena, "%s%s", PREFIXES[i], global->symbol));
+    return symbol;
 }
 
 typedef struct {

@@ -3,6 +3,9 @@
 
 #include "machine/target.h"
 
+// In an object made from assembly, the private global `name` has a symbol of this and its name.
+#define OBJECT_PRIVATE_PREFIX "isel_verify_private_"
+
 typedef struct Section Section;
 
 typedef struct {
