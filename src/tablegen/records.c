@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 static const char *find(const char *start, const char *end, const char *wanted) {
-    return memmem(start, (size_t)(end - start), wanted, strlen(wanted));
+    return start < end ? memmem(start, (size_t)(end - start), wanted, strlen(wanted)) : NULL;
 }
 
 // The end of a record is a `}` on a line of its own, which code in a field may have too, but not before a `def`.

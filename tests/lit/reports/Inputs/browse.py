@@ -21,10 +21,11 @@ after = f"""<script>
 
 with tempfile.TemporaryDirectory() as folder:
     copy = pathlib.Path(folder, "page.html")
-    copy.write_text(page.replace("<body>", "<body>" + before, 1).replace("</body>", after + "</body>"), encoding="utf-8")
+    copy.write_text(page.replace("<body>", "<body>" + before, 1).replace("</body>", after + "</body>"), "utf-8")
     command = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
                "--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND",
-               f"--user-data-dir={folder}/profile", "--window-size=1280,900", "--virtual-time-budget=5000", "--dump-dom"]
+               f"--user-data-dir={folder}/profile", "--window-size=1280,900", "--virtual-time-budget=5000",
+               "--dump-dom"]
     if os.geteuid() == 0:
         command.append("--no-sandbox")
     document = subprocess.run(command + [copy.as_uri()], check=True, capture_output=True, encoding="utf-8").stdout
