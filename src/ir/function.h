@@ -68,17 +68,19 @@ typedef struct {
     // The reachable ones, in reverse postorder: an edge that does not lead to a later block closes a loop. Constant
     // expressions have become instructions at the start of the first.
     VECTOR(IrBlock) blocks;
-    bool has_loop;
     VECTOR(IrGlobal) globals;
 
     VECTOR(IrParameter) parameters;
-    bool is_variadic;
     const Type *result;
-    Extension result_extension;
     IrPromises result_promises;
 
     const char *convention; // As LLVM prints it: "ccc", "fastcc", "arm_aapcscc" and so on.
     Map attributes;         // From a name, such as "target-cpu" or "noredzone", to its value or "".
     const char *doubt;      // Why a mismatch might be allowed after all, or NULL.
+
+    Extension result_extension;
+    bool is_private; // It need not have a symbol.
+    bool is_variadic;
+    bool has_loop;
     bool has_alias_metadata;
 } IrFunction;
