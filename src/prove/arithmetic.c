@@ -5,10 +5,11 @@
 #include <assert.h>
 
 enum {
-    MOST_TERMS = 4000, // A path recurses as deep as the formula is.
+    MOST_STEPS = 100000, // On one path.
+    MOST_TERMS = 4000,   // A path recurses as deep as the formula is.
 };
 
-static const double EFFORT_PER_STEP = 2.5e-7;
+static const double EFFORT_PER_STEP = 4e-7;
 
 static bool replays(const Problem *problem, const Path *path, const Map *values) {
     Arena *arena = path->ring->arena;
@@ -25,27 +26,34 @@ static bool replays(const Problem *problem, const Path *path, const Map *values)
     return problem_is_solved_by(problem, &model);
 }
 
-static Answer search_path(const Problem *problem, Decisions *decisions, Meter *meter) {
-    Arena *arena = arena_create();
-    Path path = {.terms = problem->terms, .ring = ring_create(arena), .decisions = decisions};
-    bool holds = path_holds(&path, problem->formula) && !path.ring->is_contradictory;
-    meter->effort += (double)path.ring->steps * EFFORT_PER_STEP;
-    Map values = {0};
-    Answer answer = {.kind = holds ? lattice_search(path.ring, meter, &values) : ANSWER_UNSATISFIABLE};
-    if (answer.kind == ANSWER_UNKNOWN)
-        answer.reason = OUT_OF_TIME;
-    if (answer.kind == ANSWER_SATISFIABLE)
-        answer = replays(problem, &path, &values) ? problem_solution(problem) : answer_unknown(DID_NOT_REPLAY);
-    assert(path.taken == decisions->count);
-    arena_destroy(arena);
-    return answer;
+static Answer search_path(const Problem *problem, Path *path, Meter *meter) {
+    size_t decided = path->decisions->count;
+    bool holds = path_holds(path, problem->formula);
+    meter->effort += (double)path->ring->steps * EFFORT_PER_STEP;
+    if (path->ring->steps > path->most_steps) {
+        path->decisions->count = decided;
+        return answer_unknown(path->most_steps < MOST_STEPS ? OUT_OF_TIME : TOO_LARGE);
+    }
+    assert(path->taken == path->decisions->count);
+    if (!holds || path->ring->is_contradictory)
+        return (Answer){.kind = ANSWER_UNSATISFIABLE};
+    Answer answer = lattice_search(path->ring, meter);
+    if (answer.kind != ANSWER_SATISFIABLE)
+        return answer;
+    return replays(problem, path, &answer.model) ? problem_solution(problem) : answer_unknown(DID_NOT_REPLAY);
 }
 
 Answer arithmetic_search(const Problem *problem, Decisions *next, Meter *meter) {
     if (evaluator_terms(problem->evaluator)->count > MOST_TERMS)
-        return answer_unknown("the formula is too large");
+        return answer_unknown(TOO_LARGE);
     while (!meter_is_spent(meter)) {
-        Answer answer = search_path(problem, next, meter);
+        Arena *arena = arena_create();
+        Path path = {.terms = problem->terms,
+                     .ring = ring_create(arena),
+                     .decisions = next,
+                     .most_steps = (size_t)MIN(meter_left(meter) / EFFORT_PER_STEP, (double)MOST_STEPS)};
+        Answer answer = search_path(problem, &path, meter);
+        arena_destroy(arena);
         if (answer.kind != ANSWER_UNSATISFIABLE)
             return answer;
         while (next->count && VECTOR_LAST(next))

@@ -1,15 +1,18 @@
 #include "prove/bitwise.h"
 
+#include "prove/axioms.h"
 #include "prove/blast.h"
 #include "prove/diagram.h"
 #include "prove/sat.h"
 #include "prove/truth_table.h"
 
+#include <stdlib.h>
+
 enum {
     MOST_GATES = 1500000, // The SAT solver takes about 400 bytes for each.
 };
 
-static const double EFFORT_TO_MAKE_A_GATE = 6e-8;
+static const double EFFORT_TO_MAKE_A_GATE = 8e-8;
 static const double EFFORT_TO_VISIT_A_GATE = 2e-8;
 static const double DIAGRAM_SHARE = 0.25;
 
@@ -17,6 +20,7 @@ struct Bitwise {
     Arena *arena;
     Problem problem;
     unsigned methods;
+    Term *formula; // With the axioms of its opaque terms.
     Blaster blaster;
     Cone cone; // Of the formula and what was learnt. It has no circuit until the formula is blasted.
     Sat *sat;
@@ -25,10 +29,20 @@ struct Bitwise {
     VECTOR(uint64_t) values; // For each gate.
 };
 
+static Term *with_axioms(const Problem *problem) {
+    TermList conjuncts = {0};
+    VECTOR_PUSH(problem->terms->arena, &conjuncts, problem->formula);
+    VECTOR_EACH (term, evaluator_terms(problem->evaluator))
+        if (blast_is_hard(*term))
+            VECTOR_PUSH(problem->terms->arena, &conjuncts, axioms_about(problem->terms, *term));
+    return term_all(problem->terms, &conjuncts);
+}
+
 Bitwise *bitwise_create(Problem problem, unsigned methods) {
     Arena *arena = arena_create();
     Bitwise *bitwise = ARENA_NEW(arena, Bitwise);
     *bitwise = (Bitwise){.arena = arena, .problem = problem, .methods = methods};
+    bitwise->formula = methods & USE_ABSTRACTION ? with_axioms(&problem) : problem.formula;
     bitwise->blaster =
         (Blaster){.terms = problem.terms, .circuit = circuit_create(arena), .abstracts = methods & USE_ABSTRACTION};
     return bitwise;
@@ -38,6 +52,35 @@ void bitwise_destroy(Bitwise *bitwise) {
     if (bitwise->sat)
         sat_destroy(bitwise->sat);
     arena_destroy(bitwise->arena);
+}
+
+typedef struct {
+    unsigned column;
+    unsigned gate;
+} Place;
+
+static int compare_places(const void *left, const void *right) {
+    const Place *a = left;
+    const Place *b = right;
+    return a->column != b->column ? (int)a->column - (int)b->column : (int)a->gate - (int)b->gate;
+}
+
+// By the highest place that each has in a word, which interleaves the operands of a sum.
+static void sort_inputs(Bitwise *bitwise) {
+    GateList *inputs = &bitwise->cone.inputs;
+    unsigned *columns = ARENA_ARRAY(bitwise->arena, unsigned, bitwise->blaster.circuit->gates.count);
+    VECTOR_EACH (term, evaluator_terms(bitwise->problem.evaluator)) {
+        Word word = blast_word(&bitwise->blaster, *term);
+        for (unsigned i = 0; word.wires && i < word.width; i++)
+            if (!i || word.wires[i] != word.wires[i - 1])
+                columns[wire_gate(word.wires[i])] = MAX(columns[wire_gate(word.wires[i])], i);
+    }
+    Place *places = ARENA_ARRAY(bitwise->arena, Place, inputs->count);
+    for (size_t i = 0; i < inputs->count; i++)
+        places[i] = (Place){columns[inputs->items[i]], inputs->items[i]};
+    qsort(places, inputs->count, sizeof(Place), compare_places);
+    for (size_t i = 0; i < inputs->count; i++)
+        inputs->items[i] = places[i].gate;
 }
 
 // Inputs that no search sets stay random, so that pointers do not meet without need.
@@ -53,11 +96,13 @@ static bool build(Bitwise *bitwise, Meter *meter) {
     Blaster *blaster = &bitwise->blaster;
     double before = (double)blaster->circuit->gates.count;
     blaster->most_gates = (size_t)MIN(before + MAX(meter_left(meter), 0) / EFFORT_TO_MAKE_A_GATE, (double)MOST_GATES);
-    bool is_built = blast(blaster, bitwise->problem.formula);
+    bool is_built = blast(blaster, bitwise->formula);
     meter->effort += ((double)blaster->circuit->gates.count - before) * EFFORT_TO_MAKE_A_GATE;
-    if (is_built)
-        aim_at(bitwise, blast_word(blaster, bitwise->problem.formula).wires[0], meter);
-    return is_built;
+    if (!is_built)
+        return false;
+    aim_at(bitwise, blast_word(blaster, bitwise->formula).wires[0], meter);
+    sort_inputs(bitwise);
+    return true;
 }
 
 // The methods that start afresh each time are not for a circuit that is still learning.
@@ -167,7 +212,7 @@ static bool refine(Bitwise *bitwise, Meter *meter) {
 
 Answer bitwise_search(Bitwise *bitwise, Meter *meter) {
     if (!bitwise->cone.circuit && !build(bitwise, meter))
-        return answer_unknown(bitwise->blaster.most_gates < MOST_GATES ? OUT_OF_TIME : "the circuit is too large");
+        return answer_unknown(bitwise->blaster.most_gates < MOST_GATES ? OUT_OF_TIME : TOO_LARGE);
     do {
         AnswerKind kind = search_cone(bitwise, meter);
         if (kind != ANSWER_SATISFIABLE)

@@ -34,10 +34,30 @@ static Word operand(const Blaster *blaster, const Term *term, unsigned index) {
     return blast_word(blaster, term->operands[index]);
 }
 
+// The low bits of a product are a narrower product, and may have their wires already.
+static Word known_low_part(Blaster *blaster, Term *term) {
+    Terms *terms = blaster->terms;
+    if (term->op != TERM_MUL || terms->plain)
+        return (Word){0};
+    Term *lowest = term_extract(terms, term, 0, WIDEST_EASY_PRODUCT);
+    if (lowest->op == TERM_EXTRACT || !blast(blaster, lowest))
+        return (Word){0};
+    Word best = blast_word(blaster, lowest);
+    VECTOR_EACH (other, &blaster->opaque) {
+        unsigned width = MIN((*other)->width, term->width);
+        if ((*other)->op == TERM_MUL && width > best.width &&
+            term_extract(terms, *other, 0, WIDEST_EASY_PRODUCT) == lowest &&
+            term_extract(terms, *other, 0, width) == term_extract(terms, term, 0, width))
+            best = (Word){blast_word(blaster, *other).wires, width};
+    }
+    return best;
+}
+
 static Word inputs(Blaster *blaster, Term *term) {
+    Word known = known_low_part(blaster, term);
     Word word = word_fill(blaster->circuit, WIRE_FALSE, term->width);
     for (unsigned i = 0; i < term->width; i++)
-        word.wires[i] = circuit_input(blaster->circuit);
+        word.wires[i] = i < known.width ? known.wires[i] : circuit_input(blaster->circuit);
     if (term->count)
         VECTOR_PUSH(blaster->circuit->arena, &blaster->opaque, term);
     return word;
@@ -87,6 +107,28 @@ static Word product(const Blaster *blaster, const Term *term) {
     return has_constant ? word_scale(blaster->circuit, word, term_bits(term->operands[0])) : word;
 }
 
+// The variable that the term is at a fixed distance from, or NULL.
+static const Term *base_of(const Term *term) {
+    if (term->op == TERM_ADD && term->count == 2 && term_is_constant(term->operands[0]))
+        term = term->operands[1];
+    return term->op == TERM_VARIABLE ? term : NULL;
+}
+
+static Word offset_of(const Blaster *blaster, const Term *term) {
+    return term->op == TERM_ADD ? operand(blaster, term, 0) : word_fill(blaster->circuit, WIRE_FALSE, term->width);
+}
+
+// p + j == q + k is p - q == k - j, so that all the ways in which two accesses may overlap share one subtraction.
+static Wire equation(const Blaster *blaster, const Term *a, const Term *b) {
+    Circuit *circuit = blaster->circuit;
+    if (!base_of(a) || !base_of(b) || a->op == b->op)
+        return word_equal(circuit, blast_word(blaster, a), blast_word(blaster, b));
+    if (base_of(a)->id > base_of(b)->id)
+        return equation(blaster, b, a);
+    Word distance = word_subtract(circuit, blast_word(blaster, base_of(a)), blast_word(blaster, base_of(b)));
+    return word_equal(circuit, distance, word_subtract(circuit, offset_of(blaster, b), offset_of(blaster, a)));
+}
+
 static Word of_one_operand(Circuit *circuit, const Term *term, Word a) {
     switch (term->op) {
     case TERM_EXTRACT:
@@ -115,8 +157,6 @@ static Word of_two_operands(Circuit *circuit, TermOp op, Word a, Word b) {
     case TERM_LSHR:
     case TERM_ASHR:
         return word_shift_right(circuit, a, b, op == TERM_ASHR ? a.wires[a.width - 1] : WIRE_FALSE);
-    case TERM_EQ:
-        return word_fill(circuit, word_equal(circuit, a, b), 1);
     default:
         return word_fill(circuit, word_less(circuit, a, b, op == TERM_SLT), 1);
     }
@@ -135,6 +175,8 @@ static Word integer_operation(const Blaster *blaster, const Term *term) {
     case TERM_AND:
     case TERM_XOR:
         return bitwise(blaster, term);
+    case TERM_EQ:
+        return word_fill(circuit, equation(blaster, term->operands[0], term->operands[1]), 1);
     case TERM_ADD:
         return sum(blaster, term);
     case TERM_MUL:

@@ -4,8 +4,11 @@
 
 enum {
     MOST_ROUNDS = 64,
+    ROUNDS_BEFORE_ONES = 1, // Then all ones are tried for the choices without a guess.
     DEEPEST_GUESS = 12,
 };
+
+static const double EFFORT_IN_DOUBT = 0.05;
 
 static size_t root_of(size_t *parents, size_t index) {
     while (parents[index] != index)
@@ -102,7 +105,11 @@ static void guess(Terms *terms, Map *guesses, Term *expected, Term *actual, unsi
         for (unsigned i = 0, low = 0; i < expected->count; low += operands[i++]->width)
             guess(terms, guesses, operands[i], term_extract(terms, actual, low, operands[i]->width), depth);
     } else if (expected->op == TERM_ITE || expected->op == TERM_FNAN) {
+        bool is_alike = actual->op == expected->op && actual->operands[0] == operands[0];
         for (unsigned i = 1; i < expected->count; i++)
+            guess(terms, guesses, operands[i], is_alike ? actual->operands[i] : actual, depth);
+    } else if (expected->op == TERM_AND) {
+        for (unsigned i = 0; i < expected->count; i++)
             guess(terms, guesses, operands[i], actual, depth);
     } else if (expected->op == TERM_NOT) {
         guess(terms, guesses, operands[0], term_not(terms, actual), depth);
@@ -145,17 +152,35 @@ static Evaluator *run_goal(Terms *terms, const Goal *goal, Term *refutation, con
 }
 
 // Memory at an address that depends on a choice stays open, which can only find more choices than there are.
-static Answer find_choices(Search *search, const Goal *goal, const Evaluator *evaluator) {
-    Terms *terms = search->terms;
+static Term *on_inputs(Terms *terms, const Goal *goal, const Evaluator *evaluator) {
     Map values = {0};
     VECTOR_EACH (leaf, evaluator_leaves(evaluator))
         if (!term_has_choices(*leaf))
             map_put(terms->arena, &values, *leaf, term_constant(terms, evaluator_value(evaluator, *leaf)));
-    return search_model(search, term_substitute(terms, goal->holds, &values));
+    return term_substitute(terms, goal->holds, &values);
 }
 
 bool choices_exclude(Search *search, const Goal *goal, Term *refutation, const Model *inputs) {
-    return find_choices(search, goal, run_goal(search->terms, goal, refutation, inputs)).kind == ANSWER_UNSATISFIABLE;
+    Term *question = on_inputs(search->terms, goal, run_goal(search->terms, goal, refutation, inputs));
+    return search_model(search, question).kind == ANSWER_UNSATISFIABLE;
+}
+
+// Zero leaves a value as it is, so as few choices as can be are left at anything else.
+static Answer find_choices(Search *search, Term *question) {
+    Answer answer = search_model(search, question);
+    if (answer.kind != ANSWER_SATISFIABLE)
+        return answer;
+    Problem problem = problem_create(search->terms, question);
+    VECTOR_EACH (leaf, evaluator_leaves(problem.evaluator)) {
+        Term *value = map_get(&answer.model, *leaf);
+        if (!value || term_is_zero(value) || meter_is_spent(&search->meter))
+            continue;
+        search->meter.effort += problem.effort_per_run;
+        map_put(search->terms->arena, &answer.model, *leaf, term_number(search->terms, value->width, 0));
+        if (!problem_is_solved_by(&problem, &answer.model))
+            map_put(search->terms->arena, &answer.model, *leaf, value);
+    }
+    return answer;
 }
 
 // A choice that worked is more useful as the term that has its value, if there is one. The newest is most likely the
@@ -176,20 +201,20 @@ static Map generalise(Terms *terms, const TermList *choices, const Model *chosen
     return guesses;
 }
 
-Answer choices_refute(Splitter *splitter, const Goal *goal, Term **refutation) {
+static Answer guess_and_check(Splitter *splitter, const Goal *goal, Term **refutation) {
     Terms *terms = splitter->search->terms;
     TermList choices = term_variables(terms, goal->holds, VARIABLE_ANY_CHOICE);
     Map guesses = choices_guess(terms, goal->obligations.items, goal->obligations.count);
-    Term *explained = choices.count ? term_or(terms, instantiate(terms, goal, &choices, &guesses, 0),
-                                              instantiate(terms, goal, &choices, &guesses, -1))
-                                    : goal->holds;
+    Term *explained = choices.count ? instantiate(terms, goal, &choices, &guesses, 0) : goal->holds;
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
         Answer inputs = split_refute(splitter, goal->premise, explained);
         *refutation = term_and(terms, goal->premise, term_not(terms, explained));
         if (inputs.kind != ANSWER_SATISFIABLE || !choices.count)
             return inputs;
+        if (goal->doubt && round == 0)
+            meter_limit(&splitter->search->meter, EFFORT_IN_DOUBT);
         const Evaluator *evaluator = run_goal(terms, goal, *refutation, &inputs.model);
-        Answer chosen = find_choices(splitter->search, goal, evaluator);
+        Answer chosen = find_choices(splitter->search, on_inputs(terms, goal, evaluator));
         if (chosen.kind != ANSWER_SATISFIABLE)
             return chosen.kind == ANSWER_UNKNOWN ? chosen : inputs;
         Map general = generalise(terms, &choices, &chosen.model, evaluator);
@@ -199,6 +224,19 @@ Answer choices_refute(Splitter *splitter, const Goal *goal, Term **refutation) {
                     map_get(map_get(&guesses, *choice) ? &guesses : &chosen.model, *choice));
         explained = term_or(terms, explained, instantiate(terms, goal, &choices, &general, 0));
         explained = term_or(terms, explained, instantiate(terms, goal, &choices, &mixed, 0));
+        if (round == ROUNDS_BEFORE_ONES)
+            explained = term_or(terms, explained, instantiate(terms, goal, &choices, &guesses, -1));
     }
     return (Answer){.kind = ANSWER_UNKNOWN, .reason = "no rule was found for the choices that the IR may make"};
+}
+
+// Code that a doubt may excuse seldom turns out to need no excuse, once the first guess has failed.
+Answer choices_refute(Splitter *splitter, const Goal *goal, Term **refutation) {
+    Meter *meter = &splitter->search->meter;
+    double outer = meter->effort_limit;
+    Answer answer = guess_and_check(splitter, goal, refutation);
+    bool was_cut_short = meter->effort_limit != outer;
+    meter->effort_limit = outer;
+    return answer.kind == ANSWER_UNKNOWN && was_cut_short && !meter_is_spent(meter) ? answer_unknown(goal->doubt)
+                                                                                    : answer;
 }

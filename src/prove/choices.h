@@ -13,6 +13,7 @@ typedef struct {
     VECTOR(const Obligation *) obligations;
     Term *premise; // It has no choices.
     Term *holds;
+    const char *doubt; // Why a mismatch would show nothing, as the reason of an answer. Or NULL.
 } Goal;
 
 typedef VECTOR(Goal) GoalList;

@@ -21,7 +21,7 @@ Wire circuit_input(Circuit *circuit) {
 
 // The entry that holds the gate, or the empty one where it belongs.
 static unsigned *find(const Circuit *circuit, const Gate *gate) {
-    uint64_t hash = hash_mix((uint64_t)gate->kind << 32 | gate->inputs[0], gate->inputs[1]);
+    uint64_t hash = hash_mix(gate->kind, (uint64_t)gate->inputs[0] << 32 | gate->inputs[1]);
     size_t index = hash_mix(hash, gate->inputs[2]) & (circuit->capacity - 1);
     while (circuit->table[index] && memcmp(&circuit->gates.items[circuit->table[index]], gate, sizeof(Gate)) != 0)
         index = (index + 1) & (circuit->capacity - 1);

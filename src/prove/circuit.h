@@ -38,7 +38,7 @@ typedef struct {
     size_t capacity;
 } Circuit;
 
-// The gates that one wire depends on, but for gate 0, in depth-first order with each after its inputs.
+// The gates that one wire depends on, but for gate 0, with each after its inputs.
 typedef struct {
     const Circuit *circuit;
     Wire output;

@@ -12,7 +12,7 @@ enum {
     MOST_INPUTS = 4096, // The recursion is as deep.
 };
 
-static const double EFFORT_PER_STEP = 7e-8;
+static const double EFFORT_PER_STEP = 1e-7;
 
 // An edge is written as a Wire, with node 0 for false. A node's `low` edge is never inverted.
 typedef struct {
@@ -24,15 +24,15 @@ typedef struct {
 typedef struct {
     Wire operands[GATE_INPUTS];
     Wire result;
-} Memo;
+} Computed;
 
 typedef struct {
     Arena *arena;
     VECTOR(Node) nodes;
     unsigned *table;
     size_t table_mask;
-    Memo *memos;
-    size_t memo_mask;
+    Computed *computed;
+    size_t computed_mask;
     size_t steps; // Each makes at most one node. Past the limit, no result means anything.
     size_t most_steps;
 } Diagram;
@@ -77,9 +77,9 @@ static Wire choose(Diagram *diagram, Wire condition, Wire then, Wire otherwise) 
         return condition ^ otherwise;
     if (wire_is_inverted(otherwise))
         return wire_not(choose(diagram, condition, wire_not(then), wire_not(otherwise)));
-    Memo *memo = &diagram->memos[hash_of(condition, then, otherwise) & diagram->memo_mask];
-    if (memo->operands[0] == condition && memo->operands[1] == then && memo->operands[2] == otherwise)
-        return memo->result;
+    Computed *entry = &diagram->computed[hash_of(condition, then, otherwise) & diagram->computed_mask];
+    if (entry->operands[0] == condition && entry->operands[1] == then && entry->operands[2] == otherwise)
+        return entry->result;
     if (++diagram->steps > diagram->most_steps)
         return WIRE_FALSE;
     unsigned level = MIN(MIN(level_of(diagram, condition), level_of(diagram, then)), level_of(diagram, otherwise));
@@ -87,8 +87,8 @@ static Wire choose(Diagram *diagram, Wire condition, Wire then, Wire otherwise) 
     for (int value = 0; value <= 1; value++)
         halves[value] = choose(diagram, cofactor(diagram, condition, level, value),
                                cofactor(diagram, then, level, value), cofactor(diagram, otherwise, level, value));
-    *memo = (Memo){{condition, then, otherwise}, make_node(diagram, level, halves[0], halves[1])};
-    return memo->result;
+    *entry = (Computed){{condition, then, otherwise}, make_node(diagram, level, halves[0], halves[1])};
+    return entry->result;
 }
 
 static Wire edge_of(const Wire *edges, Wire wire) {
@@ -134,8 +134,7 @@ static bool *find_steering(Arena *arena, const Cone *cone) {
     return steers;
 }
 
-// The inputs from the top down. Those that steer come first. The rest come in the reverse of the order in which the
-// cone met them, which interleaves the operands of a sum, and puts each carry on top of the one before.
+// The inputs from the top down: those that steer, and then the others.
 static GateList order_inputs(Arena *arena, const Cone *cone) {
     const bool *steers = find_steering(arena, cone);
     GateList order = {0};
@@ -168,8 +167,8 @@ AnswerKind diagram_search(const Cone *cone, Meter *meter, uint64_t *values) {
     Diagram diagram = {.arena = arena, .most_steps = (size_t)allowed};
     diagram.table_mask = bits_low_mask(bits_needed((diagram.most_steps + cone->inputs.count) * 3 / 2));
     diagram.table = ARENA_ARRAY(arena, unsigned, diagram.table_mask + 1);
-    diagram.memo_mask = diagram.table_mask / 8;
-    diagram.memos = ARENA_ARRAY(arena, Memo, diagram.memo_mask + 1);
+    diagram.computed_mask = diagram.table_mask / 8;
+    diagram.computed = ARENA_ARRAY(arena, Computed, diagram.computed_mask + 1);
     VECTOR_PUSH(arena, &diagram.nodes, (Node){.level = UINT_MAX});
 
     GateList order = order_inputs(arena, cone);

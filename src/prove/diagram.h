@@ -8,5 +8,6 @@
 
 // Giving it more than this does not help.
 double diagram_most_effort(void);
-// As truth_table_search. Inputs that do not matter keep their values.
+// As truth_table_search. The last of the cone's inputs goes nearest the top, so that a carry lies on the one before.
+// Inputs that do not matter keep their values.
 AnswerKind diagram_search(const Cone *cone, Meter *meter, uint64_t *values);

@@ -143,3 +143,23 @@ Term *generalise_formula(Terms *terms, Map *names, Term *formula) {
     Term *narrowed = narrow_differences(terms, renamed);
     return narrowed == renamed ? renamed : rename_leaves(terms, names, narrowed);
 }
+
+// What only moves bits about is worth keeping, since it says which bits are zero or alike.
+static bool is_computation(const Term *term) {
+    return term->count && term->op != TERM_CONCAT && term->op != TERM_EXTRACT && term->op != TERM_FILL &&
+           term->op != TERM_NOT;
+}
+
+Map generalise_shared(Terms *terms, Term *a, Term *b) {
+    TermList first = term_collect(terms, &a, 1);
+    Map candidates = {0};
+    VECTOR_EACH (term, &first)
+        if (is_computation(*term))
+            map_put(terms->arena, &candidates, *term, *term);
+    TermList second = term_collect_outside(terms, b, &candidates);
+    Map cuts = {0};
+    VECTOR_EACH (term, &second)
+        if (map_get(&candidates, *term))
+            map_put(terms->arena, &cuts, *term, term_variable(terms, VARIABLE_INPUT, (*term)->width, "shared"));
+    return cuts;
+}

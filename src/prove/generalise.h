@@ -8,3 +8,7 @@
 
 // `names` holds the canonical variables. It starts empty, and is kept from one call to the next.
 Term *generalise_formula(Terms *terms, Map *names, Term *formula);
+
+// Maps the outermost computations that are under both terms to new variables. Substituting those forgets how they came
+// about, which is seldom why the two terms are equal.
+Map generalise_shared(Terms *terms, Term *a, Term *b);

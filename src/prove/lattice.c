@@ -10,11 +10,12 @@
 
 enum {
     MOST_UNKNOWNS = 48,
+    FEWEST_OPERATIONS = 128,
 };
 
 static const double EFFORT_TO_START = 5e-5;
 static const double EFFORT_PER_OPERATION_AND_UNKNOWN = 2.5e-7;
-static const double OPERATIONS_PER_SQUARED_UNKNOWN = 4; // isl does not tell how many it needed, and this is typical.
+static const double OPERATIONS_PER_SQUARED_UNKNOWN = 4; // With fewer, it is not worth starting.
 static const double MOST_OPERATIONS = 1e5;              // It cannot be interrupted.
 
 // sign * (polynomial - bound) >= 0
@@ -131,14 +132,26 @@ static void read_point(isl_point *point, const System *system, Map *values) {
     mpz_clear(integer);
 }
 
-AnswerKind lattice_search(Ring *ring, Meter *meter, Map *values) {
+// isl does not tell its count, but it refuses to allocate while the count is over the limit.
+static double operations_done(isl_ctx *isl) {
+    for (unsigned long limit = FEWEST_OPERATIONS;; limit += limit / 2) {
+        isl_ctx_set_max_operations(isl, limit);
+        isl_val *probe = isl_val_zero(isl);
+        bool is_within = probe != NULL;
+        isl_val_free(probe);
+        if (is_within || (double)limit > MOST_OPERATIONS)
+            return (double)limit;
+    }
+}
+
+Answer lattice_search(Ring *ring, Meter *meter) {
     System system = system_of(ring);
     double size = (double)system.unknowns.count + 1;
     double effort_per_operation = size * EFFORT_PER_OPERATION_AND_UNKNOWN;
     double typical = size * size * OPERATIONS_PER_SQUARED_UNKNOWN;
     double allowed = MIN(meter_left(meter) / effort_per_operation, MOST_OPERATIONS);
     if (system.unknowns.count > MOST_UNKNOWNS || allowed < typical)
-        return ANSWER_UNKNOWN;
+        return answer_unknown(system.unknowns.count > MOST_UNKNOWNS ? TOO_LARGE : OUT_OF_TIME);
     isl_ctx *isl = isl_ctx_alloc();
     isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
     isl_basic_set *set = set_of(isl, &system);
@@ -149,10 +162,13 @@ AnswerKind lattice_search(Ring *ring, Meter *meter, Map *values) {
     AnswerKind kind = !point || isl_ctx_last_error(isl) != isl_error_none ? ANSWER_UNKNOWN
                       : isl_point_is_void(point) == isl_bool_true         ? ANSWER_UNSATISFIABLE
                                                                           : ANSWER_SATISFIABLE;
+    Answer answer = {.kind = kind};
     if (kind == ANSWER_SATISFIABLE)
-        read_point(point, &system, values);
-    meter->effort += EFFORT_TO_START + (kind == ANSWER_UNKNOWN ? allowed : typical) * effort_per_operation;
+        read_point(point, &system, &answer.model);
+    if (kind == ANSWER_UNKNOWN)
+        answer.reason = allowed < MOST_OPERATIONS ? OUT_OF_TIME : TOO_LARGE;
+    meter->effort += EFFORT_TO_START + operations_done(isl) * effort_per_operation;
     isl_point_free(point);
     isl_ctx_free(isl);
-    return kind;
+    return answer;
 }

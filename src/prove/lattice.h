@@ -6,7 +6,7 @@
 
 #include "prove/meter.h"
 #include "prove/polynomial.h"
-#include "prove/solver.h"
+#include "prove/problem.h"
 
-// A solution goes to `values`, which maps the polynomial of each atom that matters to a Number.
-AnswerKind lattice_search(Ring *ring, Meter *meter, Map *values);
+// The model of a solution is in the ring's arena, and maps the polynomial of each atom that matters to a Number.
+Answer lattice_search(Ring *ring, Meter *meter);

@@ -82,7 +82,7 @@ static bool decide(Path *path, Term *truth) {
     case TERM_NOT:
         return !path_holds(path, truth->operands[0]);
     case TERM_AND:
-        for (unsigned i = 0; i < truth->count; i++)
+        for (unsigned i = truth->count; i-- > 0;) // The newest is most often the goal, which may need no premise.
             if (!path_holds(path, truth->operands[i]))
                 return false;
         return true;
@@ -233,7 +233,7 @@ static Polynomial *translate(Path *path, Term *term) {
 static Polynomial *value_of(Path *path, Term *term) {
     Polynomial *value = map_get(&path->values, term);
     if (!value) {
-        value = translate(path, term);
+        value = path->ring->steps > path->most_steps ? unknown(path, term) : translate(path, term);
         map_put(path->ring->arena, &path->values, term, value);
     }
     return value;

@@ -9,11 +9,12 @@
 
 typedef VECTOR(bool) Decisions;
 
-// Start one by the names of its first three fields.
+// Start one by the names of its first four fields.
 typedef struct {
     Terms *terms;
     Ring *ring;
     Decisions *decisions; // These are taken first. Any more are false, and are added to them.
+    size_t most_steps;    // Once the ring has taken more, the path stops short, and means nothing.
 
     size_t taken;
     Map values;

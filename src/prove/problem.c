@@ -2,7 +2,10 @@
 
 #include "term/operation.h"
 
+#include <limits.h>
+
 const char DID_NOT_REPLAY[] = "the solver's counterexample did not replay";
+const char TOO_LARGE[] = "the formula is too large";
 
 static const double EFFORT_PER_OPERAND = 1e-8;
 static const double EFFORT_PER_FLOAT_OPERATION = 3e-7;
@@ -21,13 +24,22 @@ Problem problem_create(Terms *terms, Term *formula) {
 }
 
 // Some inputs copy another term's value, because the formula's own constants, and equal values, are edge cases too.
+// Bytes are often drawn several at a time, since a number in memory has edge cases of its own.
 void problem_sample(const Problem *problem, Random *random) {
     Evaluator *evaluator = problem->evaluator;
+    unsigned bytes_in_a_word = 1U << random_below(random, 4);
+    uint64_t word = 0;
+    unsigned bytes = 0;
     VECTOR_EACH (leaf, evaluator_leaves(evaluator)) {
         unsigned width = (*leaf)->width;
         const Term *example = problem->examples.items[random_below(random, (unsigned)problem->examples.count)];
         uint64_t *input = evaluator_input(evaluator, *leaf);
-        if (example == *leaf || example->width != width || random_below(random, 3))
+        if (width == CHAR_BIT && bytes_in_a_word > 1) {
+            if (bytes++ % bytes_in_a_word == 0)
+                bits_sample(&word, bytes_in_a_word * CHAR_BIT, random);
+            *input = word & UINT8_MAX;
+            word >>= CHAR_BIT;
+        } else if (example == *leaf || example->width != width || random_below(random, 3))
             bits_sample(input, width, random);
         else
             memcpy(input, term_is_constant(example) ? example->words : evaluator_input(evaluator, example),

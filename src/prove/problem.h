@@ -13,6 +13,8 @@ typedef struct {
 
 // The reason of an engine whose view of the formula has a solution that the formula has not.
 extern const char DID_NOT_REPLAY[];
+// That of an engine for which no effort would be enough.
+extern const char TOO_LARGE[];
 
 Problem problem_create(Terms *terms, Term *formula);
 // Gives the evaluator edge and random inputs.

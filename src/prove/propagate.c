@@ -18,7 +18,20 @@ static bool is_offset_from_older(const Term *value, const Term *variable) {
     return variable->op == TERM_VARIABLE && value->op == TERM_VARIABLE && value->id < variable->id;
 }
 
+// That the high bits of a variable are a constant is said of the whole variable, so that operations on it narrow.
+static Fact fact_of_high_bits(Terms *terms, const Term *conjunct) {
+    const Term *slice = conjunct->operands[1];
+    Term *whole = slice->op == TERM_EXTRACT ? slice->operands[0] : NULL;
+    if (!whole || whole->op != TERM_VARIABLE || !term_is_constant(conjunct->operands[0]) ||
+        slice->parameter + slice->width != whole->width)
+        return (Fact){0};
+    return (Fact){whole, term_insert(terms, whole, slice->parameter, conjunct->operands[0])};
+}
+
 static Fact fact_of(Terms *terms, Term *conjunct) {
+    Fact high = conjunct->op == TERM_EQ ? fact_of_high_bits(terms, conjunct) : (Fact){0};
+    if (high.subject)
+        return high;
     if (conjunct->op == TERM_NOT)
         return (Fact){conjunct->operands[0], term_truth(terms, false)};
     for (unsigned i = 0; conjunct->op == TERM_EQ && i < 2; i++) {

@@ -50,6 +50,13 @@ static bool is_doubtful(const Prover *prover, const Obligation *obligation) {
     return prover->claim->doubt && obligation->is_doubtful;
 }
 
+static bool is_all_doubtful(const Prover *prover, const Goal *goal) {
+    VECTOR_EACH (obligation, &goal->obligations)
+        if (!is_doubtful(prover, *obligation))
+            return false;
+    return true;
+}
+
 // The model refutes the goal. Returns whether that makes the claim wrong.
 static bool replay(Prover *prover, const Goal *goal, Term *refutation, Model model, Result *result) {
     Model small = shrink_model(prover->terms, refutation, &model, &prover->claim->pointers);
@@ -126,8 +133,12 @@ static bool refute(Prover *prover, Result *result) {
         }
         if (prover->unknown && is_doubtful(prover, goal->obligations.items[0]))
             continue;
+        if (is_all_doubtful(prover, goal))
+            goal->doubt = arena_format(prover->terms->arena, "%s, but %s", message, prover->claim->doubt);
         Term *refutation = NULL;
         Answer answer = choices_refute(&prover->splitter, goal, &refutation);
+        if (answer.kind == ANSWER_SATISFIABLE && goal->doubt)
+            answer = answer_unknown(goal->doubt);
         if (answer.kind == ANSWER_SATISFIABLE && replay(prover, goal, refutation, answer.model, result))
             return true;
         if (answer.kind != ANSWER_SATISFIABLE)

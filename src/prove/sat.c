@@ -9,10 +9,10 @@ enum {
 };
 
 static const double EFFORT_TO_START = 1e-4;
-static const double EFFORT_TO_LOAD_A_GATE = 1e-6;
+static const double EFFORT_TO_LOAD_A_GATE = 1.5e-6;
 static const double EFFORT_PER_POLL = 2e-6;
 static const double EFFORT_PER_CONFLICT = 1e-5;
-static const double EFFORT_PER_CONFLICT_AND_GATE = 3e-9;
+static const double EFFORT_PER_CONFLICT_AND_GATE = 5e-9;
 
 struct Sat {
     Arena *arena;

@@ -3,40 +3,56 @@
 #include "prove/arithmetic.h"
 #include "prove/bitwise.h"
 #include "prove/blast.h"
+#include "prove/branch.h"
+#include "prove/extrema.h"
+#include "prove/generalise.h"
 #include "prove/propagate.h"
 #include "prove/sweep.h"
 #include "term/operation.h"
+#include "term/walk.h"
 
 enum {
     SAMPLES = 48,
+    DEEPEST_BRANCH = 4,
     WIDEST_EASY_FACTOR = 8,
 };
 
+static const Answer REFUTED = {.kind = ANSWER_UNSATISFIABLE};
+static const char NOT_APPLICABLE[] = "the engine does not apply";
+
 static const double FIRST_TURN = 2e-3;
 static const double TURN_GROWTH = 4;
-static const double TESTING_SHARE = 0.125;
 static const double LONGEST_TESTING = 0.1;
 
 // In the order of their turns.
 typedef enum {
+    ENGINE_EXTREMA,
     ENGINE_SWEEP,
-    ENGINE_ABSTRACT, // A circuit in which hard operations are opaque.
     ENGINE_ARITHMETIC,
+    ENGINE_ABSTRACT, // A circuit in which hard operations are opaque.
+    ENGINE_BRANCH,
     ENGINE_EXACT,
     ENGINE_TESTING,
     ENGINE_COUNT,
 } Engine;
 
+// What a race is working for.
+typedef struct {
+    bool is_in_sweep;
+    unsigned branches;
+} Nesting;
+
 // The engines at work on one formula, which may be replaced by a simpler one with the same value.
 typedef struct {
     Search *search;
-    bool is_inner; // It works for a sweep, and does none of its own.
+    Nesting nesting;
 
     Problem problem;
     bool has_products;
     bool is_out[ENGINE_COUNT]; // It cannot decide the formula, however long it runs.
     Bitwise *circuits[ENGINE_COUNT];
     Decisions next_path;
+    unsigned refuted_branches;
 } Race;
 
 Search search_create(Solver *solver, Terms *terms, double deadline) {
@@ -79,36 +95,99 @@ static bool is_wide_scaling(const Term *term) {
 
 static void start_engines(Race *race, Problem problem) {
     stop_engines(race);
-    *race = (Race){.search = race->search, .is_inner = race->is_inner, .problem = problem};
+    *race = (Race){.search = race->search, .nesting = race->nesting, .problem = problem};
     bool has_hard = false;
     VECTOR_EACH (term, evaluator_terms(problem.evaluator)) {
         has_hard |= blast_is_hard(*term);
         race->has_products |= is_wide_scaling(*term) || (blast_is_hard(*term) && !operation_is_floating((*term)->op));
     }
     race->is_out[ENGINE_ABSTRACT] = !has_hard;
-    race->is_out[ENGINE_SWEEP] = race->is_inner;
+    race->is_out[ENGINE_SWEEP] = race->nesting.is_in_sweep;
+    race->is_out[ENGINE_BRANCH] = race->nesting.branches == DEEPEST_BRANCH;
 }
 
-static Answer decide(Search *search, Term *formula, bool is_inner);
+static Answer decide(Search *search, Term *formula, Nesting nesting);
 
-static Answer decide_inner(Search *search, Term *formula) {
-    return decide(search, formula, true);
+static Answer decide_general(Search *search, Term *formula, Nesting nesting) {
+    Term *general = generalise_formula(search->terms, &search->canonical_variables, formula);
+    if (map_get(&search->refuted, general))
+        return REFUTED;
+    const char *key = memo_key(search->terms, general);
+    Memo *memo = solver_memo(search->solver);
+    bool is_known = memo_has(memo, key);
+    Answer answer = is_known ? REFUTED : decide(search, general, nesting);
+    if (answer.kind == ANSWER_UNSATISFIABLE)
+        map_put(search->terms->arena, &search->refuted, general, general);
+    if (answer.kind == ANSWER_UNSATISFIABLE && !is_known)
+        memo_add(memo, key);
+    return answer;
+}
+
+static Answer decide_for_sweep(Search *search, Term *formula) {
+    const Nesting nesting = {.is_in_sweep = true};
+    Answer answer = decide_general(search, formula, nesting);
+    return answer.kind == ANSWER_SATISFIABLE ? decide(search, formula, nesting) : answer;
+}
+
+static Answer go_on_with(Race *race, Term *formula) {
+    Terms *terms = race->search->terms;
+    if (formula != race->problem.formula)
+        start_engines(race, problem_create(terms, propagate_facts(terms, formula)));
+    return term_is_zero(race->problem.formula) ? REFUTED : answer_unknown(OUT_OF_TIME);
+}
+
+// The equations would only hinder the other engines, so they are not kept.
+static Answer use_extrema(const Race *race) {
+    Terms *terms = race->search->terms;
+    Term *equations = extrema_equations(terms, evaluator_terms(race->problem.evaluator));
+    Term *formula = term_and(terms, race->problem.formula, equations);
+    if (formula == race->problem.formula)
+        return answer_unknown(NOT_APPLICABLE);
+    if (term_is_zero(formula))
+        return REFUTED;
+    Bitwise *bitwise = bitwise_create(problem_create(terms, formula), USE_SAT | USE_ABSTRACTION);
+    Answer answer = bitwise_search(bitwise, &race->search->meter);
+    bitwise_destroy(bitwise);
+    return answer.kind == ANSWER_SATISFIABLE ? answer_unknown(NOT_APPLICABLE) : answer;
+}
+
+// The simpler formula is run first, so that the bytes of memory that it reads keep their values.
+static Answer lift(Terms *terms, Term *formula, Term *simpler, const Model *model) {
+    Problem both = {terms, formula, .evaluator = evaluator_create(terms, (Term *[]){simpler, formula}, 2)};
+    return problem_is_solved_by(&both, model) ? problem_solution(&both) : answer_unknown(DID_NOT_REPLAY);
+}
+
+static Answer branch(Race *race) {
+    Terms *terms = race->search->terms;
+    Term *subject = branch_subject(terms, evaluator_terms(race->problem.evaluator));
+    if (!subject)
+        return answer_unknown(NOT_APPLICABLE);
+    Nesting nesting = {race->nesting.is_in_sweep, race->nesting.branches + 1};
+    for (; race->refuted_branches <= bits_low_mask(subject->width); race->refuted_branches++) {
+        Term *value = term_number(terms, subject->width, race->refuted_branches);
+        Term *part = term_replace(terms, race->problem.formula, subject, value);
+        part = term_and(terms, part, term_equal(terms, subject, value));
+        Answer answer = decide(race->search, part, nesting);
+        if (answer.kind != ANSWER_UNSATISFIABLE)
+            return answer.kind == ANSWER_UNKNOWN ? answer : lift(terms, race->problem.formula, part, &answer.model);
+    }
+    return REFUTED;
 }
 
 static Answer take_turn(Race *race, Engine engine) {
     Search *search = race->search;
     const Problem *problem = &race->problem;
     switch (engine) {
-    case ENGINE_SWEEP: {
-        Term *swept = sweep_formula(search, problem, decide_inner);
-        if (swept != problem->formula)
-            start_engines(race, problem_create(search->terms, propagate_facts(search->terms, swept)));
-        return term_is_zero(problem->formula) ? (Answer){.kind = ANSWER_UNSATISFIABLE} : answer_unknown(OUT_OF_TIME);
-    }
+    case ENGINE_EXTREMA:
+        return use_extrema(race);
+    case ENGINE_SWEEP:
+        return go_on_with(race, sweep_formula(search, problem, decide_for_sweep));
+    case ENGINE_BRANCH:
+        return branch(race);
     case ENGINE_ARITHMETIC:
         return arithmetic_search(problem, &race->next_path, &search->meter);
     case ENGINE_TESTING: {
-        double effort = MIN(meter_left(&search->meter) * TESTING_SHARE, LONGEST_TESTING);
+        double effort = MIN(meter_left(&search->meter), LONGEST_TESTING);
         return test(search, problem, (unsigned)(MAX(effort, 0) / problem->effort_per_run));
     }
     default:
@@ -121,8 +200,18 @@ static Answer take_turn(Race *race, Engine engine) {
 
 // Most formulas fall in the first round, which is kept for the engines that are likely to decide them.
 static bool has_turn(const Race *race, Engine engine, unsigned round) {
-    bool is_unlikely = engine == ENGINE_SWEEP || (engine == ENGINE_ARITHMETIC && !race->has_products);
+    bool is_unlikely =
+        engine == ENGINE_SWEEP || engine == ENGINE_EXTREMA || (engine == ENGINE_ARITHMETIC && !race->has_products);
     return !race->is_out[engine] && (round || !is_unlikely);
+}
+
+// How long its turns are, against the others'.
+static double share_of(const Race *race, Engine engine) {
+    static const double SHARES[ENGINE_COUNT] = {
+        [ENGINE_EXTREMA] = 1,  [ENGINE_SWEEP] = 0.6, [ENGINE_ARITHMETIC] = 1, [ENGINE_ABSTRACT] = 1,
+        [ENGINE_BRANCH] = 0.6, [ENGINE_EXACT] = 1.5, [ENGINE_TESTING] = 0.1,
+    };
+    return engine == ENGINE_ARITHMETIC && !race->has_products ? SHARES[ENGINE_TESTING] : SHARES[engine];
 }
 
 // Z3 gets what the exact circuit cannot hold.
@@ -135,7 +224,7 @@ static Answer run_race(Race *race) {
         for (Engine engine = 0; engine < ENGINE_COUNT && !meter_is_spent(meter); engine++) {
             if (!has_turn(race, engine, round))
                 continue;
-            double outer = meter_limit(meter, turn);
+            double outer = meter_limit(meter, turn * share_of(race, engine));
             Answer answer = take_turn(race, engine);
             meter->effort_limit = outer;
             if (answer.kind != ANSWER_UNKNOWN)
@@ -149,17 +238,11 @@ static Answer run_race(Race *race) {
     return answer_unknown(OUT_OF_TIME);
 }
 
-// The simpler formula is run first, so that the bytes of memory that it reads keep their values.
-static Answer lift(Terms *terms, Term *formula, Term *simpler, const Model *model) {
-    Problem both = {terms, formula, .evaluator = evaluator_create(terms, (Term *[]){simpler, formula}, 2)};
-    return problem_is_solved_by(&both, model) ? problem_solution(&both) : answer_unknown(DID_NOT_REPLAY);
-}
-
-static Answer decide(Search *search, Term *formula, bool is_inner) {
+static Answer decide(Search *search, Term *formula, Nesting nesting) {
     Term *simpler = propagate_facts(search->terms, formula);
     if (term_is_zero(simpler))
-        return (Answer){.kind = ANSWER_UNSATISFIABLE};
-    Race race = {.search = search, .is_inner = is_inner};
+        return REFUTED;
+    Race race = {.search = search, .nesting = nesting};
     start_engines(&race, problem_create(search->terms, simpler));
     Answer answer = test(search, &race.problem, SAMPLES);
     if (answer.kind == ANSWER_UNKNOWN)
@@ -174,7 +257,11 @@ Answer search_model(Search *search, Term *formula) {
     if (term_is_constant(formula))
         return (Answer){.kind = term_is_zero(formula) ? ANSWER_UNSATISFIABLE : ANSWER_SATISFIABLE};
     if (!search->terms->plain)
-        return decide(search, formula, false);
+        return decide(search, formula, (Nesting){0});
     Problem problem = problem_create(search->terms, formula);
     return ask_z3(search, &problem);
+}
+
+Answer search_general(Search *search, Term *formula) {
+    return decide_general(search, formula, (Nesting){0});
 }

@@ -11,11 +11,15 @@ typedef struct {
     Solver *solver;
     Terms *terms;
     Random random;
+    Map canonical_variables;
+    Map refuted; // The general formulas of this claim that are unsatisfiable.
     Meter meter; // Its limit is that of the strategy that is being tried.
 } Search;
 
 Search search_create(Solver *solver, Terms *terms, double deadline);
 
 Answer search_model(Search *search, Term *formula);
+// The same for the formula's generalisation (generalise.h), which is proved only once. A model is not the formula's.
+Answer search_general(Search *search, Term *formula);
 // Only tests, so the answer is satisfiable or unknown.
 Answer search_by_testing(Search *search, Term *formula);

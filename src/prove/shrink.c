@@ -43,6 +43,8 @@ static void shrink_word(Shrinker *shrinker, uint64_t *word) {
         if (try_word(shrinker, word, small))
             return;
     clear_bits(shrinker, word, WORD_BITS);
+    while (*word && try_word(shrinker, word, *word / 2))
+        continue;
 }
 
 // Pointers that must alias can only move together.

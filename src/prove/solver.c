@@ -21,6 +21,7 @@ struct Solver {
     double budget;
     Dump *dump;
     Solver *printer;
+    Memo memo;
 };
 
 Solver *solver_create(void) {
@@ -43,13 +44,16 @@ void solver_destroy(Solver *solver) {
     if (solver->printer)
         solver_destroy(solver->printer);
     stop(solver);
+    memo_clear(&solver->memo);
     free(solver);
 }
 
-// The steps that Z3 takes depend on what its context has seen.
+// The steps that Z3 takes depend on what its context has seen, and ours on the memo.
 void solver_begin_job(Solver *solver, unsigned steps) {
-    if (steps)
+    if (steps) {
         stop(solver);
+        memo_clear(&solver->memo);
+    }
     solver->budget = steps ? steps / STEPS_PER_EFFORT : INFINITY;
     solver->dump = NULL;
 }
@@ -60,6 +64,10 @@ double solver_budget(const Solver *solver) {
 
 void solver_charge(Solver *solver, double effort) {
     solver->budget -= effort;
+}
+
+Memo *solver_memo(Solver *solver) {
+    return &solver->memo;
 }
 
 void solver_set_dump(Solver *solver, Dump *dump) {

@@ -1,6 +1,7 @@
 // Z3, behind one question: can this term be true? Nothing outside this folder includes z3.h.
 #pragma once
 
+#include "prove/memo.h"
 #include "term/evaluator.h"
 
 typedef enum {
@@ -31,6 +32,8 @@ void solver_begin_job(Solver *solver, unsigned steps);
 // What is left of the job's steps, as effort.
 double solver_budget(const Solver *solver);
 void solver_charge(Solver *solver, double effort);
+
+Memo *solver_memo(Solver *solver);
 
 // Has the goals of the claims that follow written out, until the next job begins. See dump.h.
 typedef struct Dump Dump;

@@ -1,7 +1,6 @@
 #include "prove/split.h"
 
 #include "prove/cases.h"
-#include "prove/generalise.h"
 #include "term/walk.h"
 
 #include <math.h>
@@ -92,10 +91,8 @@ static Term *assuming(Terms *terms, Term *premise, Term *term) {
 static Answer refute_whole(Splitter *splitter, const Question *question, double effort) {
     Search *search = splitter->search;
     double outer = meter_limit(&search->meter, effort);
-    Answer answer = search_model(search, question->general);
-    if (answer.kind == ANSWER_UNSATISFIABLE)
-        map_put(search->terms->arena, &splitter->refuted, question->general, question->general);
-    else if (answer.reason != OUT_OF_TIME)
+    Answer answer = search_general(search, question->general);
+    if (answer.kind != ANSWER_UNSATISFIABLE && answer.reason != OUT_OF_TIME)
         answer = search_model(search, question->exact);
     search->meter.effort_limit = outer;
     return answer;
@@ -172,9 +169,6 @@ Answer split_refute(Splitter *splitter, Term *premise, Term *holds) {
         return (Answer){.kind = ANSWER_UNSATISFIABLE};
     Term *relevant = relevant_part(splitter, premise, holds);
     Term *general = term_and(terms, relevant, assuming(terms, relevant, fails));
-    general = generalise_formula(terms, &splitter->canonical_variables, general);
-    if (map_get(&splitter->refuted, general))
-        return (Answer){.kind = ANSWER_UNSATISFIABLE};
     Question question = {premise, holds, general, exact};
     return has_constants(splitter, holds) ? refute_with_constants(splitter, &question)
                                           : refute_whole(splitter, &question, INFINITY);

@@ -1,6 +1,7 @@
-// Merges the terms inside a formula that are always equal, so that what is built on them becomes one term too.
+// Merges the terms inside a formula that are equal, so that what is built on them becomes one term too.
 //
-// Terms that agree on every sample are candidates. A pair is merged only once it is proved never to differ.
+// The conjuncts that samples often satisfy are taken as premises. Terms that agree on every sample that satisfies them
+// are candidates. A pair is merged once it is proved not to differ, which assumes the premises unless it is in one.
 #pragma once
 
 #include "prove/search.h"

@@ -73,6 +73,17 @@ static Term *equal_of_xor(Terms *terms, Term *term) {
     return term_equal(terms, inner->operands[0], inner->operands[1]);
 }
 
+// -1 == a & b ==> -1 == a & -1 == b
+static Term *equal_of_and(Terms *terms, Term *term) {
+    const Term *inner = term->operands[1];
+    if (!term_is_ones(term->operands[0]) || inner->op != TERM_AND)
+        return NULL;
+    TermList parts = {0};
+    for (unsigned i = 0; i < inner->count; i++)
+        VECTOR_PUSH(terms->arena, &parts, term_equal(terms, term->operands[0], inner->operands[i]));
+    return term_all(terms, &parts);
+}
+
 // K == (c ? L : x) ==> c ? K == L : K == x
 static Term *equal_of_ite(Terms *terms, Term *term) {
     Term *constant = term->operands[0];
@@ -89,10 +100,10 @@ static bool is_negative(const Term *constant) {
     return bits_get(term_bits(constant), constant->width - 1);
 }
 
-// p + 1 == p + 3 ==> 0;  a - b == 0 ==> a == b;  a + 1 == K ==> a == K - 1
+// p + 1 == p + 3 ==> 0;  a - b == 0 ==> a == b;  a + 1 == K ==> a == K - 1;  p + 2 * i == p + K ==> 2 * i == K
 //
-// Only an equation that comes down to two plain atoms is rebuilt. A solver does better on two sums that share their
-// parts than on their difference.
+// Only an equation that comes down to one atom, or two plain ones, is rebuilt. A solver does better on two sums that
+// share their parts than on their difference.
 static Term *equal_linear(Terms *terms, Term *term) {
     Term *a = term->operands[0];
     Term *b = term->operands[1];
@@ -107,6 +118,11 @@ static Term *equal_linear(Terms *terms, Term *term) {
     if (count == 0)
         return term_truth(terms, term_is_zero(difference.constant));
     const Summand *summands = difference.summands.items;
+    if (count == 1 && !term_is_constant(a)) {
+        Term *constant = term_negate(terms, difference.constant);
+        difference.constant = term_number(terms, a->width, 0);
+        return term_equal(terms, constant, linear_term(&difference));
+    }
     if (count > 2 || (summands[0].coefficient != one && !term_is_ones(summands[0].coefficient)))
         return NULL;
     if (count == 2 && summands[1].coefficient != term_negate(terms, summands[0].coefficient))
@@ -195,6 +211,7 @@ const Rewrite COMPARISON_REWRITES[] = {
     REWRITE(TERM_EQ, equal_of_fill),
     REWRITE(TERM_EQ, equal_of_not),
     REWRITE(TERM_EQ, equal_of_xor),
+    REWRITE(TERM_EQ, equal_of_and),
     REWRITE(TERM_EQ, equal_of_ite),
     REWRITE(TERM_EQ, equal_linear),
     REWRITE(TERM_ULT, compare_with_itself),

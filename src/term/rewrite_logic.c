@@ -110,6 +110,28 @@ static Term *and_absorb(Terms *terms, Term *term) {
     return NULL;
 }
 
+// The operand that is a copy of a bit, in ~(fill(c) & a). NULL if the term is not like that.
+static Term *mask_in(const Term *term) {
+    const Term *inner = term->op == TERM_NOT ? term->operands[0] : NULL;
+    for (unsigned i = 0; inner && inner->op == TERM_AND && inner->count == 2 && i < 2; i++)
+        if (inner->operands[i]->op == TERM_FILL)
+            return inner->operands[i];
+    return NULL;
+}
+
+// ~(fill(c) & a) & ~(fill(~c) & b) ==> ~(c ? a : b), which is how a blend is done with masks
+static Term *and_of_blend(Terms *terms, Term *term) {
+    Term *masks[] = {mask_in(term->operands[0]), mask_in(term->operands[1])};
+    if (term->count != 2 || !masks[0] || !masks[1] || masks[0] != term_not(terms, masks[1]))
+        return NULL;
+    Term *arms[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const Term *inner = term->operands[i]->operands[0];
+        arms[i] = inner->operands[inner->operands[0] == masks[i]];
+    }
+    return term_not(terms, term_ite(terms, masks[0]->operands[0], arms[0], arms[1]));
+}
+
 // ~(a < b) & ~(a == b) ==> b < a
 static Term *and_of_orders(Terms *terms, Term *term) {
     for (unsigned i = 0; i < term->count && term->width == 1; i++) {
@@ -190,6 +212,14 @@ static Term *ite_nested(Terms *terms, Term *term) {
     return term_remake(terms, term, operands);
 }
 
+// x == K ? x : K ==> K;  x == K ? K : x ==> x
+static Term *ite_of_equal_arms(Terms *terms, Term *term) {
+    Term *const *operands = term->operands;
+    bool may_be = (operands[0]->op == TERM_EQ || operands[0]->op == TERM_AND) && term->width > 1 &&
+                  term_is_constant(operands[1]) != term_is_constant(operands[2]);
+    return may_be && operands[0] == term_equal(terms, operands[1], operands[2]) ? operands[2] : NULL;
+}
+
 // c ? b : 0 ==> c & b for one bit, and so for the other arms that are constant or the condition
 static Term *ite_of_truths(Terms *terms, Term *term) {
     Term *condition = term->operands[0];
@@ -255,6 +285,7 @@ const Rewrite LOGIC_REWRITES[] = {
     REWRITE(TERM_AND, bitwise_with_constant),
     REWRITE(TERM_AND, bitwise_of_fills),
     REWRITE(TERM_AND, and_absorb),
+    REWRITE(TERM_AND, and_of_blend),
     REWRITE(TERM_AND, and_of_orders),
     REWRITE(TERM_XOR, xor_of_not),
     REWRITE(TERM_XOR, xor_flatten),
@@ -264,6 +295,7 @@ const Rewrite LOGIC_REWRITES[] = {
     REWRITE(TERM_ITE, ite_decided),
     REWRITE(TERM_ITE, ite_of_not),
     REWRITE(TERM_ITE, ite_nested),
+    REWRITE(TERM_ITE, ite_of_equal_arms),
     REWRITE(TERM_ITE, ite_of_truths),
     REWRITE(TERM_ITE, ite_of_constants),
     REWRITE(TERM_ITE, ite_shared_end),

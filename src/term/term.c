@@ -19,7 +19,7 @@ Terms *terms_create(Arena *arena, bool plain) {
 }
 
 static uint64_t hash_of(const Term *shape, Term *const *operands) {
-    uint64_t hash = hash_mix((uint64_t)shape->op << 32 | shape->width, shape->parameter);
+    uint64_t hash = hash_mix((uint64_t)shape->op << 48 | (uint64_t)shape->width << 24, shape->parameter);
     for (unsigned i = 0; i < shape->count; i++)
         hash = hash_mix(hash, operands[i]->id);
     if (shape->op == TERM_APPLY)

@@ -145,6 +145,15 @@ static Term *structural(TermGenerator *generator, unsigned width, unsigned depth
         return term_fill(terms, first, width);
     if (kind < 3) {
         Term *then = random_term(generator, width, depth);
+        if (below(generator, 16) == 0) {
+            Term *bound = constant(generator, width);
+            return term_ite(terms, term_equal(terms, then, bound), then, bound);
+        }
+        if (below(generator, 8) == 0) {
+            Term *mask = term_fill(terms, first, width);
+            Term *otherwise = term_and(terms, term_not(terms, mask), random_term(generator, width, depth));
+            return term_or(terms, term_and(terms, mask, then), otherwise);
+        }
         return term_make(terms, TERM_ITE, width, 0, (Term *[]){first, then, random_term(generator, width, depth)}, 3);
     }
     if (kind == 3)
