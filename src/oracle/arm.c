@@ -27,10 +27,9 @@ static const Architecture ARCHITECTURE = {
     .state_size = END,
 };
 
-// QEMU's model `max` has all that specs/arm.xml names.
+// QEMU's model `max` has all else that specs/arm.xml names. The harness is A32, and needs VFP.
 static bool has(const char *feature) {
-    (void)feature;
-    return true;
+    return !feature || !backend_lists(" mve thumb-mode soft-float ", feature);
 }
 
 static void prepare(Arena *arena, Code code, Command *command) {
