@@ -34,6 +34,9 @@
   <feature name="aes" implies="neon"/>
   <feature name="sha2" implies="neon"/>
 
+  <!-- Only LLVM's patterns can use it. -->
+  <feature name="mve"/>
+
   <!-- No instruction needs these, but they change how a function is compiled. -->
   <feature name="thumb-mode"/>
   <feature name="soft-float"/>
@@ -71,6 +74,10 @@
     <class name="lane_status" registers="ge{0-3}"/>
   </file>
 
+  <file width="16" count="1">
+    <class name="lane_predicate" registers="vpr"/>
+  </file>
+
   <view name="lo" from="gpr_pair" class="gpr" slot="0"/>
   <view name="hi" from="gpr_pair" class="gpr" slot="1"/>
   <view name="lo" from="qpr" class="dpr" slot="0"/>
@@ -84,6 +91,7 @@
   <view name="s3" class="spr" slot="3"/>
 
   <!-- The usual classes. -->
+  <holds class="lane_predicate" kind="mask" from="2" layout="replicated" requires="mve"/>
   <holds class="gpr" kind="integer"/>
   <holds class="gpr_pair" kind="integer" from="33"/>
   <holds class="spr" kind="float"/>

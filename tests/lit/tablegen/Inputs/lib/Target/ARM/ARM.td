@@ -67,5 +67,17 @@ let Constraints = "$a = $d" in
 def SHARED : I<(outs DPR:$d), (ins DPR:$a, DPR:$b), "vswp${p}\t$d, $b">;
 def : Pat<(v4i16 (or (and DPR:$a, immAllZerosV), DPR:$b)), (SHARED $a, $b)>;
 
+// MVE. A lane that is off keeps the last operand, to which the result is tied.
+def VPR : Register<"vpr"> { let Namespace = "ARM"; }
+def VCCR : RegisterClass<"ARM", [v8i1], 32, (add VPR)> { let Size = 16; }
+def predicated : Operand<OtherVT> {
+  let PrintMethod = "printVPTPredicateOperand";
+  let MIOperandInfo = (ops i32imm:$cond, VCCR:$mask, GPR:$count, QPR:$inactive);
+}
+let Constraints = "$d = $vp.inactive" in
+def MVE_VSUB : I<(outs QPR:$d), (ins QPR:$a, QPR:$b, predicated:$vp), "vsub${vp}.i16\t$d, $a, $b">;
+def : Pat<(v8i16 (vselect v8i1:$on, (sub v8i16:$a, v8i16:$b), v8i16:$off)), (MVE_VSUB $a, $b, 1, $on, zero_reg, $off)>;
+def : Pat<(v8i16 (vselect v8i1:$on, v8i16:$off, (sub v8i16:$a, v8i16:$b))), (MVE_VSUB $a, $b, 1, $on, zero_reg, $off)>;
+
 def Instructions : InstrInfo;
 def ARM : Target { let InstructionSet = Instructions; }
