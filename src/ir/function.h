@@ -79,7 +79,6 @@ typedef struct {
     const char *doubt;      // Why a mismatch might be allowed after all, or NULL.
 
     Extension result_extension;
-    bool is_private; // It need not have a symbol.
     bool is_variadic;
     bool has_loop;
     bool has_alias_metadata;
