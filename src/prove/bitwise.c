@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_GATES = 1500000, // The SAT solver takes about 400 bytes for each.
+    MOST_GATES = 600000, // The SAT solver takes about 400 bytes for each, and several circuits may be alive.
 };
 
 static const double EFFORT_TO_MAKE_A_GATE = 8e-8;

@@ -1,0 +1,184 @@
+// What reshapes a formula, or adds to it, changes none of its answers. Plain Z3 is the judge.
+#include "fixture.h"
+#include "formulas.h"
+
+#include "prove/axioms.h"
+#include "prove/extrema.h"
+#include "prove/propagate.h"
+#include "prove/sweep.h"
+#include "term/floating.h"
+#include "term/walk.h"
+
+#include <math.h>
+
+static void assert_equivalent(Solver *solver, Terms *terms, Term *before, Term *after) {
+    if (before != after && ask_z3(solver, terms, term_xor(terms, before, after)) != ANSWER_UNSATISFIABLE)
+        fail_msg("%s became %s", term_format(terms->arena, before), term_format(terms->arena, after));
+}
+
+// The facts are about terms that the formula is made of.
+static void propagation_keeps_the_value(void **state) {
+    (void)state;
+    Solver *solver = solver_create();
+    unsigned changed = 0;
+    for (uint64_t seed = 0; seed < seeds(300); seed++) {
+        Arena *arena = arena_create();
+        Terms *terms = terms_create(arena, false);
+        TermGenerator generator = {terms, {seed}, 4, .has_functions = seed % 3 == 0};
+        Term *formula = random_term(&generator, 1, 4);
+        for (unsigned i = 0; i < 3; i++) {
+            Term *part = generator.made.items[random_below(&generator.random, (unsigned)generator.made.count)];
+            Term *fact = term_equal(terms, part, random_term(&generator, part->width, 0));
+            formula = term_is_constant(fact) ? formula : term_and(terms, formula, fact);
+        }
+        Term *after = propagate_facts(terms, formula);
+        assert_equivalent(solver, terms, formula, after);
+        changed += after != formula;
+        arena_destroy(arena);
+    }
+    solver_destroy(solver);
+    assert_true(changed > 30);
+}
+
+// Sampling cannot tell the twin from the original. For half of the seeds it differs on one value of the key.
+static void a_sweep_merges_only_true_twins(void **state) {
+    (void)state;
+    Solver *solver = solver_create();
+    unsigned merged = 0;
+    for (uint64_t seed = 0; seed < seeds(120); seed++) {
+        Arena *arena = arena_create();
+        Terms *terms = terms_create(arena, false);
+        TermGenerator generator = {terms, {seed}, 6, .has_functions = seed % 3 == 0};
+        Term *a = random_term(&generator, 6, 2);
+        Term *b = term_variable(terms, VARIABLE_INPUT, 6, "b");
+        Term *key = term_variable(terms, VARIABLE_INPUT, 32, "key");
+        Term *is_rare = term_equal_number(terms, term_multiply(terms, key, term_number(terms, 32, 3)), 0x12345679);
+        Term *twin = term_add(terms, term_or(terms, a, b), term_and(terms, a, b));
+        if (seed % 2)
+            twin = term_xor(terms, twin, term_fill(terms, is_rare, 6));
+        Term *formula = term_not(terms, term_equal(terms, twin, term_add(terms, a, b)));
+        if (seed % 4 >= 2) // A premise that may or may not rule the difference out.
+            formula = term_and(terms, formula,
+                               term_not(terms, term_equal(terms, term_lane(terms, key, 8, 0),
+                                                          term_number(terms, 8, seed % 8 == 3 ? 0xd3 : 1))));
+        Search search = search_create(solver, terms, INFINITY);
+        Problem problem = problem_create(terms, formula);
+        Term *after = sweep_formula(&search, &problem, search_model);
+        assert_equivalent(solver, terms, formula, after);
+        merged += term_is_zero(after) && !term_is_zero(formula);
+        arena_destroy(arena);
+    }
+    solver_destroy(solver);
+    assert_true(merged > 30);
+}
+
+static void assert_valid(Solver *solver, Terms *terms, Term *truth) {
+    assert_equivalent(solver, terms, truth, term_truth(terms, true));
+}
+
+static void axioms_always_hold(void **state) {
+    static const TermOp OPERATIONS[] = {TERM_MUL, TERM_UREM, TERM_SREM};
+    Solver *solver = solver_create();
+    Terms *terms = terms_create(*state, false);
+    for (unsigned width = 4; width <= 7; width++) {
+        Term *a = term_sign_extend(terms, term_variable(terms, VARIABLE_INPUT, 3, "a"), width);
+        Term *b = term_sign_extend(terms, term_variable(terms, VARIABLE_INPUT, 3 + width % 2, "b"), width);
+        for (size_t i = 0; i < COUNT_OF(OPERATIONS); i++) {
+            terms->plain = true;
+            assert_valid(solver, terms, axioms_about(terms, term_binary(terms, OPERATIONS[i], a, b)));
+        }
+    }
+    solver_destroy(solver);
+
+    Term *x[3];
+    for (unsigned i = 0; i < 3; i++)
+        x[i] = term_variable(terms, VARIABLE_INPUT, 8, "x");
+    for (unsigned mode = ROUND_NEAREST; mode <= ROUND_TO_ZERO; mode++) {
+        Term *fails = term_not(terms, axioms_about(terms, term_make(terms, TERM_FMA, 8, mode, x, 3)));
+        assert_int_equal(ask_engine(terms, fails, USE_TRUTH_TABLE, INFINITY), ANSWER_UNSATISFIABLE);
+    }
+}
+
+// Of the four values, in a random order and grouping. One step in `odds` is of another kind.
+static Term *random_extremum(Terms *terms, Random *random, Term *const *values, unsigned kind, unsigned odds) {
+    Term *rest[] = {values[0], values[1], values[2], values[3]};
+    for (unsigned count = COUNT_OF(rest); count > 1; count--) {
+        unsigned taken = random_below(random, count);
+        Term *a = rest[taken];
+        rest[taken] = rest[count - 1];
+        Term **b = &rest[random_below(random, count - 1)];
+        unsigned own = random_below(random, odds) ? kind : random_below(random, 4);
+        Term *less = term_binary(terms, own & 1 ? TERM_SLT : TERM_ULT, a, *b);
+        *b = own & 2 ? term_ite(terms, less, *b, a) : term_ite(terms, less, a, *b);
+    }
+    return rest[0];
+}
+
+static void only_equal_extrema_are_equated(void **state) {
+    Solver *solver = solver_create();
+    Terms *terms = terms_create(*state, false);
+    Random random = {0};
+    unsigned found = 0;
+    for (unsigned round = 0; round < seeds(60); round++) {
+        Term *values[4];
+        for (size_t i = 0; i < COUNT_OF(values); i++)
+            values[i] = term_variable(terms, VARIABLE_INPUT, 3, "x");
+        Term *roots[2];
+        for (size_t i = 0; i < COUNT_OF(roots); i++)
+            roots[i] = random_extremum(terms, &random, values, round % 4, 5);
+        TermList order = term_collect(terms, roots, 2);
+        Term *equations = extrema_equations(terms, &order);
+        assert_valid(solver, terms, equations);
+        found += !term_is_constant(equations);
+    }
+    solver_destroy(solver);
+    assert_true(found > 10);
+}
+
+// Every tenth formula is asked again, so that the memo answers.
+static void the_whole_search_agrees_with_z3(void **state) {
+    (void)state;
+    Solver *solver = solver_create();
+    unsigned counts[ANSWER_UNKNOWN + 1] = {0};
+    for (uint64_t seed = 0; seed < seeds(100); seed++) {
+        Arena *arena = arena_create();
+        Terms *terms = terms_create(arena, false);
+        TermGenerator generator = {terms, {seed - (seed % 10 == 9)}, 5, .has_functions = seed % 10 < 3};
+        Term *formula = tight_formula(&generator);
+        Search search = search_create(solver, terms, INFINITY);
+        AnswerKind kind = search_model(&search, formula).kind;
+        assert_int_equal(kind, ask_z3(solver, terms, formula));
+        assert_true(search_general(&search, formula).kind != ANSWER_UNSATISFIABLE || kind == ANSWER_UNSATISFIABLE);
+        counts[kind]++;
+        arena_destroy(arena);
+    }
+    solver_destroy(solver);
+    assert_true(counts[ANSWER_SATISFIABLE] > 10 && counts[ANSWER_UNSATISFIABLE] > 10);
+}
+
+// Testing does not find the key, so the mistake is in a branch that looks empty.
+static void both_branches_are_searched(void **state) {
+    Solver *solver = solver_create();
+    Terms *terms = terms_create(*state, false);
+    Term *x = term_variable(terms, VARIABLE_INPUT, 64, "x");
+    Term *y = term_variable(terms, VARIABLE_INPUT, 64, "y");
+    Term *key = term_variable(terms, VARIABLE_INPUT, 48, "key");
+    Term *is_rare = term_equal_number(terms, term_multiply(terms, key, term_number(terms, 48, 3)), 0x123456789abc);
+    for (unsigned mistake = 0; mistake <= 1; mistake++) {
+        Term *before = term_binary(terms, TERM_FDIV, x, term_ite(terms, is_rare, x, y));
+        Term *after = term_ite(terms, is_rare, term_binary(terms, TERM_FDIV, mistake ? y : x, x),
+                               term_binary(terms, TERM_FDIV, x, y));
+        Search search = search_create(solver, terms, INFINITY);
+        assert_int_equal(search_model(&search, term_not(terms, term_equal(terms, before, after))).kind,
+                         mistake ? ANSWER_SATISFIABLE : ANSWER_UNSATISFIABLE);
+    }
+    solver_destroy(solver);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(propagation_keeps_the_value),    TEST(a_sweep_merges_only_true_twins),  TEST(axioms_always_hold),
+        TEST(only_equal_extrema_are_equated), TEST(the_whole_search_agrees_with_z3), TEST(both_branches_are_searched),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
