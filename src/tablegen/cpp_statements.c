@@ -63,9 +63,7 @@ static bool accept_type(CppFrame *frame, CppType *type) {
         cpp_qualified_name(frame);
         *type = (CppType){0};
     }
-    if (!type->width && cpp_accept(frame, "*"))
-        *type = (CppType){0};
-    else if (cpp_accept(frame, "&") && !is_constant)
+    if ((!type->width && cpp_accept(frame, "*")) || (cpp_accept(frame, "&") && !is_constant))
         *type = (CppType){0};
     if (frame->at > start && cpp_is_name(cpp_peek(frame, 0)))
         return true;

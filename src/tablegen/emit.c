@@ -174,7 +174,7 @@ static unsigned class_at(Selection *selection, const Tree *tree, size_t index) {
     const Record *class = operand(selection, tree, index, NULL).record;
     if (record_is(class, "RegisterOperand"))
         class = selection_record(selection, record_text(selection->arena, class, "RegClass"));
-    if (!record_is(class, "RegisterClass"))
+    if (!class || !record_is(class, "RegisterClass"))
         selection_decline(selection, "%s is not given a register class", tree->head);
     return emit_kept(selection, class);
 }
