@@ -42,6 +42,16 @@ static const char *saved_path(const Getter *getter, const char *folder, const ch
     return arena_format(getter->arena, "%s/%s%s", folder, getter->backend, suffix);
 }
 
+// Returns the new length.
+static size_t drop_carriage_returns(char *text) {
+    char *end = strchrnul(text, '\r');
+    for (const char *at = end; *at; at++)
+        if (*at != '\r')
+            *end++ = *at;
+    *end = '\0';
+    return (size_t)(end - text);
+}
+
 // These files are beyond the size that files_read takes, and need no table of lines. Closes the file.
 static const Source *read_large(Arena *arena, int file, const char *path) {
     struct stat status = {0};
@@ -53,6 +63,7 @@ static const Source *read_large(Arena *arena, int file, const char *path) {
     for (size_t done = 0; done < size && count > 0; done += (size_t)count)
         count = pread(file, text + done, size - done, (off_t)done);
     close(file);
+    size = drop_carriage_returns(text);
     return count < 0 ? NULL : arena_copy(arena, &(Source){.path = path, .text = text, .length = size}, sizeof(Source));
 }
 
