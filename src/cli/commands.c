@@ -2,6 +2,7 @@
 
 extern const Command VERIFY_COMMAND;
 extern const Command VALIDATE_COMMAND;
+extern const Command SELECT_COMMAND;
 extern const Command CONFORM_COMMAND;
 extern const Command INSTRUCTIONS_COMMAND;
 extern const Command SPEC_COMMAND;
@@ -11,6 +12,7 @@ extern const Command TABLEGEN_COMMAND;
 const Command *const COMMANDS[] = {
     &VERIFY_COMMAND,
     &VALIDATE_COMMAND,
+    &SELECT_COMMAND,
     &CONFORM_COMMAND,
     &INSTRUCTIONS_COMMAND,
     &SPEC_COMMAND,

@@ -1,0 +1,51 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- See docs/select.md. Of several recipes for one job, the first that the features allow and that encodes is used. -->
+<recipes comment="@">
+  <preamble code=".syntax unified; .arm; .section .note.GNU-stack,&quot;&quot;,%progbits"/>
+  <preamble requires="v8" code=".arch armv8-a"/>
+  <preamble requires="hwdiv-arm" code=".arch_extension idiv"/>
+  <!-- The last of these that applies is the one that counts. -->
+  <preamble requires="vfp3" code=".fpu vfpv3"/>
+  <preamble requires="vfp4" code=".fpu vfpv4"/>
+  <preamble requires="fp-armv8" code=".fpu fp-armv8"/>
+  <preamble requires="neon" code=".fpu neon"/>
+  <preamble requires="neon vfp4" code=".fpu neon-vfpv4"/>
+  <preamble requires="neon fp-armv8" code=".fpu neon-fp-armv8"/>
+
+  <copy class="gpr" code="mov %to, %from"/>
+  <copy class="gpr_pair" code="mov %to:lo, %from:lo; mov %to:hi, %from:hi"/>
+  <copy class="spr" code="vmov.f32 %to, %from"/>
+  <copy class="dpr" code="vmov.f64 %to, %from"/>
+  <copy class="qpr" requires="neon" code="vorr %to, %from, %from"/>
+
+  <spill class="gpr" code="str %r, [%stack, #${offset}]"/>
+  <spill class="gpr_pair" code="str %r:lo, [%stack, #${offset}]; str %r:hi, [%stack, #${offset + 4}]"/>
+  <spill class="spr dpr" code="vstr %r, [%stack, #${offset}]"/>
+  <spill class="spr dpr" temps="gpr" code="add %t0, %stack, #${offset &amp; ~1023}; vstr %r, [%t0, #${offset &amp; 1023}]"/>
+  <spill class="qpr" temps="gpr" code="add %t0, %stack, #${offset}; vst1.64 {%r}, [%t0]"/>
+  <spill class="qpr" temps="gpr" code="movw %t0, #${offset}; add %t0, %stack, %t0; vst1.64 {%r}, [%t0]"/>
+  <reload class="gpr" code="ldr %r, [%stack, #${offset}]"/>
+  <reload class="gpr_pair" code="ldr %r:lo, [%stack, #${offset}]; ldr %r:hi, [%stack, #${offset + 4}]"/>
+  <reload class="spr dpr" code="vldr %r, [%stack, #${offset}]"/>
+  <reload class="spr dpr" temps="gpr" code="add %t0, %stack, #${offset &amp; ~1023}; vldr %r, [%t0, #${offset &amp; 1023}]"/>
+  <reload class="qpr" temps="gpr" code="add %t0, %stack, #${offset}; vld1.64 {%r}, [%t0]"/>
+  <reload class="qpr" temps="gpr" code="movw %t0, #${offset}; add %t0, %stack, %t0; vld1.64 {%r}, [%t0]"/>
+
+  <push class="gpr" list="true" code="push {${registers}}"/>
+  <pop class="gpr" code="pop {${registers}}"/>
+  <push class="dpr" list="true" code="vpush {${registers}}"/>
+  <pop class="dpr" code="vpop {${registers}}"/>
+  <grow code="sub %stack, %stack, #${size}"/>
+  <grow code="sub %stack, %stack, #${size &amp; 1023}; sub %stack, %stack, #${size &amp; ~1023}"/>
+  <shrink code="add %stack, %stack, #${size}"/>
+  <shrink code="add %stack, %stack, #${size &amp; 1023}; add %stack, %stack, #${size &amp; ~1023}"/>
+  <return code="bx lr"/>
+  <trap code="udf #0"/>
+
+  <jump code="b"/>
+  <conditions class="cc.${cc}" code="b${cc}" opposites="eq ne hs lo mi pl vs vc hi ls ge lt gt le"/>
+
+  <near reach="1020" code="adr %r, ${symbol}" like="mov %r, #0"/>
+  <pool code="movw %r, #:lower16:${symbol}; movt %r, #:upper16:${symbol}" like="movw %r, #0; movt %r, #0"/>
+  <global code="movw %r, #:lower16:${symbol}; movt %r, #:upper16:${symbol}" like="movw %r, #0; movt %r, #0"/>
+</recipes>

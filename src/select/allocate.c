@@ -1,0 +1,298 @@
+#include "select/allocate.h"
+
+#include "select/liveness.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_ROUNDS = 16,
+    WEIGHT_OF_A_LOOP = 8,
+    DEEPEST_LOOP = 6,
+};
+
+// The other end of a copy, and the cell of this group that it would like to line up with.
+typedef struct {
+    Place other;
+    unsigned cell;
+} Hint;
+
+// Virtual registers that were coalesced, each at its own distance from the group's first cell.
+typedef struct Group Group;
+
+struct Group {
+    Group *parent;
+    unsigned offset; // Within the parent.
+    unsigned cells;
+    uint64_t allowed;
+    SegmentList *lives; // By cell.
+    VECTOR(Hint) hints;
+    double uses;
+    bool can_spill;
+    bool wants_physical;
+    double priority;
+    bool is_placed;
+    unsigned first;
+};
+
+typedef struct {
+    Code *code;
+    Liveness liveness;
+    Group *groups;   // By virtual register.
+    uint64_t **busy; // By physical unit: one bit for each time.
+} Allocator;
+
+uint64_t allocate_preserved(const Target *target, const RegisterFile *file) {
+    uint64_t cells = 0;
+    for (size_t i = 0; i <= target->convention.preserved.count; i++) {
+        PhysicalRegister kept = i ? target->convention.preserved.items[i - 1] : target->convention.link;
+        if (kept.class && kept.class->file == file)
+            cells |= bits_low_mask(class_cells(kept.class)) << kept.number * class_cells(kept.class);
+    }
+    return cells;
+}
+
+// The group that the register now belongs to. Its distance from that one's start is added to `cell`.
+static Group *find(Group *group, unsigned *cell) {
+    if (!group->parent)
+        return group;
+    unsigned above = 0;
+    group->parent = find(group->parent, &above);
+    group->offset += above;
+    *cell += group->offset;
+    return group->parent;
+}
+
+static bool overlap(const SegmentList *a, const SegmentList *b) {
+    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+        if (a->items[i].last < b->items[j].first)
+            i++;
+        else if (b->items[j].last < a->items[i].first)
+            j++;
+        else
+            return true;
+    }
+    return false;
+}
+
+static SegmentList merged(Arena *arena, const SegmentList *a, const SegmentList *b) {
+    SegmentList all = {0};
+    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
+        bool takes_a = j == b->count || (i < a->count && a->items[i].first < b->items[j].first);
+        Segment next = takes_a ? a->items[i++] : b->items[j++];
+        if (all.count && VECTOR_LAST(&all).last + 1 == next.first)
+            VECTOR_LAST(&all).last = next.last;
+        else
+            VECTOR_PUSH(arena, &all, next);
+    }
+    return all;
+}
+
+// Puts `inner` at the offset in `outer`, if it fits there.
+static void join(Arena *arena, Group *outer, Group *inner, unsigned offset) {
+    uint64_t allowed = outer->allowed & inner->allowed >> offset;
+    if (!allowed)
+        return;
+    for (unsigned i = 0; i < inner->cells && offset + i < outer->cells; i++)
+        if (overlap(&outer->lives[offset + i], &inner->lives[i]))
+            return;
+    unsigned cells = MAX(outer->cells, offset + inner->cells);
+    SegmentList *lives = ARENA_ARRAY(arena, SegmentList, cells);
+    memcpy(lives, outer->lives, outer->cells * sizeof *lives);
+    for (unsigned i = 0; i < inner->cells; i++)
+        lives[offset + i] = merged(arena, &lives[offset + i], &inner->lives[i]);
+    outer->lives = lives;
+    outer->cells = cells;
+    outer->allowed = allowed;
+    outer->uses += inner->uses;
+    outer->can_spill |= inner->can_spill;
+    inner->parent = outer;
+    inner->offset = offset;
+}
+
+static void coalesce(Allocator *allocator, Place a, Place b) {
+    if (!a.virtual || !b.virtual)
+        return;
+    Group *first = find(&allocator->groups[a.virtual], &a.cell);
+    Group *second = find(&allocator->groups[b.virtual], &b.cell);
+    if (first != second && a.cell >= b.cell)
+        join(allocator->code->arena, first, second, a.cell - b.cell);
+    else if (first != second)
+        join(allocator->code->arena, second, first, b.cell - a.cell);
+}
+
+static void add_hint(Allocator *allocator, Place own, Place other) {
+    if (!own.virtual)
+        return;
+    Group *group = find(&allocator->groups[own.virtual], &own.cell);
+    VECTOR_PUSH(allocator->code->arena, &group->hints, (Hint){other, own.cell});
+    group->wants_physical |= !other.virtual;
+}
+
+static void add_hints(Allocator *allocator, Place a, Place b) {
+    add_hint(allocator, a, b);
+    add_hint(allocator, b, a);
+}
+
+// The copies in the deepest loops come first.
+static void for_each_copy(Allocator *allocator, void (*visit)(Allocator *, Place, Place)) {
+    for (unsigned depth = DEEPEST_LOOP + 1; depth-- > 0;)
+        VECTOR_EACH (block, &allocator->code->blocks)
+            for (size_t i = 0; MIN(block->depth, DEEPEST_LOOP) == depth && i < block->instructions.count; i++) {
+                const Instruction *copy = &block->instructions.items[i];
+                if (copy->is_copy && !copy->is_dead)
+                    visit(allocator, copy->uses.items[0].place, copy->uses.items[1].place);
+            }
+}
+
+static void create_groups(Allocator *allocator) {
+    Code *code = allocator->code;
+    allocator->groups = ARENA_ARRAY(code->arena, Group, code->virtuals.count);
+    for (size_t i = 1; i < code->virtuals.count; i++) {
+        const Virtual *virtual = &code->virtuals.items[i];
+        allocator->groups[i] = (Group){.cells = virtual->cells,
+                                       .allowed = virtual->allowed,
+                                       .lives = &allocator->liveness.segments[allocator->liveness.first_units[i]],
+                                       .can_spill = virtual->class != NULL};
+    }
+    VECTOR_EACH (block, &code->blocks) {
+        double weight = 1;
+        for (unsigned i = 0; i < MIN(block->depth, DEEPEST_LOOP); i++)
+            weight *= WEIGHT_OF_A_LOOP;
+        VECTOR_EACH (instruction, &block->instructions)
+            VECTOR_EACH (use, &instruction->uses)
+                allocator->groups[use->place.virtual].uses += instruction->effects ? weight : 0;
+    }
+}
+
+// Tests the times of the segments in a row of bits, or sets them.
+static bool sweep(uint64_t *bits, const SegmentList *segments, bool sets) {
+    VECTOR_EACH (segment, segments) {
+        for (unsigned word = segment->first / WORD_BITS; word <= segment->last / WORD_BITS; word++) {
+            unsigned start = word * WORD_BITS;
+            uint64_t mask =
+                bits_low_mask(segment->last - start + 1) & ~bits_low_mask(MAX(segment->first, start) - start);
+            if (!sets && bits[word] & mask)
+                return false;
+            bits[word] |= sets ? mask : 0;
+        }
+    }
+    return true;
+}
+
+static uint64_t *busy_times(Allocator *allocator, const RegisterFile *file, unsigned cell) {
+    size_t unit = liveness_physical(file, cell);
+    if (!allocator->busy[unit]) {
+        allocator->busy[unit] =
+            ARENA_ARRAY(allocator->code->arena, uint64_t, allocator->liveness.duration / WORD_BITS + 1);
+        sweep(allocator->busy[unit], &allocator->liveness.segments[unit], true);
+    }
+    return allocator->busy[unit];
+}
+
+static bool try_place(Allocator *allocator, Group *group, const RegisterFile *file, unsigned first) {
+    if (first >= WORD_BITS || !(group->allowed >> first & 1) || first + group->cells > file->cell_count)
+        return false;
+    for (unsigned i = 0; i < group->cells; i++)
+        if (!sweep(busy_times(allocator, file, first + i), &group->lives[i], false))
+            return false;
+    for (unsigned i = 0; i < group->cells; i++)
+        sweep(busy_times(allocator, file, first + i), &group->lives[i], true);
+    group->is_placed = true;
+    group->first = first;
+    return true;
+}
+
+static bool place(Allocator *allocator, Group *group, const RegisterFile *file) {
+    for (size_t i = 0; i < 2 * group->hints.count; i++) {
+        // A physical register comes first, as the other end can never move.
+        const Hint *hint = &group->hints.items[i % group->hints.count];
+        if ((hint->other.virtual != PHYSICAL) != (i >= group->hints.count))
+            continue;
+        unsigned cell = hint->other.cell;
+        const Group *other = hint->other.virtual ? find(&allocator->groups[hint->other.virtual], &cell) : NULL;
+        if ((!other || other->is_placed) &&
+            try_place(allocator, group, file, cell + (other ? other->first : 0) - hint->cell))
+            return true;
+    }
+    uint64_t preserved = allocate_preserved(allocator->code->machine->target, file);
+    for (int must_save = 0; must_save <= 1; must_save++)
+        for (unsigned first = 0; first < file->cell_count; first++)
+            if (((preserved >> first & bits_low_mask(group->cells)) != 0) == must_save &&
+                try_place(allocator, group, file, first))
+                return true;
+    return false;
+}
+
+// What cannot be spilled comes first. Until something has been, so does what wants a particular or a rare register.
+static double priority_of(const Group *group, bool is_tight) {
+    unsigned length = 1;
+    for (unsigned i = 0; i < group->cells; i++)
+        VECTOR_EACH (segment, &group->lives[i])
+            length += (segment->last - segment->first + 1) / group->cells;
+    double density = group->uses / (group->uses + length);
+    if (!group->can_spill || (is_tight && length <= 3))
+        return 4 + group->cells + 1.0 / __builtin_popcountll(group->allowed | 1);
+    return is_tight ? density : density / 4 + 2 * group->wants_physical + (group->cells > 1) / 2.0;
+}
+
+static int by_priority(const void *left, const void *right) {
+    const Group *a = *(Group *const *)left;
+    const Group *b = *(Group *const *)right;
+    return a->priority != b->priority ? (a->priority < b->priority ? 1 : -1) : (a > b) - (a < b);
+}
+
+// Returns whether every group got a register.
+static bool colour(Allocator *allocator, bool is_tight) {
+    Code *code = allocator->code;
+    VECTOR(Group *) order = {0};
+    for (size_t i = 1; i < code->virtuals.count; i++) {
+        Group *group = &allocator->groups[i];
+        group->priority = is_tight || !(code->tactics & TACTIC_IN_ORDER) ? priority_of(group, is_tight) : 0;
+        if (!group->parent && !code->virtuals.items[i].is_spilled)
+            VECTOR_PUSH(code->arena, &order, group);
+    }
+    if (order.count)
+        qsort((void *)order.items, order.count, sizeof(Group *), by_priority);
+    bool is_complete = true;
+    VECTOR_EACH (group, &order)
+        is_complete &= place(allocator, *group, code->virtuals.items[*group - allocator->groups].file);
+    return is_complete;
+}
+
+// Takes over what was placed, and chooses the rest for spilling. Returns whether any of that can be spilled.
+static bool adopt(const Allocator *allocator, bool *is_chosen) {
+    bool can_spill = false;
+    for (size_t i = 1; i < allocator->code->virtuals.count; i++) {
+        Virtual *virtual = &allocator->code->virtuals.items[i];
+        unsigned offset = 0;
+        const Group *group = find(&allocator->groups[i], &offset);
+        virtual->first = group->first + offset;
+        is_chosen[i] = !group->is_placed && virtual->class && !virtual->is_spilled;
+        can_spill |= is_chosen[i];
+    }
+    return can_spill;
+}
+
+bool allocate_registers(Code *code) {
+    for (unsigned round = 0; round < MOST_ROUNDS && !code->problem; round++) {
+        Allocator allocator = {.code = code, .liveness = liveness_compute(code)};
+        allocator.busy =
+            ARENA_ARRAY(code->arena, uint64_t *, code->machine->target->files.count * MOST_REGISTERS_IN_CLASS);
+        create_groups(&allocator);
+        if (round || !(code->tactics & TACTIC_IN_ORDER))
+            for_each_copy(&allocator, coalesce);
+        for_each_copy(&allocator, add_hints);
+        bool is_complete = colour(&allocator, round > 0);
+        bool *is_chosen = ARENA_ARRAY(code->arena, bool, code->virtuals.count);
+        bool can_spill = adopt(&allocator, is_chosen);
+        if (is_complete)
+            return true;
+        if (round > 0 && !can_spill)
+            break;
+        if (round > 0)
+            allocate_spill(code, is_chosen);
+    }
+    if (!code->problem)
+        code->problem = "more registers are needed at once than there are";
+    return false;
+}

@@ -1,0 +1,214 @@
+#include "select/code.h"
+
+#include "base/text.h"
+
+Code *code_create(Arena *arena, Machine *machine, const char *name) {
+    Code *code = ARENA_NEW(arena, Code);
+    *code = (Code){.arena = arena, .machine = machine, .name = name};
+    VECTOR_PUSH(arena, &code->virtuals, (Virtual){0});
+    return code;
+}
+
+Place code_register(Code *code, const RegisterClass *class) {
+    VECTOR_PUSH(
+        code->arena, &code->virtuals,
+        (Virtual){.class = class, .file = class->file, .cells = class_cells(class), .allowed = class_starts(class)});
+    return (Place){class, (unsigned)code->virtuals.count - 1, 0};
+}
+
+Place code_physical(const RegisterClass *class, unsigned number) {
+    return (Place){class, PHYSICAL, number * class_cells(class)};
+}
+
+Place code_stack_pointer(const Code *code) {
+    PhysicalRegister pointer = code->machine->target->convention.stack_pointer;
+    return code_physical(pointer.class, pointer.number);
+}
+
+const Bound *code_operand_at(const BoundList *operands, const char *text) {
+    const Bound *longest = NULL;
+    VECTOR_EACH (operand, operands)
+        if (text_starts_with(text, operand->name) && !text_is_word_character(text[strlen(operand->name)]) &&
+            (!longest || strlen(operand->name) > strlen(longest->name)))
+            longest = operand;
+    return longest;
+}
+
+const char *code_spell(const Code *code, Place place) {
+    unsigned cell = place.cell + (place.virtual ? code->virtuals.items[place.virtual].first : 0);
+    const char *name = place.class->registers[cell / class_cells(place.class)];
+    return arena_format(code->arena, "%s%s", code->machine->target->register_prefix, name ? name : "?");
+}
+
+static BoundList operands_in(Arena *arena, const char *text, const BoundList *all) {
+    BoundList named = {0};
+    for (const char *at = strchr(text, '%'); at; at = strchr(at + 1, '%')) {
+        const Bound *operand = code_operand_at(all, at);
+        bool is_new = operand != NULL;
+        VECTOR_EACH (earlier, &named)
+            is_new = is_new && earlier->name != operand->name;
+        if (is_new)
+            VECTOR_PUSH(arena, &named, *operand);
+    }
+    return named;
+}
+
+static const Effects *analyse(Code *code, const char *text, const BoundList *operands) {
+    Named names[MOST_OPERANDS] = {0};
+    for (size_t i = 0; i < MIN(operands->count, MOST_OPERANDS); i++)
+        names[i] = (Named){operands->items[i].name, operands->items[i].place.class};
+    return effects_of(code->machine, text, names, operands->count);
+}
+
+static Place place_of(const BoundList *operands, Mention mention) {
+    if (mention.operand == PHYSICAL_OPERAND)
+        return (Place){mention.class, PHYSICAL, mention.cell};
+    Place whole = operands->items[mention.operand].place;
+    return (Place){mention.class, whole.virtual, whole.cell + mention.cell};
+}
+
+static uint64_t cells_of(Place place) {
+    return bits_low_mask(class_cells(place.class)) << place.cell;
+}
+
+// What has not been written yet holds nothing that is worth keeping alive.
+static bool is_defined(const Code *code, Place place) {
+    return !place.virtual || code->virtuals.items[place.virtual].defined & cells_of(place);
+}
+
+static void add_reads(Code *code, Instruction *instruction, Place place) {
+    if (is_defined(code, place))
+        VECTOR_PUSH(code->arena, &instruction->uses, (Use){place, false});
+}
+
+static void append(Code *code, Instruction instruction) {
+    const Effects *effects = instruction.effects;
+    VECTOR_EACH (use, &instruction.uses)
+        if (use->is_write && use->place.virtual)
+            code->virtuals.items[use->place.virtual].defined |= cells_of(use->place);
+    for (size_t i = 0; i < instruction.operands.count; i++) {
+        Place place = instruction.operands.items[i].place;
+        if (place.virtual && !(effects->rigid >> i & 1))
+            code->virtuals.items[place.virtual].allowed &= effects->allowed[i] >> place.cell;
+    }
+    VECTOR_PUSH(code->arena, code->current, instruction);
+}
+
+static void add_analysed(Code *code, Instruction instruction, bool overwrites) {
+    const Effects *effects = instruction.effects;
+    Place to = effects->is_copy ? place_of(&instruction.operands, effects->to) : (Place){0};
+    // A narrow move into a register that holds something is an insertion.
+    if (effects->is_copy &&
+        (overwrites || !to.virtual || !is_defined(code, to) || to.class->width == to.class->stride)) {
+        instruction.is_copy = true;
+        VECTOR_PUSH(code->arena, &instruction.uses, (Use){place_of(&instruction.operands, effects->from), false});
+        VECTOR_PUSH(code->arena, &instruction.uses, (Use){to, true});
+        if (is_defined(code, instruction.uses.items[0].place))
+            append(code, instruction);
+        return;
+    }
+    VECTOR_EACH (mention, &effects->mentions)
+        add_reads(code, &instruction, place_of(&instruction.operands, *mention));
+    VECTOR_EACH (mention, &effects->mentions)
+        if (mention->is_written)
+            VECTOR_PUSH(code->arena, &instruction.uses, (Use){place_of(&instruction.operands, *mention), true});
+    append(code, instruction);
+}
+
+// The class in which a part that an instruction names can be copied.
+static Place copyable(const Code *code, Place place) {
+    VECTOR_EACH (class, &code->machine->target->classes)
+        if ((*class)->file == place.class->file && (*class)->stride == place.class->stride &&
+            machine_recipe(code->machine, RECIPE_COPY, (*class)->name, NULL))
+            return (Place){*class, place.virtual, place.cell};
+    return place;
+}
+
+// The operands of a list move into one wide register and back. Coalescing removes most of those copies.
+static void add_rigid(Code *code, Instruction instruction) {
+    const Effects *effects = instruction.effects;
+    BoundList outside = instruction.operands;
+    instruction.operands.items = arena_copy(code->arena, outside.items, outside.count * sizeof(Bound));
+    Virtual list = {.allowed = effects->rigid_allowed};
+    for (size_t i = 0; i < outside.count; i++) {
+        const RegisterClass *class = outside.items[i].place.class;
+        if (!(effects->rigid >> i & 1))
+            continue;
+        list.file = class->file;
+        list.cells = MAX(list.cells, effects->offsets[i] + class_cells(class));
+        instruction.operands.items[i].place = (Place){class, (unsigned)code->virtuals.count, effects->offsets[i]};
+    }
+    VECTOR_PUSH(code->arena, &code->virtuals, list);
+    VECTOR_EACH (mention, &effects->mentions)
+        if (effects->rigid >> mention->operand & 1 && !is_defined(code, place_of(&instruction.operands, *mention)))
+            code_copy(code, copyable(code, place_of(&instruction.operands, *mention)), place_of(&outside, *mention));
+    add_analysed(code, instruction, false);
+    VECTOR_EACH (mention, &effects->mentions)
+        if (effects->rigid >> mention->operand & 1 && mention->is_written)
+            code_copy(code, copyable(code, place_of(&outside, *mention)), place_of(&instruction.operands, *mention));
+}
+
+static const Effects *add_line(Code *code, const char *text, const char *like, const BoundList *all, bool overwrites) {
+    Instruction instruction = {.text = text, .origin = code->origin, .operands = operands_in(code->arena, text, all)};
+    instruction.effects = analyse(code, like ? like : text, &instruction.operands);
+    if (!instruction.effects && !code->problem)
+        code->problem = arena_format(code->arena, "`%s` is no instruction that is modelled", text);
+    else if (instruction.effects && instruction.effects->rigid)
+        add_rigid(code, instruction);
+    else if (instruction.effects)
+        add_analysed(code, instruction, overwrites);
+    return instruction.effects;
+}
+
+const Effects *code_add(Code *code, const char *text, const char *like, const BoundList *operands) {
+    return add_line(code, text, like, operands, false);
+}
+
+static bool can_encode(Code *code, const StringList *lines, const BoundList *all) {
+    VECTOR_EACH (line, lines) {
+        BoundList operands = operands_in(code->arena, *line, all);
+        const Effects *effects = analyse(code, *line, &operands);
+        if (!effects || !effects->is_encodable)
+            return false;
+    }
+    return true;
+}
+
+void code_cook(Code *code, RecipeKind kind, const char *class, BoundList operands, const char *name,
+               const char *value) {
+    for (const Recipe *recipe = NULL; (recipe = machine_recipe(code->machine, kind, class, recipe));) {
+        BoundList all = {operands.items, operands.count, operands.count};
+        for (size_t i = 0; i < recipe->temps.count; i++) {
+            Place temp = code_register(code, target_class(code->machine->target, recipe->temps.items[i]));
+            code->virtuals.items[temp.virtual].class = NULL;
+            VECTOR_PUSH(code->arena, &all, (Bound){arena_format(code->arena, "%%t%zu", i), temp});
+        }
+        StringList lines = {0};
+        VECTOR_EACH (line, &recipe->lines)
+            VECTOR_PUSH(code->arena, &lines, recipe_fill(code->arena, *line, name, value));
+        if (!can_encode(code, recipe->like.count ? &recipe->like : &lines, &all))
+            continue;
+        for (size_t i = 0; i < lines.count; i++)
+            add_line(code, lines.items[i], recipe->like.count ? recipe->like.items[i] : NULL, &all,
+                     kind == RECIPE_COPY);
+        return;
+    }
+    if (!code->problem)
+        code->problem = arena_format(code->arena, "the target has no recipe that suits %s here", class ? class : value);
+}
+
+void code_copy(Code *code, Place to, Place from) {
+    Bound operands[] = {{"%to", to}, {"%from", {to.class, from.virtual, from.cell}}};
+    const char *origin = code->origin;
+    code->origin = NULL;
+    code_cook(code, RECIPE_COPY, to.class->name, (BoundList){operands, 2, 2}, "", "");
+    code->origin = origin;
+}
+
+Instruction *code_keep(Code *code, const BoundList *places) {
+    Instruction marker = {.operands = *places};
+    VECTOR_EACH (operand, places)
+        add_reads(code, &marker, operand->place);
+    VECTOR_PUSH(code->arena, code->current, marker);
+    return &VECTOR_LAST(code->current);
+}

@@ -1,0 +1,120 @@
+// Machine code over virtual registers, in blocks, as lines of assembly. finish.h turns it into a function.
+//
+// A virtual register is a run of cells of one register file. Each cell is live by itself, so the halves of a pair and
+// the members of a list need no special case.
+#pragma once
+
+#include "select/effects.h"
+
+enum {
+    PHYSICAL = 0, // In place of a virtual register: the cells are those of the file.
+};
+
+// A register of the class, from a cell of a virtual register.
+typedef struct {
+    const RegisterClass *class;
+    unsigned virtual;
+    unsigned cell;
+} Place;
+
+typedef struct {
+    const char *name; // With its `%`.
+    Place place;
+} Bound;
+
+typedef VECTOR(Bound) BoundList;
+
+typedef struct {
+    const RegisterClass *class; // With which it is spilled, or NULL if it may not be.
+    const RegisterFile *file;
+    unsigned cells;
+    uint64_t allowed; // The cells at which it can start.
+    uint64_t defined; // Its cells that the code so far has written.
+
+    unsigned first; // The cell that it was given.
+    bool is_spilled;
+    uint64_t slot; // Its offset from the stack pointer, if it is spilled.
+} Virtual;
+
+typedef struct {
+    Place place;
+    bool is_write;
+} Use;
+
+typedef struct {
+    const char *text;       // With the operands' names. NULL for a marker, which only keeps its operands alive.
+    const Effects *effects; // NULL for a marker.
+    const char *origin;     // The rule that made it, or NULL.
+    BoundList operands;
+    VECTOR(Use) uses;
+    bool is_copy; // Then its two uses are the source and the destination.
+    bool is_dead;
+    bool takes_slots; // A marker whose operands may stay in memory.
+} Instruction;
+
+typedef VECTOR(Instruction) InstructionList;
+
+typedef enum {
+    ENDS_RETURNING,
+    ENDS_JUMPING,
+    ENDS_BRANCHING, // To `taken` if the condition holds. One in a register is the operand of the last instruction.
+    ENDS_TRAPPING,
+} Ending;
+
+typedef struct {
+    InstructionList instructions;
+    Ending ending;
+    size_t next;
+    size_t taken;
+    const char *condition; // Its class.
+    unsigned depth;        // In loops.
+    bool is_labelled;      // Whether it keeps its label and its place even if it is empty.
+} CodeBlock;
+
+typedef struct {
+    const char *label;
+    const uint8_t *bytes;
+    size_t size;
+} PoolEntry;
+
+// No one order suits every function, so a short one is allocated in each of these ways.
+typedef enum {
+    TACTIC_IN_ORDER = 1 << 0,   // Nothing is coalesced beforehand, and registers are given out as the code goes.
+    TACTIC_HIGH_FIRST = 1 << 1, // The upper half of a pair is filled first.
+    TACTIC_COUNT = 1 << 2,
+} Tactic;
+
+typedef struct {
+    Arena *arena;
+    Machine *machine;
+    unsigned tactics;
+    const char *name;
+    VECTOR(Virtual) virtuals;
+    VECTOR(CodeBlock) blocks; // In the order of the text. The first is the entry.
+    VECTOR(PoolEntry) pool;
+    uint64_t locals;     // The bytes in use from the stack pointer up.
+    const char *problem; // The first thing that went wrong, or NULL.
+
+    InstructionList *current; // Where lines are added.
+    const char *origin;       // What they are said to come from.
+} Code;
+
+Code *code_create(Arena *arena, Machine *machine, const char *name);
+Place code_register(Code *code, const RegisterClass *class);
+Place code_physical(const RegisterClass *class, unsigned number);
+Place code_stack_pointer(const Code *code);
+
+// Adds an instruction or a packet. It may name any of the operands. `like` is the line to analyse, if `text` has a
+// symbol in it, and otherwise NULL. Returns its effects, or NULL after noting a problem.
+const Effects *code_add(Code *code, const char *text, const char *like, const BoundList *operands);
+// Adds the first recipe of the kind that can be encoded, with `${name}` filled in.
+void code_cook(Code *code, RecipeKind kind, const char *class, BoundList operands, const char *name, const char *value);
+// Copies as much as `to` holds.
+void code_copy(Code *code, Place to, Place from);
+// Adds a marker that reads the places.
+Instruction *code_keep(Code *code, const BoundList *places);
+
+// The operand whose name starts the text, or NULL.
+const Bound *code_operand_at(const BoundList *operands, const char *text);
+// The name of the register, once the code is allocated.
+const char *code_spell(const Code *code, Place place);

@@ -1,0 +1,218 @@
+#include "select/compile.h"
+
+#include "select/allocate.h"
+#include "select/emit.h"
+#include "select/rewrites.h"
+
+#include <math.h>
+
+enum {
+    MOST_TRIALS = 48,
+    MOST_SLOTS_FOR_TRIALS = 160,
+    MOST_FRAME_GUESSES = 4,
+    INSTRUCTION_BYTES = 4, // Where constants can be near.
+};
+
+// What is kept for one platform.
+typedef struct {
+    Ops *ops;
+    Rewrites *rewrites;
+    Catalog *catalog;
+    VECTOR(Machine *) machines;
+} Backend;
+
+struct Selector {
+    Arena *arena;
+    SelectorOptions options;
+    Map backends;
+};
+
+Selector *selector_create(Arena *arena, const SelectorOptions *options) {
+    return arena_copy(arena, &(Selector){.arena = arena, .options = *options}, sizeof(Selector));
+}
+
+static Backend *backend_of(Selector *selector, const Platform *platform) {
+    Backend *backend = map_get(&selector->backends, platform);
+    if (!backend) {
+        backend = ARENA_NEW(selector->arena, Backend);
+        backend->ops = ops_create(selector->arena, platform);
+        backend->rewrites = rewrites_load(selector->arena, backend->ops);
+        backend->catalog = catalog_create(selector->arena, backend->ops, &selector->options.rules, true);
+        map_put(selector->arena, &selector->backends, platform, backend);
+    }
+    return backend;
+}
+
+static Machine *machine_of(Selector *selector, Backend *backend, FeatureSet features) {
+    VECTOR_EACH (machine, &backend->machines)
+        if (memcmp(&(*machine)->features, &features, sizeof features) == 0)
+            return *machine;
+    VECTOR_PUSH(selector->arena, &backend->machines,
+                machine_describe(selector->arena, backend->ops->platform, features));
+    return VECTOR_LAST(&backend->machines);
+}
+
+typedef struct {
+    Code *code;
+    Frame frame;
+    OutputLines lines;
+    double cost;
+} Trial;
+
+static Trial run_trial(Emitter *emitter, Arena *arena, uint64_t frame_size) {
+    Trial trial = {.code = emit_code(emitter, arena), .cost = INFINITY};
+    if (!allocate_registers(trial.code) || !finish_frame(trial.code, frame_size, &trial.frame))
+        return trial;
+    trial.lines = finish_lines(trial.code, &trial.frame);
+    trial.cost = 0;
+    VECTOR_EACH (line, &trial.lines)
+        trial.cost += line->instruction ? line->instruction->effects->cost : !line->is_label;
+    return trial;
+}
+
+// The tiling cannot know which copies will be coalesced. So in a short function, each choice that costs about as much
+// as the best is carried through allocation, and kept if the code gets cheaper.
+static void improve(Emitter *emitter, Trial *best, uint64_t frame_size) {
+    SlotList used = emitter->used;
+    unsigned trials = 0;
+    for (size_t i = 0; i < used.count && used.count <= MOST_SLOTS_FOR_TRIALS; i++) {
+        Slot *slot = used.items[i];
+        for (unsigned other = 0; other < slot->count && trials < MOST_TRIALS; other++) {
+            unsigned before = slot->picked;
+            if (other == before)
+                continue;
+            trials++;
+            slot->picked = other;
+            Trial trial = run_trial(emitter, best->code->arena, frame_size);
+            if (trial.cost < best->cost - 0.01) {
+                *best = trial;
+                used = emitter->used;
+            } else {
+                slot->picked = before;
+            }
+        }
+    }
+}
+
+static void try_tactics(Emitter *emitter, Trial *best, uint64_t frame_size) {
+    bool has_copy = false;
+    VECTOR_EACH (line, &best->lines)
+        has_copy |= line->instruction && line->instruction->is_copy;
+    for (unsigned tactics = 1; has_copy && tactics < TACTIC_COUNT && emitter->used.count <= MOST_SLOTS_FOR_TRIALS;
+         tactics++) {
+        emitter->tactics = tactics;
+        Trial trial = run_trial(emitter, best->code->arena, frame_size);
+        if (trial.cost < best->cost - 0.01)
+            *best = trial;
+    }
+}
+
+static bool reaches_constants(const Trial *trial, const Recipe *near) {
+    size_t size = finish_count(trial->code, &trial->lines) * INSTRUCTION_BYTES;
+    VECTOR_EACH (entry, &trial->code->pool)
+        size += 2 * entry->size;
+    return !trial->code->pool.count || size <= near->reach;
+}
+
+static Whereabouts location_of(const Code *code, Place place) {
+    const Virtual *virtual = &code->virtuals.items[place.virtual];
+    if (virtual->is_spilled)
+        return (Whereabouts){.slot = virtual->slot + (uint64_t)place.cell * place.class->file->cell_width / 8};
+    return (Whereabouts){{place.class, NULL, (virtual->first + place.cell) / class_cells(place.class)}, 0};
+}
+
+static Invariant describe_invariant(const Plan *plan, const Trial *trial) {
+    const Code *code = trial->code;
+    Invariant invariant = {.frame_size = trial->frame.size};
+    VECTOR_EACH (saved, &trial->frame.saved)
+        VECTOR_PUSH(code->arena, &invariant.saved,
+                    (SavedRegister){location_of(code, saved->place).reference, saved->slot});
+    for (size_t i = 0; i < plan->blocks.count; i++) {
+        const PlanBlock *block = &plan->blocks.items[i];
+        if (!block->is_header)
+            continue;
+        const BoundList *places = &code->blocks.items[i].instructions.items[0].operands;
+        Header header = {.block = block->source, .label = finish_label_name(code, i)};
+        for (size_t j = 0; j < block->live.count; j++)
+            VECTOR_PUSH(code->arena, &header.pieces,
+                        (LivePiece){block->live.items[j].variable, block->live.items[j].part,
+                                    location_of(code, places->items[j].place)});
+        VECTOR_PUSH(code->arena, &invariant.headers, header);
+    }
+    return invariant;
+}
+
+// Returns whether the guess at the frame's size was good enough. Otherwise it makes a better one.
+static bool compile_with_frame(Tiling tiling, const Function *function, const SelectorOptions *options,
+                               uint64_t *frame_size, Compiled *compiled) {
+    Arena *arena = tiling.graph->arena;
+    Plan plan = plan_create(tiling.graph, function, *frame_size);
+    const Recipe *near = machine_recipe(tiling.machine, RECIPE_NEAR, NULL, NULL);
+    Emitter emitter = {.plan = &plan, .tiling = &tiling, .is_near = near != NULL};
+    compiled->problem = plan.problem ? plan.problem : emit_prepare(&emitter);
+    if (compiled->problem)
+        return true;
+    Trial best = run_trial(&emitter, arena, *frame_size);
+    if (near && !reaches_constants(&best, near)) {
+        emitter.is_near = false;
+        best = run_trial(&emitter, arena, *frame_size);
+    }
+    improve(&emitter, &best, *frame_size);
+    try_tactics(&emitter, &best, *frame_size);
+    compiled->problem = best.code->problem;
+    if (compiled->problem)
+        return true;
+    if (plan.uses_frame_size && best.frame.size != *frame_size) {
+        *frame_size = best.frame.size;
+        compiled->problem = "the size of the frame does not settle";
+        return false;
+    }
+    finish_packets(best.code, &best.lines);
+    compiled->text = finish_text(best.code, &best.lines, emitter.is_near, options->explains);
+    compiled->instructions = finish_count(best.code, &best.lines);
+    compiled->invariant = describe_invariant(&plan, &best);
+    VECTOR_EACH (virtual, &best.code->virtuals)
+        compiled->spills += virtual->is_spilled;
+    return true;
+}
+
+Compiled selector_compile(Selector *selector, Arena *arena, const Function *function, const Source *extra_rules) {
+    Compiled compiled = {.problem = function->unsupported,
+                         .may_flush_denormals = selector->options.may_flush_denormals};
+    if (compiled.problem)
+        return compiled;
+    Backend *backend = backend_of(selector, function->platform);
+    Tiling tiling = {.machine = machine_of(selector, backend, function->features),
+                     .catalogs = {backend->catalog},
+                     .features = features_union(function->features, function->platform->target->base_features),
+                     .may_flush_denormals = compiled.may_flush_denormals};
+    if (extra_rules)
+        tiling.catalogs[1] = catalog_create(arena, backend->ops, &(SourceList){&extra_rules, 1, 1}, false);
+    compiled.preamble = finish_preamble(arena, tiling.machine);
+    uint64_t frame_size = 0;
+    for (unsigned guess = 0; guess < MOST_FRAME_GUESSES; guess++) {
+        tiling.graph = rewrites_graph(arena, tiling.machine, backend->rewrites);
+        if (compile_with_frame(tiling, function, &selector->options, &frame_size, &compiled))
+            break;
+    }
+    return compiled;
+}
+
+bool compiled_prove(const Compiled *compiled, const Function *function, Job *job) {
+    const char *text = arena_format(job->arena, "%s%s", compiled->preamble, compiled->text);
+    const Source *assembly = source_create(job->arena, "the selected code", text, strlen(text));
+    Diagnostics errors = {.arena = job->arena};
+    const Object *object = object_assemble(job->arena, function->platform->target, assembly, &errors);
+    if (!object) {
+        const Diagnostic *first = &errors.errors.items[0];
+        job->result = (Result){VERDICT_UNSUPPORTED,
+                               arena_format(job->arena, "the assembler refuses `%s`: %s",
+                                            first->excerpt + strspn(first->excerpt, "\t "), first->message),
+                               NULL};
+        return true;
+    }
+    ProofOptions options = {.may_flush_denormals = compiled->may_flush_denormals};
+    if (function->ir->has_loop)
+        return induction_prove(function, object, &compiled->invariant, &options, job);
+    return function_prove(function, object, &options, job);
+}

@@ -1,0 +1,30 @@
+// Compiles one function from the rules, and proves the result. Nothing in the first step is trusted.
+#pragma once
+
+#include "select/finish.h"
+#include "validate/induction.h"
+
+typedef struct {
+    SourceList rules; // Beside the library's. They must have been proved.
+    bool may_flush_denormals;
+    bool explains; // Each line says which rule made it.
+} SelectorOptions;
+
+// Keeps the rules that it has read from one function to the next.
+typedef struct Selector Selector;
+
+typedef struct {
+    const char *problem;  // Why there is no code, or NULL.
+    const char *preamble; // The directives that must come before it.
+    const char *text;
+    size_t instructions;
+    size_t spills; // The registers that had to live in memory.
+    bool may_flush_denormals;
+    Invariant invariant; // What the allocator says holds at the header of each loop.
+} Compiled;
+
+Selector *selector_create(Arena *arena, const SelectorOptions *options);
+// `extra_rules` is for this call alone, and may be NULL. The result is in the arena.
+Compiled selector_compile(Selector *selector, Arena *arena, const Function *function, const Source *extra_rules);
+// Assembles the code, and sets the job's result. Returns false after reporting an error in the input.
+bool compiled_prove(const Compiled *compiled, const Function *function, Job *job);

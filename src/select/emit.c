@@ -1,0 +1,313 @@
+#include "select/emit.h"
+
+#include "select/finish.h"
+
+enum {
+    DEEP = 100, // In a larger graph, the nodes are tiled from the bottom up, so that the search does not nest deeply.
+};
+
+static Slot *slot_of(Emitter *emitter, Node *node) {
+    return tiling_slot(emitter->tiling, node, tiling_home(emitter->tiling, node->shape));
+}
+
+// Counts the uses, and lists each node after its operands.
+static void count_uses(Arena *arena, Node *root, NodeList *order) {
+    NodeList path = {0};
+    VECTOR(unsigned) done = {0};
+    for (Node *next = root->uses++ ? NULL : root; next || path.count;) {
+        if (next) {
+            VECTOR_PUSH(arena, &path, next);
+            VECTOR_PUSH(arena, &done, 0);
+        }
+        Node *node = VECTOR_LAST(&path);
+        next = NULL;
+        if (VECTOR_LAST(&done) < node->count) {
+            Node *operand = node->operands[VECTOR_LAST(&done)++];
+            next = operand->uses++ ? NULL : operand;
+        } else {
+            VECTOR_PUSH(arena, order, node);
+            path.count--;
+            done.count--;
+        }
+    }
+}
+
+static const char *explain(Emitter *emitter, Node *node, const char *text) {
+    const Node *culprit = tiling_culprit(emitter->tiling, node);
+    return arena_format(emitter->tiling->graph->arena, "no rule or rewrite gives `%s`",
+                        culprit ? culprit->source->text : text);
+}
+
+static const char *prepare_block(Emitter *emitter, const PlanBlock *block, const NodeList *order) {
+    emitter->tiling->last_epoch = block->last_epoch;
+    for (size_t i = 0; order->count > DEEP && i < order->count; i++)
+        if (order->items[i]->source)
+            slot_of(emitter, order->items[i]);
+    for (size_t i = 0; i < block->steps.count + block->moves.count; i++) {
+        const PlanStep *step =
+            i < block->steps.count ? &block->steps.items[i] : &block->moves.items[i - block->steps.count];
+        if (!slot_of(emitter, step->node))
+            return explain(emitter, step->node, step->text);
+    }
+    if (block->condition && !tiling_condition(emitter->tiling, block->condition))
+        return explain(emitter, block->condition, block->text);
+    return NULL;
+}
+
+const char *emit_prepare(Emitter *emitter) {
+    Arena *arena = emitter->tiling->graph->arena;
+    VECTOR_EACH (block, &emitter->plan->blocks) {
+        NodeList order = {0};
+        VECTOR_EACH (step, &block->steps)
+            count_uses(arena, step->node, &order);
+        VECTOR_EACH (move, &block->moves)
+            count_uses(arena, move->node, &order);
+        if (block->condition)
+            count_uses(arena, block->condition, &order);
+        const char *problem = prepare_block(emitter, block, &order);
+        if (problem)
+            return problem;
+    }
+    return NULL;
+}
+
+const char *emit_pool_label(Emitter *emitter, const Node *constant) {
+    Code *code = emitter->code;
+    const char *label = map_get(&emitter->pool_labels, constant);
+    if (label)
+        return label;
+    size_t lane_size = constant->shape.lane_width / 8;
+    uint8_t *bytes = arena_allocate(code->arena, lane_size * constant->shape.lanes);
+    for (size_t i = 0; i < lane_size * constant->shape.lanes; i++)
+        bytes[i] = (uint8_t)(constant->lanes[i / lane_size] >> i % lane_size * 8);
+    label = finish_symbol(code->arena, arena_format(code->arena, ".L%s.constant%zu", code->name, code->pool.count));
+    VECTOR_PUSH(code->arena, &code->pool, (PoolEntry){label, bytes, lane_size * constant->shape.lanes});
+    map_put(code->arena, &emitter->pool_labels, constant, (void *)label);
+    return label;
+}
+
+static Place emit_symbol(Emitter *emitter, const Slot *slot) {
+    Code *code = emitter->code;
+    Bound result = {"%r", code_register(code, slot->holder.class)};
+    bool is_pool = node_is(slot->node, OP_POOL);
+    const char *symbol =
+        is_pool ? emit_pool_label(emitter, slot->node->operands[0])
+                : finish_symbol(code->arena, emitter->plan->function->ir->globals.items[slot->node->parameter].symbol);
+    code->origin = NULL;
+    code_cook(code,
+              !is_pool           ? RECIPE_GLOBAL
+              : emitter->is_near ? RECIPE_NEAR
+                                 : RECIPE_POOL,
+              NULL, (BoundList){&result, 1, 1}, "symbol", symbol);
+    return result.place;
+}
+
+// Puts the inputs side by side in a new register.
+static Place emit_join(Emitter *emitter, const Slot *slot, const Choice *choice) {
+    Place parts[2];
+    for (size_t i = 0; i < choice->inputs.count; i++)
+        parts[i] = emit_slot(emitter, choice->inputs.items[i]);
+    Place whole = code_register(emitter->code, slot->holder.class);
+    for (unsigned step = 0; step < choice->inputs.count; step++) {
+        unsigned i = emitter->tactics & TACTIC_HIGH_FIRST ? (unsigned)choice->inputs.count - 1 - step : step;
+        code_copy(emitter->code, (Place){parts[i].class, whole.virtual, i * class_cells(parts[i].class)}, parts[i]);
+    }
+    return whole;
+}
+
+static Place emit_choice(Emitter *emitter, Slot *slot, const Choice *choice) {
+    const RegisterClass *class = slot->holder.class;
+    switch (choice->kind) {
+    case CHOICE_RULE:
+        return emit_rule(emitter, slot, choice);
+    case CHOICE_VIEW:
+        if (class->stride <= choice->inputs.items[0]->holder.class->stride) {
+            Place whole = emit_slot(emitter, choice->inputs.items[0]);
+            return (Place){class, whole.virtual, whole.cell + choice->cell};
+        }
+        return emit_join(emitter, slot, choice);
+    case CHOICE_JOIN:
+        return emit_join(emitter, slot, choice);
+    case CHOICE_SEQUENCE:
+        emit_slot(emitter, choice->inputs.items[0]);
+        return emit_slot(emitter, choice->inputs.items[1]);
+    case CHOICE_INPUT:
+        return emitter->cells[slot->node->parameter];
+    case CHOICE_UNDEFINED:
+        return code_register(emitter->code, class);
+    case CHOICE_SYMBOL:
+        return emit_symbol(emitter, slot);
+    default:
+        return emit_slot(emitter, choice->inputs.items[0]);
+    }
+}
+
+void emit_remember(const Emitter *emitter, Slot *slot, Place place) {
+    slot->era = emitter->era;
+    slot->virtual = place.virtual;
+    slot->cell = place.cell;
+}
+
+// A condition is set again for each use, unless the flags still hold it.
+Place emit_slot(Emitter *emitter, Slot *slot) {
+    if (slot->holder.condition ? emitter->flags != slot : slot->era != emitter->era) {
+        VECTOR_PUSH(emitter->code->arena, &emitter->used, slot);
+        emit_remember(emitter, slot, emit_choice(emitter, slot, &slot->choices[slot->picked]));
+        if (slot->holder.condition)
+            emitter->flags = slot;
+    }
+    return (Place){slot->holder.class, slot->virtual, slot->cell};
+}
+
+// Lists the slots that a block needs, each after its inputs.
+static void collect(Emitter *emitter, Slot *root, SlotList *all) {
+    Arena *arena = emitter->code->arena;
+    SlotList path = {0};
+    VECTOR(size_t) done = {0};
+    for (Slot *next = root; next || path.count;) {
+        if (next && next->visit != emitter->tiling->visit) {
+            next->visit = emitter->tiling->visit;
+            VECTOR_PUSH(arena, &path, next);
+            VECTOR_PUSH(arena, &done, 0);
+        }
+        next = NULL;
+        const Choice *choice = path.count ? &VECTOR_LAST(&path)->choices[VECTOR_LAST(&path)->picked] : NULL;
+        if (choice && VECTOR_LAST(&done) < choice->inputs.count) {
+            next = choice->inputs.items[VECTOR_LAST(&done)++];
+        } else if (choice) {
+            VECTOR_PUSH(arena, all, path.items[--path.count]);
+            done.count--;
+        }
+    }
+}
+
+// The slots that read memory, by the epoch in which they must, from the block's first.
+static SlotList *find_readers(Emitter *emitter, const PlanBlock *block, unsigned first_epoch) {
+    Arena *arena = emitter->code->arena;
+    SlotList all = {0};
+    emitter->tiling->visit++;
+    VECTOR_EACH (step, &block->steps)
+        collect(emitter, slot_of(emitter, step->node), &all);
+    VECTOR_EACH (move, &block->moves)
+        collect(emitter, slot_of(emitter, move->node), &all);
+    if (block->condition)
+        collect(emitter, tiling_condition(emitter->tiling, block->condition), &all);
+    SlotList *readers = ARENA_ARRAY(arena, SlotList, block->last_epoch - first_epoch + 1);
+    VECTOR_EACH (slot, &all) {
+        const Choice *choice = &(*slot)->choices[(*slot)->picked];
+        unsigned epoch = (*slot)->node->epoch;
+        if (choice->kind == CHOICE_RULE && choice->covering.tile->entry->reads && (*slot)->holder.class &&
+            epoch >= first_epoch)
+            VECTOR_PUSH(arena, &readers[epoch - first_epoch], *slot);
+    }
+    return readers;
+}
+
+// Every value is computed before any is moved, and goes through a register of its own.
+static void emit_moves(Emitter *emitter, const PlanBlock *block) {
+    Code *code = emitter->code;
+    Place *values = ARENA_ARRAY(code->arena, Place, block->moves.count);
+    BoundList exits = {0};
+    for (size_t i = 0; i < block->moves.count; i++)
+        values[i] = emit_slot(emitter, slot_of(emitter, block->moves.items[i].node));
+    for (size_t i = 0; block->ending != ENDS_RETURNING && i < block->moves.count; i++) {
+        Place value = values[i];
+        values[i] = code_register(code, value.class);
+        code_copy(code, values[i], value);
+    }
+    for (size_t i = 0; i < block->moves.count; i++) {
+        const PlanStep *move = &block->moves.items[i];
+        Place to = move->exit.class ? code_physical(move->exit.class, move->exit.number) : emitter->cells[move->cell];
+        to.class = values[i].class;
+        code_copy(code, to, values[i]);
+        if (move->exit.class)
+            VECTOR_PUSH(code->arena, &exits, (Bound){"", to});
+    }
+    code_keep(code, &exits);
+}
+
+static void emit_steps(Emitter *emitter, const PlanBlock *block, unsigned first_epoch) {
+    SlotList *readers = find_readers(emitter, block, first_epoch);
+    unsigned epoch = first_epoch;
+    VECTOR_EACH (step, &block->steps) {
+        Slot *slot = slot_of(emitter, step->node);
+        for (; step->cell == NO_CELL && epoch <= step->node->epoch; epoch++)
+            VECTOR_EACH (reader, &readers[epoch - first_epoch])
+                emit_slot(emitter, *reader);
+        Place place = emit_slot(emitter, slot);
+        if (step->cell == NO_CELL)
+            continue;
+        emitter->cells[step->cell] = place.virtual ? place : code_register(emitter->code, place.class);
+        if (!place.virtual)
+            code_copy(emitter->code, emitter->cells[step->cell], place);
+    }
+}
+
+static void emit_block(Emitter *emitter, size_t index) {
+    Code *code = emitter->code;
+    const PlanBlock *block = &emitter->plan->blocks.items[index];
+    CodeBlock *own = &code->blocks.items[index];
+    code->current = &own->instructions;
+    emitter->era++;
+    emitter->flags = NULL;
+    BoundList live = {0};
+    VECTOR_EACH (carried, &block->live)
+        VECTOR_PUSH(code->arena, &live, (Bound){"", emitter->cells[carried->cell]});
+    if (block->is_header)
+        code_keep(code, &live)->takes_slots = true;
+    emit_steps(emitter, block, index ? block[-1].last_epoch + 1 : 1);
+    emit_moves(emitter, block);
+    if (!block->condition)
+        return;
+    Slot *slot = tiling_condition(emitter->tiling, block->condition);
+    Bound tested = {"", emit_slot(emitter, slot)};
+    own->condition = slot->holder.class ? slot->holder.class->name : slot->holder.condition;
+    if (slot->holder.class)
+        code_keep(code, &(BoundList){arena_copy(code->arena, &tested, sizeof tested), 1, 1});
+}
+
+static void create_cells(Emitter *emitter) {
+    Code *code = emitter->code;
+    const Plan *plan = emitter->plan;
+    BoundList arguments = {0};
+    emitter->cells = ARENA_ARRAY(code->arena, Place, plan->cells.count);
+    emitter->cells[STACK_CELL] = code_stack_pointer(code);
+    for (size_t i = STACK_CELL + 1; i < plan->cells.count; i++) {
+        const PlanCell *cell = &plan->cells.items[i];
+        const RegisterClass *class = tiling_home(emitter->tiling, cell->shape).class;
+        if (!class || (!cell->is_phi && !cell->entry.class))
+            continue;
+        emitter->cells[i] = code_register(code, class);
+        if (cell->is_phi) {
+            code->virtuals.items[emitter->cells[i].virtual].defined = UINT64_MAX;
+            continue;
+        }
+        Place entry = {class, PHYSICAL, code_physical(cell->entry.class, cell->entry.number).cell};
+        code_copy(code, emitter->cells[i], entry);
+        VECTOR_PUSH(code->arena, &arguments, (Bound){"", entry});
+    }
+    // A marker with no uses tells the frame what comes in.
+    VECTOR_PUSH(code->arena, code->current, (Instruction){.operands = arguments});
+}
+
+Code *emit_code(Emitter *emitter, Arena *arena) {
+    const Plan *plan = emitter->plan;
+    Code *code = code_create(arena, emitter->tiling->machine, plan->function->ir->name);
+    code->locals = plan->locals;
+    code->tactics = emitter->tactics;
+    VECTOR_EACH (block, &plan->blocks)
+        VECTOR_PUSH(arena, &code->blocks,
+                    (CodeBlock){.ending = block->ending,
+                                .next = block->next,
+                                .taken = block->taken,
+                                .depth = block->depth,
+                                .is_labelled = block->is_header});
+    emitter->code = code;
+    emitter->used = (SlotList){0};
+    emitter->pool_labels = (Map){0};
+    code->current = &code->blocks.items[0].instructions;
+    create_cells(emitter);
+    for (size_t i = 0; i < plan->blocks.count; i++)
+        emit_block(emitter, i);
+    return code;
+}

@@ -1,0 +1,48 @@
+// From allocated code to the text of a function: its frame, the order of its branches, its packets and its constants.
+#pragma once
+
+#include "select/code.h"
+
+typedef struct {
+    Place place;   // Physical.
+    uint64_t slot; // Its offset from the stack pointer.
+} Saved;
+
+typedef VECTOR(Saved) SavedList;
+
+typedef struct {
+    uint64_t size;   // How far the stack pointer is below where it was on entry.
+    SavedList saved; // The registers that the function must give back.
+    StringList prologue;
+    StringList epilogue; // With the return.
+} Frame;
+
+// One instruction, or one packet that a rule wrote.
+typedef struct {
+    const char *text;
+    const char *origin;
+    const Instruction *instruction; // NULL for a label, a branch, or a part of the frame.
+    bool is_label;
+    bool is_jump;
+    bool joins_previous; // In one packet.
+} OutputLine;
+
+typedef VECTOR(OutputLine) OutputLines;
+
+// Lays out a frame of at least `least` bytes. Returns false after noting a problem in the code.
+bool finish_frame(Code *code, uint64_t least, Frame *frame);
+// The lines of the function's body, without the copies and the jumps that are not needed.
+OutputLines finish_lines(Code *code, const Frame *frame);
+size_t finish_count(const Code *code, const OutputLines *lines);
+// On a target with packets, joins neighbouring instructions where that changes nothing and the slots allow it.
+void finish_packets(const Code *code, OutputLines *lines);
+// The function with its directives and its constants. `is_near` puts those right after the code.
+const char *finish_text(const Code *code, const OutputLines *lines, bool is_near, bool explains);
+// The directives that let an assembler take the code.
+const char *finish_preamble(Arena *arena, const Machine *machine);
+
+const char *finish_label_name(const Code *code, size_t block);
+// The symbol as an assembler reads it.
+const char *finish_symbol(Arena *arena, const char *name);
+// The instruction with its registers' names.
+const char *finish_render(const Code *code, const Instruction *instruction);

@@ -1,0 +1,26 @@
+// Where each cell of each register is live. Instruction number i reads at time 2i, and writes at 2i + 1.
+#pragma once
+
+#include "select/code.h"
+
+// Both ends are included.
+typedef struct {
+    unsigned first;
+    unsigned last;
+} Segment;
+
+typedef VECTOR(Segment) SegmentList;
+
+typedef struct {
+    size_t *first_units;   // By virtual register. The cells of the files come before all of them.
+    SegmentList *segments; // By unit, in order.
+    size_t unit_count;
+    unsigned duration;
+} Liveness;
+
+// It also marks the instructions whose results nothing reads as dead.
+Liveness liveness_compute(Code *code);
+
+static inline size_t liveness_physical(const RegisterFile *file, unsigned cell) {
+    return file->index * MOST_REGISTERS_IN_CLASS + cell;
+}

@@ -1,0 +1,136 @@
+#include "select/recipes.h"
+
+#include "base/text.h"
+#include "base/xml.h"
+#include "rules/substitute.h"
+
+#include <stdlib.h>
+
+static const char *const KIND_NAMES[RECIPE_COUNT] = {
+    [RECIPE_COPY] = "copy",     [RECIPE_SPILL] = "spill",     [RECIPE_RELOAD] = "reload",
+    [RECIPE_PUSH] = "push",     [RECIPE_POP] = "pop",         [RECIPE_GROW] = "grow",
+    [RECIPE_SHRINK] = "shrink", [RECIPE_JUMP] = "jump",       [RECIPE_IF] = "if",
+    [RECIPE_UNLESS] = "unless", [RECIPE_LEAVE] = "leave",     [RECIPE_RETURN] = "return",
+    [RECIPE_TRAP] = "trap",     [RECIPE_NEAR] = "near",       [RECIPE_POOL] = "pool",
+    [RECIPE_GLOBAL] = "global", [RECIPE_ADDRESS] = "address", [RECIPE_PREAMBLE] = "preamble",
+};
+
+static StringList split_lines(Arena *arena, const char *text) {
+    StringList lines = text_split(arena, text, ";");
+    VECTOR_EACH (line, &lines)
+        *line += strspn(*line, " \n");
+    return lines;
+}
+
+static StringList words_of(Arena *arena, const xmlNode *node, const char *attribute) {
+    return text_split(arena, xml_attribute(arena, node, attribute, ""), " ");
+}
+
+static bool is_allowed(const Machine *machine, const xmlNode *node) {
+    StringList names = words_of(machine->arena, node, "requires");
+    VECTOR_EACH (name, &names)
+        if (!features_include(machine->features, target_feature(machine->target, *name)->implied))
+            return false;
+    return true;
+}
+
+static Recipe read_recipe(Arena *arena, const xmlNode *node) {
+    return (Recipe){
+        .classes = words_of(arena, node, "class"),
+        .lines = split_lines(arena, xml_attribute(arena, node, "code", "")),
+        .like = split_lines(arena, xml_attribute(arena, node, "like", "")),
+        .temps = words_of(arena, node, "temps"),
+        .match = xml_attribute(arena, node, "match", NULL),
+        .when = xml_attribute(arena, node, "when", NULL),
+        .reach = (unsigned)strtoul(xml_attribute(arena, node, "reach", "0"), NULL, 10),
+        .is_list = xml_attribute(arena, node, "list", NULL) != NULL,
+    };
+}
+
+// <conditions> gives pairs of opposites, which fill in `${cc}`.
+static void read_conditions(Machine *machine, const xmlNode *node) {
+    Arena *arena = machine->arena;
+    StringList codes = words_of(arena, node, "opposites");
+    for (size_t i = 0; i < codes.count; i++) {
+        for (size_t unless = 0; unless < 2; unless++) {
+            Recipe recipe = read_recipe(arena, node);
+            recipe.classes.items[0] = recipe_fill(arena, recipe.classes.items[0], "cc", codes.items[i]);
+            recipe.lines.items[0] = recipe_fill(arena, recipe.lines.items[0], "cc", codes.items[i ^ unless]);
+            VECTOR_PUSH(arena, &machine->recipes[unless ? RECIPE_UNLESS : RECIPE_IF], recipe);
+        }
+    }
+}
+
+Machine *machine_describe(Arena *arena, const Platform *platform, FeatureSet features) {
+    Machine *machine = ARENA_NEW(arena, Machine);
+    *machine = (Machine){.arena = arena, .platform = platform, .target = platform->target, .features = features};
+    const char *path = arena_format(arena, "specs/select/%s.xml", platform->target->name);
+    SourceList sources = files_embedded(arena, path);
+    Diagnostics diagnostics = {.arena = arena};
+    xmlDoc *document = sources.count ? xml_read(sources.items[0], NULL, &diagnostics) : NULL;
+    if (!document)
+        fatal("%s cannot be read", path);
+    const xmlNode *root = xmlDocGetRootElement(document);
+    machine->comment = xml_attribute(arena, root, "comment", "//");
+    machine->plain_address = xml_attribute(arena, root, "plain-address", NULL);
+    for (const xmlNode *node = root->children; node; node = node->next) {
+        if (xml_is(node, "conditions"))
+            read_conditions(machine, node);
+        for (size_t kind = 0; kind < RECIPE_COUNT; kind++)
+            if (xml_is(node, KIND_NAMES[kind]) && is_allowed(machine, node))
+                VECTOR_PUSH(arena, &machine->recipes[kind], read_recipe(arena, node));
+    }
+    xmlFreeDoc(document);
+    return machine;
+}
+
+const Recipe *machine_recipe(const Machine *machine, RecipeKind kind, const char *class, const Recipe *previous) {
+    VECTOR_EACH (recipe, &machine->recipes[kind])
+        if ((!previous || recipe > previous) && (!class || text_list_contains(&recipe->classes, class)))
+            return recipe;
+    return NULL;
+}
+
+const char *recipe_fill(Arena *arena, const char *text, const char *name, const char *value) {
+    if (!strstr(text, "${"))
+        return text;
+    Diagnostics diagnostics = {.arena = arena};
+    const Source *source = source_create(arena, "a recipe", text, strlen(text));
+    const Source *filled =
+        substitute_text(arena, (Position){source, 0}, strlen(text), (Substitution){&name, &value, 1}, &diagnostics);
+    if (!filled)
+        fatal("the recipe `%s` is in error: %s", text, diagnostics.errors.items[0].message);
+    return filled->text;
+}
+
+// A vector that would leave most of a long register empty is better split over shorter ones, if there are any.
+static bool is_lost_in(const Machine *machine, Shape shape, const RegisterClass *class) {
+    if (!shape.is_vector || shape.lane_width == 1 || 2 * shape_width(shape) >= class->width)
+        return false;
+    VECTOR_EACH (other, &machine->target->representations)
+        if (other->kind == HOLDS_VECTOR && other->class->file != class->file &&
+            other->class->width < shape_width(shape))
+            return true;
+    return false;
+}
+
+const Representation *machine_home(const Machine *machine, Shape shape, const RegisterClass *class) {
+    bool is_mask = shape.is_vector && shape.lane_width == 1;
+    if (shape.is_vector && (__builtin_popcount(shape.lanes) != 1 || __builtin_popcount(shape.lane_width) != 1 ||
+                            (shape.lane_width < 8 && !is_mask) || shape.lane_width > 64))
+        return NULL;
+    const Representation *held = target_representation(machine->target, shape, machine->features, class);
+    // A short vector that the target would spread is kept at the bottom of the same register.
+    for (; held && held->layout == LAYOUT_PROMOTED && !is_mask && !class; shape.lanes *= 2)
+        held = target_representation(machine->target, shape, machine->features, NULL);
+    bool is_in_integer = held && is_mask && !class && held->class->file == machine_pointer_class(machine)->file;
+    if (!held || held->layout == LAYOUT_PROMOTED || is_in_integer ||
+        (!class && is_lost_in(machine, shape, held->class)))
+        return NULL;
+    return machine_recipe(machine, RECIPE_COPY, held->class->name, NULL) ? held : NULL;
+}
+
+const RegisterClass *machine_pointer_class(const Machine *machine) {
+    Shape pointer = {LANE_INTEGER, machine->target->layout.pointer_width, 1, false};
+    return target_representation(machine->target, pointer, machine->features, NULL)->class;
+}

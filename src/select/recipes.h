@@ -1,0 +1,64 @@
+// What the selector needs to know of a target beyond its rules, from specs/select/TARGET.xml: the code for copies,
+// spills, frames, branches and symbols.
+#pragma once
+
+#include "prove/platform.h"
+
+typedef enum {
+    RECIPE_COPY,
+    RECIPE_SPILL,
+    RECIPE_RELOAD,
+    RECIPE_PUSH,
+    RECIPE_POP,
+    RECIPE_GROW,
+    RECIPE_SHRINK,
+    RECIPE_JUMP,
+    RECIPE_IF,
+    RECIPE_UNLESS,
+    RECIPE_LEAVE,
+    RECIPE_RETURN,
+    RECIPE_TRAP,
+    RECIPE_NEAR,
+    RECIPE_POOL,
+    RECIPE_GLOBAL,
+    RECIPE_ADDRESS,
+    RECIPE_PREAMBLE,
+    RECIPE_COUNT,
+} RecipeKind;
+
+typedef struct {
+    StringList classes; // The register classes or the condition that it is for.
+    StringList lines;
+    StringList like;  // For each line with a symbol or a label, one without that uses the same registers.
+    StringList temps; // The classes of %t0, %t1 and so on.
+    const char *match;
+    const char *when;
+    unsigned reach; // Of a near symbol, in bytes.
+    bool is_list;   // One line takes several registers.
+} Recipe;
+
+typedef VECTOR(Recipe) RecipeList;
+
+// A target with one set of features.
+typedef struct {
+    Arena *arena; // Outlasts the functions that are compiled with it.
+    const Platform *platform;
+    const Target *target;
+    FeatureSet features;
+    const char *comment;
+    const char *plain_address;        // The operand that an address recipe replaces, with `%` for the register.
+    RecipeList recipes[RECIPE_COUNT]; // Those that the features allow, best first.
+    Map effects;                      // Remembers what effects.h found.
+} Machine;
+
+Machine *machine_describe(Arena *arena, const Platform *platform, FeatureSet features);
+
+// The first recipe of the kind after `previous` that lists the class, or NULL. With no class, any will do.
+const Recipe *machine_recipe(const Machine *machine, RecipeKind kind, const char *class, const Recipe *previous);
+// The text with `${name}` replaced by the value, also in arithmetic.
+const char *recipe_fill(Arena *arena, const char *text, const char *name, const char *value);
+
+// How the class holds a value of the shape, with adjacent lanes or as a predicate. With no class, the usual one. NULL
+// if there is none that the machine can copy.
+const Representation *machine_home(const Machine *machine, Shape shape, const RegisterClass *class);
+const RegisterClass *machine_pointer_class(const Machine *machine);

@@ -1,0 +1,90 @@
+#include "select/select.h"
+
+#include "select/compile.h"
+#include "verify/verify.h"
+
+typedef struct {
+    const SelectOptions *options;
+    Arena *arena;
+    Modules *modules;
+    Selector *selector;
+    SourceList rules;
+
+    Text output;
+    const char *preamble; // The last that was written.
+} Selection;
+
+static bool decide(void *context, Job *job) {
+    Selection *selection = context;
+    Function function = modules_function(selection->modules, job->index, job->arena, job->diagnostics);
+    if (job->diagnostics->errors.count)
+        return false;
+    Compiled compiled = selector_compile(selection->selector, job->arena, &function, NULL);
+    if (compiled.problem) {
+        job->result = (Result){VERDICT_UNSUPPORTED, compiled.problem, NULL};
+        return true;
+    }
+    if (!compiled_prove(&compiled, &function, job))
+        return false;
+    if (job->result.verdict != VERDICT_PROVED)
+        return true;
+    json_object_set_new(job->fields, "instructions", json_integer((json_int_t)compiled.instructions));
+    json_object_set_new(job->fields, "spills", json_integer((json_int_t)compiled.spills));
+    json_object_set_new(job->fields, "preamble", result_string(compiled.preamble));
+    json_object_set_new(job->fields, "code", result_string(compiled.text));
+    return true;
+}
+
+static void receive(void *context, size_t index, json_t *result) {
+    (void)index;
+    Selection *selection = context;
+    const char *code = json_string_value(json_object_get(result, "code"));
+    if (code && selection->options->output) {
+        const char *preamble = json_string_value(json_object_get(result, "preamble"));
+        if (!text_equal(preamble, selection->preamble))
+            text_append(&selection->output, preamble);
+        selection->preamble = arena_format(selection->arena, "%s", preamble);
+        text_append(&selection->output, code);
+    }
+    json_object_del(result, "preamble");
+}
+
+// Returns whether every one of the user's rules is good.
+static bool load_rules(Selection *selection, Platforms *platforms, Report *report) {
+    const SelectOptions *options = selection->options;
+    if (!options->patterns.count)
+        return true;
+    BatchOptions all = *options->modules.batch;
+    all.filters = (StringList){0};
+    verify_rules(selection->arena, &(VerifyOptions){.paths = options->patterns, .batch = &all}, platforms, report);
+    size_t bad = report->standings[STANDING_FAILED] + report->standings[STANDING_UNDECIDED];
+    if (bad || platforms->diagnostics->errors.count)
+        return false;
+    StringList paths = files_find(selection->arena, &options->patterns, ".isel", platforms->diagnostics);
+    VECTOR_EACH (path, &paths) {
+        const Source *source = files_read(selection->arena, *path, platforms->diagnostics);
+        if (source)
+            VECTOR_PUSH(selection->arena, &selection->rules, source);
+    }
+    return true;
+}
+
+void select_functions(Arena *arena, const SelectOptions *options, Platforms *platforms, Report *report) {
+    Selection selection = {.options = options, .arena = arena, .output = {.arena = arena}, .preamble = ""};
+    bool prints = options->output && text_equal(options->output, "-");
+    if (prints)
+        report->stream = stderr;
+    if (!load_rules(&selection, platforms, report))
+        return;
+    SelectorOptions selector = {selection.rules, options->assumptions.count > 0, options->explains};
+    selection.selector = selector_create(arena, &selector);
+    selection.modules = modules_load(arena, &options->modules, platforms);
+    Batch batch = {.options = options->modules.batch, .decide = decide, .context = &selection, .receive = receive};
+    batch.subjects = modules_subjects(selection.modules, &batch.count);
+    batch_run(&batch, report);
+    modules_close(selection.modules);
+    if (prints)
+        fputs(text_string(&selection.output), stdout);
+    else if (options->output && batch.count)
+        files_write(options->output, text_string(&selection.output), platforms->diagnostics);
+}

@@ -1,0 +1,91 @@
+// Chooses the cheapest way to get each node into each holder, from the rules and from the node's equals.
+//
+// The cost of a choice covers all that is below it. What several others use is shared among them.
+#pragma once
+
+#include "select/matcher.h"
+
+enum {
+    MOST_CHOICES = 4,
+};
+
+typedef enum {
+    CHOICE_RULE,     // Its inputs are the rule's, in the order of its variables.
+    CHOICE_SAME,     // An equal node.
+    CHOICE_VIEW,     // A part of its input's register, or all of that and more.
+    CHOICE_JOIN,     // Its inputs, side by side.
+    CHOICE_SEQUENCE, // Two stores.
+    CHOICE_INPUT,
+    CHOICE_UNDEFINED,
+    CHOICE_SYMBOL,
+    CHOICE_ADDRESS, // An address recipe. Its inputs are the base and the index, as far as it has them.
+} ChoiceKind;
+
+typedef struct Slot Slot;
+
+typedef struct {
+    ChoiceKind kind;
+    Covering covering; // An address has only its names, as `constants`.
+    const Recipe *recipe;
+    unsigned cell; // Of a view.
+    VECTOR(Slot *) inputs;
+    double own;
+    double total;
+} Choice;
+
+// A node in a holder. The first choice is the cheapest, and allocation may show that another is better.
+struct Slot {
+    Node *node;
+    Holder holder;
+    Choice choices[MOST_CHOICES];
+    unsigned count;
+    unsigned picked;
+
+    unsigned visit;
+    // For the emitter: where it is, if that was noted in this era.
+    unsigned era;
+    unsigned virtual;
+    unsigned cell;
+};
+
+typedef struct {
+    Graph *graph;
+    Machine *machine;
+    Catalog *catalogs[2]; // The second may be NULL.
+    FeatureSet features;
+    bool may_flush_denormals;
+    unsigned last_epoch; // Of the block that is being tiled.
+
+    unsigned depth;
+    unsigned visit;
+    unsigned cut_short; // How often a cycle or a limit has hidden a choice.
+    unsigned node_limit;
+    unsigned rewrites_left;               // How many more may nest.
+    VECTOR(const Expression *) addresses; // The pattern and the guard of each address recipe.
+} Tiling;
+
+// These return NULL if there is no way.
+Slot *tiling_slot(Tiling *tiling, Node *node, Holder holder);
+// The cheapest holder that a branch can test.
+Slot *tiling_condition(Tiling *tiling, Node *node);
+// The slot if it has been worked out already, or NULL.
+Slot *tiling_known(const Node *node, Holder holder);
+
+// The deepest node of the function's own under `node` that there is no way to compute.
+const Node *tiling_culprit(Tiling *tiling, Node *node);
+
+// For use between the files of the tiling.
+
+struct Solution {
+    bool is_open;
+    bool is_final;
+    unsigned worth_from; // After a failure: how many rewrites must be left for another attempt.
+    VECTOR(Slot *) slots;
+};
+
+Holder tiling_home(const Tiling *tiling, Shape shape);
+// Adds the choice to the node's slot for the holder, if it is among the cheapest.
+void tiling_offer(Tiling *tiling, Node *node, Holder holder, Choice choice);
+// In free.c: the choices that need no rule.
+void tiling_offer_free(Tiling *tiling, Node *node);
+Slot *tiling_address(Tiling *tiling, Node *node);
