@@ -45,7 +45,8 @@ static Shape plain_carrier(const Part *part) {
     if (shape.kind == LANE_POINTER)
         shape.kind = LANE_INTEGER;
     if (!shape.is_vector && shape.kind == LANE_INTEGER)
-        shape.lane_width = MAX(shape.lane_width, part->extension ? part->extended_width : 8);
+        shape.lane_width =
+            part->extension && part->extended_width >= part->width ? part->extended_width : MAX(shape.lane_width, 8);
     return shape;
 }
 

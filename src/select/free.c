@@ -8,6 +8,7 @@
 static const double COST_OF_A_VIEW = 0.001;
 static const double COST_OF_A_JOIN = 0.4;
 static const double COST_OF_A_SYMBOL = 1.2;
+static const double COST_OF_A_CONSTANT = 0.1; // One in memory, beyond the instruction that reads it.
 static const char ADDRESS[] = "address";
 
 static const Representation *packed_home(const Tiling *tiling, Shape shape) {
@@ -103,7 +104,10 @@ typedef struct {
 
 static void offer_address(void *context, const Definitions *names) {
     const AddressSearch *search = context;
-    Choice choice = {CHOICE_ADDRESS, {.constants = names}, search->recipe, .own = 0};
+    Choice choice = {CHOICE_ADDRESS,
+                     {.constants = names},
+                     search->recipe,
+                     .own = search->recipe->like.count ? COST_OF_A_CONSTANT : 0};
     static const char *const REGISTERS[] = {"base", "index"};
     for (size_t i = 0; i < COUNT_OF(REGISTERS); i++) {
         const Datum *bound = formula_find(names, name_of(REGISTERS[i]));

@@ -238,6 +238,7 @@ void legalise_alternatives(Graph *graph, Node *node, NodeList *results) {
 // A shuffle starts from its first source if that leaves some lanes in place.
 Node *legalise_by_lanes(Graph *graph, Node *node) {
     if (!node->shape.is_vector || node->shape.lanes > MOST_LANES_ONE_BY_ONE || node->lanes ||
+        (node->shape.lane_width == 1 && node->shape.lanes > 2) ||
         (shape_width(node->shape) > SMALL_VECTOR &&
          2 * legalise_room(graph, shape_vector(node->shape, node->shape.lanes / 2)) == shape_width(node->shape)))
         return NULL;

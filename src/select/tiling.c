@@ -241,6 +241,11 @@ static bool has_short_rule(const Node *node) {
     return false;
 }
 
+static bool is_rewritten(const Node *node) {
+    return node->solution && node->solution->slots.count &&
+           node->solution->slots.items[0]->choices[0].kind == CHOICE_SAME;
+}
+
 // Whether a part of the operand may be better made from parts of what that is made of.
 static bool is_worth_projecting(Tiling *tiling, Node *node) {
     Node *whole = node->operands[0];
@@ -256,7 +261,7 @@ static bool is_worth_projecting(Tiling *tiling, Node *node) {
         return whole->shape.lane_width > tiling->machine->target->layout.pointer_width ||
                (node_is(whole, OP_LOAD) && whole->uses == 1);
     if (!node_is(node, OP_SHUFFLE) && !node_is(node, OP_EXTRACT))
-        return !has_short_rule(node) &&
+        return (!has_short_rule(node) || is_rewritten(whole)) &&
                (node_is(node, OP_SEXT) || (node_is(node, OP_BITCAST) && node_is(whole, OP_LOAD)));
     ChoiceKind kind = whole->solution->slots.items[0]->choices[0].kind;
     bool is_widening = node->shape.lanes > whole->shape.lanes && whole->shape.lane_width > 1;
@@ -327,7 +332,9 @@ static void search(Tiling *tiling, Node *node) {
     if (node->count && is_worth_projecting(tiling, node))
         legalise_projections(graph, node, &equals);
     offer_equals(tiling, node, &equals);
-    if (is_settled || has_short_rule(node) || !has_operands(tiling, node))
+    bool is_from_mask = node->count && node->operands[0]->shape.is_vector && node->operands[0]->shape.lane_width == 1;
+    if (is_settled || (has_short_rule(node) && !(is_from_mask && is_rewritten(node->operands[0]))) ||
+        !has_operands(tiling, node))
         return;
     if (node_is(node, OP_SHUFFLE)) {
         search_shuffle(tiling, node, &lookalikes);
