@@ -3,6 +3,7 @@
 extern const Command VERIFY_COMMAND;
 extern const Command VALIDATE_COMMAND;
 extern const Command SELECT_COMMAND;
+extern const Command SUPEROPT_COMMAND;
 extern const Command CONFORM_COMMAND;
 extern const Command INSTRUCTIONS_COMMAND;
 extern const Command SPEC_COMMAND;
@@ -13,6 +14,7 @@ const Command *const COMMANDS[] = {
     &VERIFY_COMMAND,
     &VALIDATE_COMMAND,
     &SELECT_COMMAND,
+    &SUPEROPT_COMMAND,
     &CONFORM_COMMAND,
     &INSTRUCTIONS_COMMAND,
     &SPEC_COMMAND,

@@ -7,7 +7,7 @@
 
 enum {
     MOST_CLAUSES = 4,
-    FEWEST_GENERAL_SAMPLES = 3,
+    FEWEST_GENERAL_SAMPLES = 4,
     LARGEST_DECIMAL = 256,
 };
 
@@ -100,7 +100,7 @@ static void consider_quantity(Guesser *guesser, const Quantity *quantity) {
         if (find_limit(guesser, quantity, -1, is_strict, &limit))
             consider(guesser, quantity, AT_LEAST, limit);
     }
-    consider(guesser, quantity, UNEQUAL, quantity->values[bad]);
+    consider(guesser, quantity, UNEQUAL, guesser->is_general ? 0 : quantity->values[bad]);
 }
 
 // Applies the clauses but for one, and counts what they allow.
@@ -131,6 +131,15 @@ static bool add_clauses(Guesser *guesser, const Quantities *quantities, double s
         left = apply(guesser, SIZE_MAX);
     }
     return !left.bad && left.good >= guesser->fewest_good;
+}
+
+static bool lets_all_vary(const Guesser *guesser, size_t constants) {
+    const GuardSample *samples = guesser->samples->items;
+    uint64_t varying = 0;
+    for (size_t i = 0; i < guesser->samples->count; i++)
+        for (size_t j = 0; j < constants && guesser->is_allowed[i]; j++)
+            varying |= (uint64_t)(samples[i].values[j] != samples[0].values[j]) << j;
+    return varying == bits_low_mask((unsigned)constants);
 }
 
 static const char *format_number(Arena *arena, Exact number) {
@@ -171,7 +180,7 @@ const char *guard_guess(Arena *arena, const DeclarationList *constants, const Gu
     size_t share = 0;
     while (share < shares && !add_clauses(&guesser, &quantities, KEPT_SHARES[share]))
         share++;
-    if (share == shares)
+    if (share == shares || (is_general && !lets_all_vary(&guesser, constants->count)))
         return NULL;
     for (size_t i = guesser.count; i-- > 0;)
         if (!apply(&guesser, i).bad)

@@ -15,5 +15,5 @@ typedef struct {
 typedef VECTOR(GuardSample) GuardSamples;
 
 // Returns "" if none is bad, and NULL if there is no such condition. With `is_general`, the condition allows the first
-// sample, and is not an equation that allows little else.
+// sample, and lets every constant take other values too.
 const char *guard_guess(Arena *arena, const DeclarationList *constants, const GuardSamples *samples, bool is_general);

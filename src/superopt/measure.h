@@ -1,0 +1,42 @@
+// What code costs: by counting, by LLVM's assembler, or by a scheduling model through llvm-mca.
+#pragma once
+
+#include "base/text.h"
+#include "validate/object.h"
+
+typedef enum {
+    MEASURE_INSTRUCTIONS, // A constant extender counts as one.
+    MEASURE_SIZE,
+    MEASURE_LATENCY,
+    MEASURE_THROUGHPUT,
+    MEASURE_COUNT,
+} Measure;
+
+extern const char *const MEASURE_NAMES[MEASURE_COUNT];
+
+typedef struct {
+    Measure measure;
+    const Target *target;
+    const char *cpu;
+    const char *mca;      // The program.
+    const char *courtesy; // An instruction that only tidies up for the caller, and is not counted. Or NULL.
+} Gauge;
+
+// The program with that name, or with NULL the llvm-mca of the LLVM in use. Returns NULL if there is none.
+const char *measure_find_mca(Arena *arena, const char *name);
+
+// A search adds whole numbers. This is how many of them make one instruction, byte or cycle.
+unsigned measure_scale(Measure measure);
+
+// Sets the scaled cost of each instruction, or 0 for one that has none. Returns what went wrong, or NULL.
+const char *measure_lines(Arena *arena, const Gauge *gauge, const StringList *lines, unsigned *costs);
+
+typedef struct {
+    StringList instructions; // Disassembled, without padding.
+    uint64_t size;           // With the constants that the code refers to.
+    uint64_t return_size;    // Of the last instruction.
+    double cost;
+    const char *problem; // Why it could not be measured, or NULL.
+} Measurement;
+
+Measurement measure_function(Arena *arena, const Gauge *gauge, const Object *object, const char *symbol);

@@ -1,0 +1,21 @@
+// Windows: parts of a function that compute one value from a few others, each of which a register holds.
+#pragma once
+
+#include "superopt/aim.h"
+#include "superopt/dataflow.h"
+
+#define RESULT_NAME "%r"
+
+typedef struct {
+    size_t root;
+    Indices interior; // In order, with the root last.
+    Indices inputs;   // In the order of their first use.
+    bool is_whole;    // It is all of a whole function.
+    StringList match; // Its instructions, with the names of a rule.
+} Window;
+
+typedef VECTOR(Window) WindowList;
+
+// The smallest come first.
+WindowList windows_create(Arena *arena, const Dataflow *flow, const Function *function, const Banks *banks);
+const char *window_input_name(size_t index);
