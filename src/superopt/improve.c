@@ -235,7 +235,7 @@ static bool run_round(Improver *improver, double slice, bool is_first) {
         if (improver->cover.catalogue)
             reconsider(improver);
     }
-    double share = MAX(slice * GROWTH, (seconds_used(improver) - start) / 4);
+    double share = MAX(slice * GROWTH * GROWTH, (seconds_used(improver) - start) / 4);
     for (int is_wide = 0; is_wide <= 1 && improver->whole; is_wide++)
         has_searched |= search_task(improver, improver->whole, is_wide, share);
     return has_searched;
