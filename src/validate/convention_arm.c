@@ -124,7 +124,9 @@ static void assign_block(Passer *passer, PartList *parts) {
     if (free == parts->count)
         return;
     passer_use_up(passer, "singles");
-    passer_use_stack(passer, 0, MIN(MAX(passer->slot_alignment, WORD), DOUBLEWORD));
+    // LLVM heeds `alignstack` only where there is no GNU or musl environment.
+    if (strstr(passer->function->triple, "-eabi"))
+        passer_use_stack(passer, 0, MIN(MAX(passer->slot_alignment, WORD), DOUBLEWORD));
     VECTOR_EACH (part, parts)
         assign_extension(passer, part);
 }
