@@ -1,5 +1,6 @@
 #include "validate/linker.h"
 
+#include "oracle/known_bugs.h"
 #include "term/walk.h"
 #include "validate/port.h"
 
@@ -200,6 +201,34 @@ static const char *emit(Linker *linker) {
     return text_string(&text);
 }
 
+// Why the oracle is useless for one of the function's instructions, or NULL.
+static const char *spoiling_bug(const Encoding *encoding, const BugList *bugs, const Oracle *oracle) {
+    VECTOR_EACH (step, &encoding->machine->host.trace) {
+        BugList covering = known_bugs_covering(encoding->terms->arena, bugs, oracle_name(oracle), step->text);
+        VECTOR_EACH (bug, &covering)
+            if (known_bug_spoils_results(*bug))
+                return (*bug)->reason;
+    }
+    return NULL;
+}
+
+static const Oracle *choose_oracle(const Encoding *encoding, const Target *target, const char **reason) {
+    Arena *arena = encoding->terms->arena;
+    BugList bugs = known_bugs_load(arena, &(Diagnostics){.arena = arena});
+    StringList avoided = {0};
+    for (const char *bug = NULL;;) {
+        const Oracle *oracle = oracle_choose(arena, target, encoding->flow.needed, &avoided, reason);
+        if (!oracle) {
+            *reason = bug ? bug : *reason;
+            return NULL;
+        }
+        bug = spoiling_bug(encoding, &bugs, oracle);
+        if (!bug)
+            return oracle;
+        VECTOR_PUSH(arena, &avoided, oracle_name(oracle));
+    }
+}
+
 Linked linker_link(Encoding *encoding, uint64_t alignment) {
     const Target *target = encoding->function->platform->target;
     Linker linker = {
@@ -211,7 +240,7 @@ Linked linker_link(Encoding *encoding, uint64_t alignment) {
         if (access->is_volatile)
             return (Linked){.failure = "a run cannot watch volatile accesses"};
     const char *reason = NULL;
-    linker.linked.oracle = oracle_choose(encoding->terms->arena, target->usual, encoding->flow.needed, NULL, &reason);
+    linker.linked.oracle = choose_oracle(encoding, target->usual, &reason);
     if (!linker.linked.oracle)
         return (Linked){.failure = reason};
     find_all_segments(&linker);
