@@ -140,7 +140,7 @@ static void advance(IrRun *run, Walk *walk, Term *index, uint64_t scale) {
     if (ir_has_flag(run, "nuw"))
         check_wrapping(terms, walk, index, scale, false);
     Term *next = term_add(terms, walk->address, step);
-    if (ir_has_flag(run, "inbounds")) {
+    if (ir_has_flag(run, "inbounds") && !run->null_is_valid) {
         Term *meets_null =
             term_or(terms, term_equal_number(terms, walk->address, 0), term_equal_number(terms, next, 0));
         walk->poison = term_or(terms, walk->poison, term_and(terms, meets_null, term_nonzero(terms, step)));

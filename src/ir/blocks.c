@@ -20,17 +20,6 @@ typedef struct {
     VECTOR(Rooted) rooted;
 } Runner;
 
-static IrValue choose_value(IrRun *run, Term *is_first, IrValue first, IrValue second) {
-    Terms *terms = run->terms;
-    if (!first.members)
-        return (IrValue){first.type, term_ite(terms, is_first, first.bits, second.bits),
-                         term_ite(terms, is_first, first.poison, second.poison), NULL};
-    IrValue value = {.type = first.type, .members = ARENA_ARRAY(terms->arena, IrValue, type_member_count(first.type))};
-    for (uint64_t i = 0; i < type_member_count(first.type); i++)
-        value.members[i] = choose_value(run, is_first, first.members[i], second.members[i]);
-    return value;
-}
-
 // The latest arrivals come from the innermost branches, so they are joined first.
 static IrArrival join(IrRun *run, const IrArrivalList *arrivals, size_t values) {
     if (!arrivals->count)
@@ -40,7 +29,7 @@ static IrArrival join(IrRun *run, const IrArrivalList *arrivals, size_t values) 
         Term *is_earlier = NULL;
         joined.reached = path_join(run->terms, arrivals->items[i].reached, joined.reached, &is_earlier);
         for (size_t j = 0; j < values; j++)
-            joined.values[j] = choose_value(run, is_earlier, arrivals->items[i].values[j], joined.values[j]);
+            joined.values[j] = ir_choose(run, is_earlier, arrivals->items[i].values[j], joined.values[j]);
     }
     return joined;
 }
@@ -93,8 +82,11 @@ static void check_access(Runner *runner, size_t index, size_t root) {
     const Region *region = access->region;
     check_global(runner, access, root);
     if (region) {
-        Term *offset = regions_distance(terms, run->host.memory.regions, access->address, region->base);
-        if (regions_find(terms, run->host.memory.regions, offset).region)
+        Regions *regions = run->host.memory.regions;
+        Term *offset = regions_distance(terms, regions, access->address, region->base);
+        // An object's address that is only the index of a getelementptr does not say which object is accessed.
+        bool is_index = root != NO_VARIABLE && !regions_find(terms, regions, run->values[root].bits).region;
+        if (is_index || regions_find(terms, regions, offset).region)
             host_refuse(&run->host, arena_format(terms->arena, "arithmetic on the address of %s", region->name));
         Term *is_allowed = access->is_store && region->is_read_only ? term_truth(terms, false)
                                                                     : region_holds(terms, region, offset, access->size);
@@ -189,6 +181,7 @@ static Runner create_runner(IrRun *run, const IrFunction *function, IrSpan span)
 
 IrOutcome ir_run_blocks(IrRun *run, const IrFunction *function, IrSpan span) {
     Runner runner = create_runner(run, function, span);
+    run->null_is_valid = ir_null_is_valid(function);
     run->host.memory.reached = term_truth(run->terms, true);
     for (size_t index = span.first; index < function->blocks.count; index++) {
         const IrBlock *block = &function->blocks.items[index];

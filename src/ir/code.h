@@ -56,6 +56,7 @@ typedef enum {
     IR_EXTRACTVALUE,
     IR_INSERTVALUE,
     IR_ALLOCA, // Only in a function.
+    IR_SELECT, // The same, and only of aggregates.
 } IrOpcode;
 
 typedef struct IrOperation IrOperation;

@@ -83,3 +83,8 @@ typedef struct {
     bool has_loop;
     bool has_alias_metadata;
 } IrFunction;
+
+// Whether an object may lie at address 0.
+static inline bool ir_null_is_valid(const IrFunction *function) {
+    return map_get_string(&function->attributes, "null_pointer_is_valid") != NULL;
+}

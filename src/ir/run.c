@@ -40,6 +40,11 @@ static IrValue insert_member(IrRun *run, IrValue value, IrValue member, const ui
     return value;
 }
 
+static IrValue select_aggregate(IrRun *run, const IrValue *operands) {
+    IrValue poison = ir_operand(run, &(IrOperand){.kind = IR_OPERAND_POISON, .type = operands[1].type});
+    return ir_choose(run, operands[0].poison, poison, ir_choose(run, operands[0].bits, operands[1], operands[2]));
+}
+
 static IrValue compute(IrRun *run, const IrInstruction *instruction, const IrValue *operands) {
     switch (instruction->opcode) {
     case IR_LOAD:
@@ -52,6 +57,8 @@ static IrValue compute(IrRun *run, const IrInstruction *instruction, const IrVal
     case IR_ALLOCA:
         return (IrValue){instruction->type, ir_allocate(run, instruction->size, instruction->alignment)->base,
                          term_truth(run->terms, false), NULL};
+    case IR_SELECT:
+        return select_aggregate(run, operands);
     case IR_FREEZE:
         return ir_freeze(run, operands[0]);
     case IR_EXTRACTVALUE:

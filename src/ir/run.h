@@ -23,6 +23,7 @@ typedef struct {
     const IrCode *code;
     Constants *constants;
     bool may_flush_denormals;
+    bool null_is_valid;
 
     IrValue *values; // By variable. The caller sets the inputs.
     bool *is_used;
@@ -52,6 +53,7 @@ const Region *ir_allocate(IrRun *run, uint64_t size, uint64_t alignment);
 // For use between the files of this folder.
 
 IrValue ir_freeze(IrRun *run, IrValue value);
+IrValue ir_choose(IrRun *run, Term *is_first, IrValue first, IrValue second);
 bool ir_has_flag(const IrRun *run, const char *flag);
 void ir_undefined_if(IrRun *run, Term *condition, const char *message);
 Term *ir_is_misaligned(Terms *terms, Term *address, uint64_t alignment);

@@ -72,6 +72,17 @@ IrValue ir_freeze(IrRun *run, IrValue value) {
     return replace_poison(run, choose_again(run, value, VARIABLE_CHOICE));
 }
 
+IrValue ir_choose(IrRun *run, Term *is_first, IrValue first, IrValue second) {
+    Terms *terms = run->terms;
+    if (!first.members)
+        return (IrValue){first.type, term_ite(terms, is_first, first.bits, second.bits),
+                         term_ite(terms, is_first, first.poison, second.poison), NULL};
+    IrValue value = aggregate(run, first.type);
+    for (uint64_t i = 0; i < type_member_count(first.type); i++)
+        value.members[i] = ir_choose(run, is_first, first.members[i], second.members[i]);
+    return value;
+}
+
 static Term *expression_bits(IrRun *run, const IrOperand *operand) {
     Terms *terms = run->terms;
     Shape shape = operand->type->shape;

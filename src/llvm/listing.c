@@ -16,8 +16,13 @@ static bool starts_with_word(const char *text, const char *word, size_t length) 
     return strncmp(text, word, length) == 0 && !text_word_length(text + length, ".$-");
 }
 
+// A block may be labelled `define` too.
+static bool starts_definition(const char *text) {
+    return starts_with_word(text, "define", strlen("define")) && text[strlen("define")] != ':';
+}
+
 static const char *next_definition(const char *line) {
-    while (*line && !starts_with_word(indented(line), "define", strlen("define")))
+    while (*line && !starts_definition(indented(line)))
         line = next_line(line);
     return indented(line);
 }

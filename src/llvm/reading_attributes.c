@@ -7,7 +7,9 @@
 static const char *const UNMODELLED_PARAMETERS[] = {"inalloca",  "preallocated", "nest",
                                                     "swiftself", "swifterror",   "swiftasync"};
 static const char *const UNMODELLED_FUNCTIONS[] = {"naked", "strictfp"};
-static const char *const KEPT_FUNCTIONS[] = {"noredzone", "optsize", "minsize"};
+static const char *const UNMODELLED_STRINGS[] = {"interrupt", "no_caller_saved_registers", "no_callee_saved_registers",
+                                                 "cmse_nonsecure_entry"};
+static const char *const KEPT_FUNCTIONS[] = {"noredzone", "null_pointer_is_valid", "optsize", "minsize"};
 static const char *const FAST_MATH_MODES[] = {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
                                               "no-signed-zeros-fp-math", "approx-func-fp-math"};
 static const char *const ALIAS_METADATA[] = {"tbaa", "alias.scope", "noalias", "invariant.load"};
@@ -47,8 +49,10 @@ static void read_range(Reading *reading, LLVMAttributeRef range, LLVMTypeRef typ
 }
 
 static IrPromises promises_of(Reading *reading, Holder holder, LLVMTypeRef type) {
-    IrPromises promises = {.noundef = attribute(holder, "noundef") || attribute(holder, "dereferenceable"),
-                           .nonnull = attribute(holder, "nonnull") || attribute(holder, "dereferenceable"),
+    bool is_object = attribute(holder, "dereferenceable");
+    IrPromises promises = {.noundef = attribute(holder, "noundef") || is_object,
+                           .nonnull =
+                               attribute(holder, "nonnull") || (is_object && !ir_null_is_valid(reading->function)),
                            .alignment = number(holder, "align"),
                            .nofpclass = (unsigned)number(holder, "nofpclass")};
     if (attribute(holder, "range"))
@@ -122,6 +126,9 @@ static void read_function_attributes(Reading *reading, LLVMValueRef value) {
             function->doubt = arena_format(reading->arena, "the attribute \"%s\" might allow it", FAST_MATH_MODES[i]);
     }
     refuse_any(reading, holder, UNMODELLED_FUNCTIONS, COUNT_OF(UNMODELLED_FUNCTIONS));
+    for (size_t i = 0; i < COUNT_OF(UNMODELLED_STRINGS); i++)
+        if (map_get_string(&function->attributes, UNMODELLED_STRINGS[i]))
+            reading_refuse(reading, "the attribute %s", UNMODELLED_STRINGS[i]);
 }
 
 static const char *convention_name(Arena *arena, unsigned convention) {

@@ -99,6 +99,25 @@ static void require_volatile(Claim *claim, const Access *access, Term *matched) 
         claim->obligations.items[i].is_doubtful = true;
 }
 
+// That a load cannot fault does not excuse it at the place of a volatile access, on a path without that access or
+// before a store. Such an access's address means something only on its own path, so only a plain overlap counts.
+static void forbid_stray_loads(Claim *claim, Access place) {
+    Terms *terms = claim->terms;
+    place.guard = term_truth(terms, true);
+    Term *is_read = term_truth(terms, false);
+    VECTOR_EACH (own, &claim->ir->memory.accesses)
+        if (!own->is_store)
+            is_read = term_or(terms, is_read, memory_overlaps(terms, own, &place));
+    const char *message = arena_format(terms->arena, "the code reads the place of `%s` when the IR does not",
+                                       claim->ir->trace.items[place.step].text);
+    VECTOR_EACH (access, &claim->machine->memory.accesses) {
+        Access load = *access;
+        load.guard = place.guard;
+        if (!load.is_store && term_is_ones(memory_overlaps(terms, &load, &place)))
+            claim_require(claim, claim->defined, term_implies(terms, access->guard, is_read), access->step, message);
+    }
+}
+
 void claim_require_accesses(Claim *claim) {
     AccessList permits = {0};
     VECTOR_EACH (access, &claim->allowances)
@@ -109,9 +128,12 @@ void claim_require_accesses(Claim *claim) {
         if (is_visible(access))
             require_permitted(claim, access, &permits);
     Term *const *matched = claim->machine->memory.matched.items;
-    VECTOR_EACH (access, &claim->ir->memory.accesses)
-        if (access->is_volatile)
-            require_volatile(claim, access, *matched++);
+    VECTOR_EACH (access, &claim->ir->memory.accesses) {
+        if (!access->is_volatile)
+            continue;
+        require_volatile(claim, access, *matched++);
+        forbid_stray_loads(claim, *access);
+    }
 }
 
 // One bit for each run of `size` bytes, or NULL unless the bytes of each run are plainly poison together.

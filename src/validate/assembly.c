@@ -37,6 +37,20 @@ static void keep_private_symbol(Text *aliases, const char *line) {
         text_format(aliases, ".set %s%.*s, %.*s\n", OBJECT_PRIVATE_PREFIX, length - 2, name + 2, length, name);
 }
 
+// Whether another statement may follow the line's first.
+static bool has_separator(const char *line, size_t length) {
+    bool is_quoted = false;
+    for (size_t i = 0; i < length; i++) {
+        if (is_quoted && line[i] == '\\')
+            i++;
+        else if (line[i] == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted && line[i] == ';')
+            return true;
+    }
+    return false;
+}
+
 // Leaves out the idle directives, and debugging information, which LLVM takes only from itself here. With
 // `labels_lines`, each instruction or packet gets a label that names its line.
 static const char *prepare(Arena *arena, const Target *target, const Source *assembly, bool labels_lines) {
@@ -51,12 +65,14 @@ static const char *prepare(Arena *arena, const Target *target, const Source *ass
         size_t length = strcspn(line, "\n");
         bool switches = is_among(line, ".section .pushsection .popsection .previous .text .data .bss");
         if (switches)
-            is_debugging = is_among(line, ".section") && text_starts_with(first_operand(line), ".debug_");
+            is_debugging = is_among(line, ".section") && text_starts_with(first_operand(line), ".debug_") &&
+                           !has_separator(line, length);
         if (labels_lines && !is_in_packet && !is_debugging && starts_instruction(line))
             text_format(&text, "%s%zu: ", LINE_LABEL, i + 1);
         if (target->packet_words)
             is_in_packet = (is_in_packet || memchr(line, '{', length)) && !memchr(line, '}', length);
-        if ((switches || !is_debugging) && !is_among(line, idle) && !is_among(line, ".loc .file"))
+        bool is_idle = (is_among(line, idle) || is_among(line, ".loc .file")) && !has_separator(line, length);
+        if ((switches || !is_debugging) && !is_idle)
             text_append_span(&text, line, length);
         text_append(&text, "\n");
         keep_private_symbol(&aliases, line);

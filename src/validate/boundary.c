@@ -93,7 +93,7 @@ static Term *buffer_bytes(const Region *region, Term *offset, unsigned size) {
 
 static void assume_object(Encoding *encoding, Term *address, uint64_t size, bool may_be_null) {
     Terms *terms = encoding->terms;
-    if (!may_be_null)
+    if (!may_be_null && !ir_null_is_valid(encoding->function->ir))
         VECTOR_PUSH(terms->arena, &encoding->facts, term_nonzero(terms, address));
     VECTOR_PUSH(terms->arena, &encoding->facts,
                 term_less(terms, address, term_number(terms, address->width, -(int64_t)size)));

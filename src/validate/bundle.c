@@ -70,6 +70,12 @@ static const char *instruction_name(Arena *arena, const Target *target, const ch
     return text_string(&name);
 }
 
+static void note_lack(const Bundles *bundles, const char *text, const char *features) {
+    if (!bundles->flow->defect)
+        bundles->flow->defect = arena_format(bundles->arena, "`%s` needs %s, which the function does not have",
+                                             as_shown(bundles, text), features);
+}
+
 static bool bind(Bundles *bundles, Bundle *bundle, const char *text) {
     Flow *flow = bundles->flow;
     MachineRun *run = flow->run;
@@ -87,9 +93,8 @@ static bool bind(Bundles *bundles, Bundle *bundle, const char *text) {
     }
     FeatureSet needed = operand_features(match.instruction);
     flow->needed = features_union(flow->needed, needed);
-    if (!flow->defect && !features_include(run->features, needed))
-        flow->defect = arena_format(arena, "`%s` needs %s, which the function does not have", as_shown(bundles, text),
-                                    target_missing_features(arena, run->set->target, run->features, needed));
+    if (!features_include(run->features, needed))
+        note_lack(bundles, text, target_missing_features(arena, run->set->target, run->features, needed));
     VECTOR_PUSH(arena, &bundle->instructions, (BoundInstruction){line, match.instruction});
     return true;
 }
@@ -115,6 +120,8 @@ const Bundle *bundle_at(Bundles *bundles, uint64_t offset) {
     VECTOR_EACH (text, &fetch.instructions)
         if (!bind(bundles, bundle, *text))
             return NULL;
+    if (fetch.lacking)
+        note_lack(bundles, fetch.instructions.items[0], fetch.lacking);
     VECTOR_PUSH(bundles->arena, &flow->fetched, offset);
     return bundle;
 }

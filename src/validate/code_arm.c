@@ -36,9 +36,20 @@ static void name_half(Fetch *fetch, const Relocation *relocation, unsigned low) 
         fetch_refuse_relocation(fetch, relocation);
 }
 
+static bool names_upper_register(Arena *arena, const char *text) {
+    StringList words = text_split(arena, text, " ,{");
+    VECTOR_EACH (word, &words)
+        if (**word == 'd' && strtoul(*word + 1, NULL, 10) >= 16)
+            return true;
+    return false;
+}
+
 static void fetch_instruction(Fetch *fetch) {
     fetch->size = decoder_read(fetch->arena, fetch->decoder, fetch->section->bytes + fetch->offset,
                                fetch->end - fetch->offset, 0, &fetch->instructions);
+    if (fetch->size && fetch->function->lacks_upper_registers &&
+        names_upper_register(fetch->arena, fetch->instructions.items[0]))
+        fetch->lacking = "d32";
     size_t count = 0;
     const Relocation *relocation =
         object_relocations(fetch->section, fetch->offset, fetch->offset + fetch->size, &count);

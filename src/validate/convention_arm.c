@@ -14,9 +14,10 @@ static bool names_hard_floats(const char *triple) {
 }
 
 static void complete(Function *function, const StringList *named_features, const char *float_abi) {
-    // LLVM has a name for each floating-point unit when it has only 16 registers, which nothing here tells apart.
+    // LLVM has a name for each floating-point unit when it has only 16 registers.
     static const char *const SMALL_UNITS[][2] = {
         {"+vfp3d16", "vfp3"}, {"+vfp4d16", "vfp4"}, {"+fp-armv8d16", "fp-armv8"}};
+    function->lacks_upper_registers = !function_has(function, "d32");
     for (size_t i = 0; i < COUNT_OF(SMALL_UNITS); i++)
         if (text_list_contains(named_features, SMALL_UNITS[i][0]))
             function_add_feature(function, SMALL_UNITS[i][1]);

@@ -186,7 +186,8 @@ static void follow(Walker *walker, const FlowState *from, const Bundle *bundle, 
     Term *target = regions_simplify(terms, regions, jump->target);
     Term *offset = regions_distance(terms, regions, target, walker->code->region.base);
     bool is_known = term_is_constant(offset);
-    const Symbol *named = bundle->symbol;
+    // A packet that returns may name a function for some other purpose.
+    const Symbol *named = target == walker->flow->return_address ? NULL : bundle->symbol;
     if (jump->is_call || (is_known ? !is_inside(walker, offset->words[0]) && offset->words[0] != walker->end
                                    : named && (!named->section || named->section->is_code))) {
         refuse_call(walker, bundle, offset);

@@ -14,7 +14,8 @@ typedef struct {
     const char *cpu; // LLVM's name.
     FeatureSet features;
     bool passes_floats_as_integers;
-    const char *doubt; // Why a mismatch in floating point might be allowed after all, or NULL.
+    bool lacks_upper_registers; // Which `features` cannot say, since its units imply them.
+    const char *doubt;          // Why a mismatch in floating point might be allowed after all, or NULL.
 } Function;
 
 typedef struct {

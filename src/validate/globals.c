@@ -76,9 +76,29 @@ static const Symbol *symbol_of(const Encoding *encoding, const IrGlobal *global)
 }
 
 typedef struct {
-    Table *table; // Or NULL.
+    Table *table;           // Or NULL.
+    const Section *section; // Or NULL.
     uint64_t offset;
 } Home;
+
+// The IR takes its addresses from the object, so a fault in the layout would only make the IR undefined, or wrong
+// alike.
+static void check_layout(Encoding *encoding, const IrGlobal *global, const Symbol *symbol) {
+    bool is_aligned = symbol->section->alignment >= global->alignment && symbol->offset % global->alignment == 0;
+    if (global->size && !is_aligned)
+        host_refuse(&encoding->ir->host, "a global that is less aligned than its definition");
+    if (symbol->size && symbol->size < global->size)
+        host_refuse(&encoding->ir->host, "a global that is smaller than its definition");
+}
+
+static void check_overlaps(Encoding *encoding, const Home *homes, size_t last) {
+    const IrGlobal *globals = encoding->function->ir->globals.items;
+    for (size_t i = 0; i < last && homes[last].section && globals[last].size; i++)
+        if (homes[i].section == homes[last].section && globals[i].size &&
+            (homes[i].offset - homes[last].offset < globals[last].size ||
+             homes[last].offset - homes[i].offset < globals[i].size))
+            host_refuse(&encoding->ir->host, "a global that shares its bytes with another");
+}
 
 static Term *place(Encoding *encoding, const IrGlobal *global, Map *tables, Home *home) {
     Terms *terms = encoding->terms;
@@ -89,16 +109,20 @@ static Term *place(Encoding *encoding, const IrGlobal *global, Map *tables, Home
         return home->table->region.base;
     }
     encoding->has_unplaced_global |= !symbol;
-    Segment *segment = symbol && symbol->section
-                           ? image_section(image, symbol->section)
-                           : image_outsider(image, global->symbol, global->size, global->alignment);
+    home->section = symbol ? symbol->section : NULL;
+    if (home->section)
+        check_layout(encoding, global, symbol);
+    const char *name =
+        *global->symbol ? global->symbol : arena_format(terms->arena, "unnamed global %zu", global->variable);
+    Segment *segment = home->section ? image_section(image, home->section)
+                                     : image_outsider(image, name, global->size, global->alignment);
     segment->is_named = true;
     home->offset = symbol ? symbol->offset : 0;
     Term *address = term_add_number(terms, segment->region.base, (int64_t)home->offset);
     if (segment->region.is_read_only && segment->region.size > LARGEST_SECTION)
         host_refuse(&encoding->ir->host, "a global in a section of more than 16 MiB");
-    else if (global->size &&
-             (!global->contents != !segment->region.is_read_only || home->offset + global->size > segment->region.size))
+    else if (global->size && (!global->contents != !segment->region.is_read_only ||
+                              global->size > segment->region.size - MIN(home->offset, segment->region.size)))
         host_refuse(&encoding->ir->host, "a global whose section does not suit its definition");
     else if (global->contents && global->size)
         home->table = table_for(encoding, tables, &segment->region);
@@ -121,6 +145,7 @@ void encoding_place_globals(Encoding *encoding) {
         const IrGlobal *global = &function->globals.items[i];
         const IrVariable *variable = &function->code.variables.items[global->variable];
         IrValue address = {variable->type, place(encoding, global, &tables, &homes[i]), term_truth(terms, false), NULL};
+        check_overlaps(encoding, homes, i);
         encoding->ir->values[global->variable] = address;
         ir_show(encoding->ir, variable->name, address, &encoding->claim.inputs);
     }

@@ -32,6 +32,7 @@ Image *image_create(Terms *terms, const Target *target, const Object *object, co
         if (kind && kind->traits & RELOCATION_NARROW)
             image->address_width = NARROW_WIDTH;
     }
+    image->room = bits_low_mask(image->address_width - 1);
     return image;
 }
 
@@ -56,6 +57,18 @@ Term *image_plain_offset(Image *image, Term *offset, Term *reached) {
     return plain;
 }
 
+// What follows a constant that the linker may move is not known.
+static Term *within_entry(const Segment *segment, Term *offset, Term *bytes) {
+    Terms *terms = segment->image->terms;
+    uint64_t entry = segment->section ? segment->section->entry_size : 0;
+    uint64_t left = entry && term_is_constant(offset) ? entry - offset->words[0] % entry : UINT64_MAX;
+    if (left >= bytes->width / 8)
+        return bytes;
+    unsigned known = (unsigned)left * 8;
+    return term_insert(terms, bytes, known,
+                       term_variable(terms, VARIABLE_INPUT, bytes->width - known, "what a linker puts next"));
+}
+
 static Term *read_constant(const Region *region, Term *offset, unsigned size) {
     const Segment *segment = region->context;
     Image *image = segment->image;
@@ -65,7 +78,7 @@ static Term *read_constant(const Region *region, Term *offset, unsigned size) {
         region->size, table_byte, segment);
     if (!bytes)
         host_refuse(image->host, "a lookup in so large a table");
-    return bytes ? bytes : term_number(image->terms, size * 8, 0);
+    return bytes ? within_entry(segment, offset, bytes) : term_number(image->terms, size * 8, 0);
 }
 
 static Segment *add_segment(Image *image, const char *name, uint64_t size, uint64_t alignment, bool is_constant) {
@@ -78,6 +91,11 @@ static Segment *add_segment(Image *image, const char *name, uint64_t size, uint6
                                     .context = segment},
                          .image = image,
                          .alignment = alignment};
+    // If the segments could not all be placed, the claim would hold for no inputs.
+    if (size > image->room || alignment > image->room - size)
+        host_refuse(image->host, "data that fills so much of the address space");
+    else
+        image->room -= size + alignment;
     region_anchor(terms, &segment->region, image->address_width, alignment, image->target->layout.pointer_width);
     if (is_constant)
         regions_add(terms, image->host->memory.regions, &segment->region);
@@ -97,6 +115,9 @@ Segment *image_section(Image *image, const Section *section) {
     Segment *segment = map_get(&image->sections, section);
     if (segment)
         return segment;
+    if (!section->is_loaded)
+        host_refuse(image->host,
+                    arena_format(image->terms->arena, "the section %s, which is not loaded,", section->name));
     segment = add_segment(image, section->name, section->size, section->alignment, is_constant_section(image, section));
     segment->section = section;
     map_put(image->terms->arena, &image->sections, section, segment);

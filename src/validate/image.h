@@ -39,6 +39,7 @@ struct Image {
     const Object *object;
     Host *host; // The machine, which gets the regions, and hears of what is not modelled.
     unsigned address_width;
+    uint64_t room; // For more segments.
 
     VECTOR(Segment *) segments;
     Map sections;

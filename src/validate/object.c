@@ -43,6 +43,9 @@ static bool read_sections(Parser *parser, const char *bytes, size_t size) {
                            .bytes = has_bytes ? (const uint8_t *)bytes + header.sh_offset : NULL,
                            .size = header.sh_size,
                            .alignment = MAX(header.sh_addralign & -header.sh_addralign, 1),
+                           .entry_size =
+                               (header.sh_flags & (SHF_MERGE | SHF_STRINGS)) == SHF_MERGE ? header.sh_entsize : 0,
+                           .is_loaded = header.sh_flags & SHF_ALLOC,
                            .is_writable = header.sh_flags & SHF_WRITE,
                            .is_code = has_bytes && header.sh_flags & SHF_EXECINSTR};
         VECTOR_PUSH(parser->arena, &parser->object->sections, section);

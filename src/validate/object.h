@@ -28,6 +28,8 @@ struct Section {
     const uint8_t *bytes; // NULL if they are all zero.
     uint64_t size;
     uint64_t alignment;
+    uint64_t entry_size; // Of the constants that a linker may merge and reorder, or 0.
+    bool is_loaded;
     bool is_writable;
     bool is_code;
     VECTOR(Relocation) relocations; // By offset.
