@@ -120,6 +120,11 @@ const Bundle *bundle_at(Bundles *bundles, uint64_t offset) {
     VECTOR_EACH (text, &fetch.instructions)
         if (!bind(bundles, bundle, *text))
             return NULL;
+    const Target *target = flow->run->set->target;
+    if (fetch.family && !target_has(target, operand_features(bundle->instructions.items[0].instruction), fetch.family))
+        host_refuse(&flow->run->host,
+                    arena_format(bundles->arena, "the %s encoding of %s", fetch.family,
+                                 instruction_name(bundles->arena, target, fetch.instructions.items[0])));
     if (fetch.lacking)
         note_lack(bundles, fetch.instructions.items[0], fetch.lacking);
     VECTOR_PUSH(bundles->arena, &flow->fetched, offset);

@@ -6,6 +6,9 @@
 
 enum {
     LONGEST_INSTRUCTION = 15,
+    REX = 0x40,
+    EVEX = 0x62,
+    OPERAND_SIZE = 0x66,
     MARK = 0x5a6b7c00, // Put in a relocated field, so that its number can be found in the text.
 };
 
@@ -16,6 +19,8 @@ static const RelocationKind RELOCATIONS[] = {
     {R_X86_64_PC32, 4, RELOCATION_RELATIVE},
     {R_X86_64_PLT32, 4, RELOCATION_RELATIVE},
     {R_X86_64_PC64, 8, RELOCATION_RELATIVE},
+    {R_X86_64_GOTPC32, 4, RELOCATION_RELATIVE},
+    {R_X86_64_GOTOFF64, 8, RELOCATION_FROM_TABLE},
     {R_X86_64_GOTPCREL, 4, RELOCATION_RELATIVE | RELOCATION_OF_ENTRY},
     {R_X86_64_GOTPCRELX, 4, RELOCATION_RELATIVE | RELOCATION_OF_ENTRY},
     {R_X86_64_REX_GOTPCRELX, 4, RELOCATION_RELATIVE | RELOCATION_OF_ENTRY},
@@ -44,12 +49,42 @@ static void name_relocations(Fetch *fetch, const Relocation *relocations, size_t
     }
 }
 
+// An EVEX encoding prints just like its VEX twin, whose features are not enough for it.
+static void check_evex(Fetch *fetch) {
+    const Function *function = fetch->function;
+    if (!function_has(function, "avx512f"))
+        fetch->lacking = "avx512f";
+    else if (!function_has(function, "avx512vl") || !function_has(function, "avx512bw") ||
+             !function_has(function, "avx512dq"))
+        fetch->family = "avx512f";
+}
+
+// The disassembler passes over some prefixes with which a processor faults, or cuts the target of a jump.
+static void check_prefixes(Fetch *fetch, const uint8_t *bytes) {
+    static const uint8_t ADDRESSING[] = {0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x67};
+    static const uint8_t VECTOR_ESCAPES[] = {EVEX, 0xc4, 0xc5, 0x8f};
+    bool is_resized = false;
+    for (const uint8_t *last = bytes + fetch->size - 1; bytes < last; bytes++) {
+        if (*bytes == OPERAND_SIZE || (*bytes & 0xf0) == REX)
+            is_resized = true;
+        else if (!memchr(ADDRESSING, *bytes, sizeof ADDRESSING))
+            break;
+    }
+    const char *text = fetch->instructions.items[0];
+    bool is_vector = memchr(VECTOR_ESCAPES, *bytes, sizeof VECTOR_ESCAPES) && !text_starts_with(text, "pop");
+    if (is_resized && (is_vector || (*text == 'j' && !strchr(text, '*'))))
+        fetch->unsupported = arena_format(fetch->arena, "a stray prefix on %.*s", (int)strcspn(text, " "), text);
+    if (*bytes == EVEX)
+        check_evex(fetch);
+}
+
 static void fetch_instruction(Fetch *fetch) {
     const uint8_t *bytes = fetch->section->bytes + fetch->offset;
     fetch->size = decoder_read(fetch->arena, fetch->decoder, bytes,
                                MIN(fetch->end - fetch->offset, LONGEST_INSTRUCTION), 0, &fetch->instructions);
     if (!fetch->size)
         return;
+    check_prefixes(fetch, bytes);
     size_t count = 0;
     const Relocation *relocations =
         object_relocations(fetch->section, fetch->offset, fetch->offset + fetch->size, &count);
@@ -64,7 +99,8 @@ static void fetch_instruction(Fetch *fetch) {
 // The field is whole bytes, which have been filled in like data.
 static bool patch_field(const Patch *patch) {
     unsigned type = patch->relocation->type;
-    return type == R_X86_64_64 || type == R_X86_64_PC64 || (int64_t)patch->value == (int32_t)patch->value;
+    return type == R_X86_64_64 || type == R_X86_64_PC64 || type == R_X86_64_GOTOFF64 ||
+           (int64_t)patch->value == (int32_t)patch->value;
 }
 
 const CodePort X86_CODE = {

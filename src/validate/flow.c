@@ -163,7 +163,8 @@ static void follow_table(Walker *walker, const FlowState *from, Term *offset, Te
         return;
     }
     offset = image_plain_offset(walker->flow->image, offset, reached);
-    if (!term_is_constant(offset))
+    // An entry that leads back would look like a loop, although it may belong to another table.
+    if (!term_is_constant(offset) || (is_inside(walker, offset->words[0]) && offset->words[0] <= from->offset))
         follow_computed(walker, from, offset, reached);
     else if (is_inside(walker, offset->words[0]))
         go_to(walker, from, offset->words[0], reached);
@@ -207,7 +208,8 @@ static void follow(Walker *walker, const FlowState *from, const Bundle *bundle, 
 static void check_constant_accesses(const Walker *walker, size_t first) {
     Terms *terms = walker->terms;
     const Memory *memory = &walker->host->memory;
-    for (const Access *access = memory->accesses.items + first; first < memory->accesses.count; first++, access++) {
+    for (size_t i = first; i < memory->accesses.count; i++) {
+        const Access *access = &memory->accesses.items[i];
         if (!access->region || !access->region->is_read_only)
             continue;
         Term *offset = regions_distance(terms, memory->regions, access->address, access->region->base);

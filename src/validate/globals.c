@@ -84,7 +84,8 @@ typedef struct {
 // The IR takes its addresses from the object, so a fault in the layout would only make the IR undefined, or wrong
 // alike.
 static void check_layout(Encoding *encoding, const IrGlobal *global, const Symbol *symbol) {
-    bool is_aligned = symbol->section->alignment >= global->alignment && symbol->offset % global->alignment == 0;
+    const Section *section = symbol->section;
+    bool is_aligned = !section || (section->alignment >= global->alignment && symbol->offset % global->alignment == 0);
     if (global->size && !is_aligned)
         host_refuse(&encoding->ir->host, "a global that is less aligned than its definition");
     if (symbol->size && symbol->size < global->size)
@@ -110,7 +111,7 @@ static Term *place(Encoding *encoding, const IrGlobal *global, Map *tables, Home
     }
     encoding->has_unplaced_global |= !symbol;
     home->section = symbol ? symbol->section : NULL;
-    if (home->section)
+    if (symbol)
         check_layout(encoding, global, symbol);
     const char *name =
         *global->symbol ? global->symbol : arena_format(terms->arena, "unnamed global %zu", global->variable);

@@ -59,7 +59,8 @@ struct Fetch {
     uint64_t size; // Stays 0 if the bytes are no instruction.
     StringList instructions;
     const char *unsupported;
-    const char *lacking; // A feature that the function needs for these registers, and does not have.
+    const char *lacking; // A feature that the function needs for this encoding, and does not have.
+    const char *family;  // A feature that the definition must require, or else it is one of another encoding.
 
     // The name of a constant that stands for bits `low` and up of what the linker will put there.
     const char *(*name)(Fetch *fetch, const Relocation *relocation, int64_t addend, unsigned low, unsigned width);
