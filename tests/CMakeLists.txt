@@ -27,8 +27,11 @@ foreach(suite IN LISTS suites)
   endif()
 endforeach()
 
+# Every build compiles the fuzzer, so that it does not rot, but only Clang can link it.
+add_library(fuzzer_entry OBJECT fuzz/fuzzer.c)
+target_link_libraries(fuzzer_entry PUBLIC test_support)
 if(ISEL_VERIFY_FUZZ)
-  add_executable(fuzzer fuzz/fuzzer.c unit/parsers.c unit/parsers_spec.c unit/parsers_tablegen.c)
-  target_link_libraries(fuzzer PRIVATE isel)
+  add_executable(fuzzer $<TARGET_OBJECTS:fuzzer_entry>)
+  target_link_libraries(fuzzer PRIVATE test_support)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer LINKER:--wrap=child_run)
 endif()

@@ -95,7 +95,9 @@ static void set_registers(Writer *writer) {
             const Term *contents = map_get(&scene->entry, cell) ? map_get(&scene->entry, cell) : cell->initial;
             RegisterRef place = {cell_class(target, *file, i), NULL, i};
             uint64_t usual = SCENE_STACK_PAGE + (target->convention.link.class ? 0 : (*file)->cell_width / 8);
-            if (contents && place.class)
+            if (!place.class)
+                continue;
+            if (contents)
                 set_register(writer, place, evaluator_value(scene->values, contents));
             else if (*file == stack.class->file && i == stack.number)
                 set_register(writer, place, (Bits){&usual, (*file)->cell_width});

@@ -26,7 +26,8 @@ function showSummary() {
   byId("about").textContent = `isel-verify ${tool.version} ${report.command}, with Z3 ${tool.z3} and LLVM ${tool.llvm}`
     + (shard ? `, shard ${shard.index} of ${shard.count}` : "");
   if (report.partial) addNotice("failed", data.partial);
-  if (errors.length) addNotice("failed", "Errors in the input", errors.map(each => `${placeOf(each)}: ${each.message}`));
+  if (errors.length)
+    addNotice("failed", "Errors in the input", errors.map(each => `${placeOf(each)}: ${each.message}`));
   if (!baseline) return;
   addNotice(baseline.new ? "failed" : "good", `Against the baseline: ${data.baseline}`, [
     ...baseline.fixed.map(each => `${each.name} is fixed. It was ${each.was}.`),
