@@ -2,6 +2,8 @@
 
 #include "validate/convention.h"
 
+#include <assert.h>
+
 #define NO_VALUE SIZE_MAX
 
 typedef struct {
@@ -38,6 +40,7 @@ static size_t add_cast(Builder *builder, size_t from, const char *opcode, const 
 }
 
 static void mark_output(Builder *builder, size_t index) {
+    assert(builder->flow.values.items);
     FlowValue *value = &builder->flow.values.items[index];
     if (value->text && !value->is_output)
         VECTOR_PUSH(builder->arena, &builder->flow.outputs, index);

@@ -317,7 +317,7 @@ static void consider_free_results(Pass *pass) {
         if (entry->primitive && !entry->primitive->view)
             continue;
         const uint64_t *columns[WIDEST_REGISTER / WORD_BITS];
-        for (unsigned word = 0; word < store->words[entry->bank]; word++)
+        for (unsigned word = 0; word < pass->settings.samples->expected.words; word++)
             columns[word] = store_word(store, ids->items[i], word);
         if (is_expected(pass, columns, 0, store->length))
             consider(pass, entry);

@@ -39,4 +39,4 @@ typedef struct {
     const char *problem; // Why it could not be measured, or NULL.
 } Measurement;
 
-Measurement measure_function(Arena *arena, const Gauge *gauge, const Object *object, const char *symbol);
+Measurement measure_function(Arena *arena, const Gauge *gauge, const Object *object, const char *name);

@@ -2,6 +2,8 @@
 
 #include "select/allocate.h"
 
+#include <assert.h>
+
 static Place place_of(const BoundList *virtuals, const Banks *banks, Reference reference) {
     const RegisterClass *class = banks->items[reference.bank].class;
     if (reference.virtual == NO_INDEX)
@@ -37,6 +39,7 @@ static void add_lines(Code *code, const Dataflow *flow, const Catalogue *catalog
         VECTOR_PUSH(arena, &names, arena_format(arena, "%%value%zu", names.count));
         VECTOR_PUSH(arena, &virtuals, (Bound){VECTOR_LAST(&names), code_register(code, banks->items[*bank].class)});
     }
+    assert(virtuals.items); // The result has one.
     take_arguments(code, flow, &composition->inputs, &virtuals);
     Spelling spelling = {catalogue, &composition->program, .names = names.items};
     VECTOR_EACH (line, &listing->lines) {
