@@ -107,13 +107,6 @@ static Word product(const Blaster *blaster, const Term *term) {
     return has_constant ? word_scale(blaster->circuit, word, term_bits(term->operands[0])) : word;
 }
 
-// The variable that the term is at a fixed distance from, or NULL.
-static const Term *base_of(const Term *term) {
-    if (term->op == TERM_ADD && term->count == 2 && term_is_constant(term->operands[0]))
-        term = term->operands[1];
-    return term->op == TERM_VARIABLE ? term : NULL;
-}
-
 static Word offset_of(const Blaster *blaster, const Term *term) {
     return term->op == TERM_ADD ? operand(blaster, term, 0) : word_fill(blaster->circuit, WIRE_FALSE, term->width);
 }
@@ -121,11 +114,11 @@ static Word offset_of(const Blaster *blaster, const Term *term) {
 // p + j == q + k is p - q == k - j, so that all the ways in which two accesses may overlap share one subtraction.
 static Wire equation(const Blaster *blaster, const Term *a, const Term *b) {
     Circuit *circuit = blaster->circuit;
-    if (!base_of(a) || !base_of(b) || a->op == b->op)
+    if (!term_base(a) || !term_base(b) || a->op == b->op)
         return word_equal(circuit, blast_word(blaster, a), blast_word(blaster, b));
-    if (base_of(a)->id > base_of(b)->id)
+    if (term_base(a)->id > term_base(b)->id)
         return equation(blaster, b, a);
-    Word distance = word_subtract(circuit, blast_word(blaster, base_of(a)), blast_word(blaster, base_of(b)));
+    Word distance = word_subtract(circuit, blast_word(blaster, term_base(a)), blast_word(blaster, term_base(b)));
     return word_equal(circuit, distance, word_subtract(circuit, offset_of(blaster, b), offset_of(blaster, a)));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 
+#include <assert.h>
 #include <limits.h>
 
 enum {
@@ -149,6 +150,7 @@ static GateList order_inputs(Arena *arena, const Cone *cone) {
 static void follow_path(const Diagram *diagram, Wire edge, const GateList *order, uint64_t *values) {
     while (edge != WIRE_TRUE) {
         unsigned level = level_of(diagram, edge);
+        assert(order->items && level < order->count);
         bool value = cofactor(diagram, edge, level, false) == WIRE_FALSE;
         values[order->items[level]] = -(uint64_t)value;
         edge = cofactor(diagram, edge, level, value);

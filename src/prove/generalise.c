@@ -53,10 +53,7 @@ static Term *canonical_leaf(Terms *terms, Map *names, const Term *leaf, const Us
 static bool is_renamed(const Term *term) {
     if (term->op != TERM_APPLY)
         return term->op == TERM_VARIABLE;
-    const Term *address = term->operands[0];
-    if (address->op == TERM_ADD && address->count == 2 && term_is_constant(address->operands[0]))
-        address = address->operands[1];
-    return term->count == 1 && address->op == TERM_VARIABLE;
+    return term->count == 1 && term_base(term->operands[0]);
 }
 
 static Term *rename_leaves(Terms *terms, Map *names, Term *formula) {

@@ -65,9 +65,11 @@ static PolynomialList collapses(Ring *ring) {
 }
 
 static bool has_only_unknowns(const System *system, const Polynomial *polynomial) {
-    VECTOR_EACH (monomial, &polynomial->monomials)
-        if (monomial->atom->id && !system->columns[monomial->atom->id])
+    for (size_t i = 0; i < polynomial->monomials.count; i++) {
+        unsigned id = polynomial->monomials.items[i].atom->id;
+        if (id && !system->columns[id])
             return false;
+    }
     return true;
 }
 

@@ -13,9 +13,8 @@ typedef struct {
 } Fact;
 
 static bool is_offset_from_older(const Term *value, const Term *variable) {
-    if (value->op == TERM_ADD && value->count == 2 && term_is_constant(value->operands[0]))
-        value = value->operands[1];
-    return variable->op == TERM_VARIABLE && value->op == TERM_VARIABLE && value->id < variable->id;
+    const Term *base = term_base(value);
+    return variable->op == TERM_VARIABLE && base && base->id < variable->id;
 }
 
 // That the high bits of a variable are a constant is said of the whole variable, so that operations on it narrow.
@@ -42,6 +41,24 @@ static Fact fact_of(Terms *terms, Term *conjunct) {
     return (Fact){conjunct, term_truth(terms, true)};
 }
 
+// Whether the term equates two variables at a distance that their alignments rule out. `alignments` maps a variable to
+// low bits of it that are zero.
+static bool is_misaligned(const Map *alignments, const Term *term) {
+    if (term->op != TERM_EQ || !alignments->count)
+        return false;
+    unsigned zeros = WORD_BITS;
+    uint64_t offsets[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const Term *address = term->operands[i];
+        const Term *low = term_base(address) ? map_get(alignments, term_base(address)) : NULL;
+        if (!low)
+            return false;
+        zeros = MIN(zeros, low->width);
+        offsets[i] = address->op == TERM_ADD ? address->operands[0]->words[0] : 0;
+    }
+    return (offsets[0] ^ offsets[1]) & bits_low_mask(zeros);
+}
+
 // A fact is used only strictly inside the subjects of others, and never on their values. Every fact is stated again,
 // so by induction from the oldest subject, the new facts hold just when the old ones do.
 static Term *propagate_once(Terms *terms, Term *formula) {
@@ -51,15 +68,18 @@ static Term *propagate_once(Terms *terms, Term *formula) {
         return formula;
     Arena *scratch = arena_create();
     Map values = {0};
+    Map alignments = {0};
     VECTOR_EACH (conjunct, &conjuncts) {
         Fact fact = fact_of(terms, *conjunct);
         map_put(scratch, &values, fact.subject, fact.value);
+        if (fact.subject->op == TERM_EXTRACT && fact.subject->parameter == 0 && term_is_zero(fact.value))
+            map_put(scratch, &alignments, fact.subject->operands[0], fact.subject);
     }
     TermList order = term_collect(terms, conjuncts.items, conjuncts.count);
     Map images = {0};
     Map rebuilt = {0};
     VECTOR_EACH (each, &order) {
-        Term *term = term_rebuild(terms, *each, &images);
+        Term *term = is_misaligned(&alignments, *each) ? term_truth(terms, false) : term_rebuild(terms, *each, &images);
         Term *value = map_get(&values, *each);
         if (term != *each)
             map_put(scratch, &rebuilt, *each, term);

@@ -216,6 +216,12 @@ bool term_is_ones(const Term *term) {
     return term_is_constant(term) && bits_count_ones(term_bits(term)) == term->width;
 }
 
+const Term *term_base(const Term *term) {
+    if (term->op == TERM_ADD && term->count == 2 && term_is_constant(term->operands[0]))
+        term = term->operands[1];
+    return term->op == TERM_VARIABLE ? term : NULL;
+}
+
 unsigned term_unsigned_width(const Term *term) {
     const Term *top = term->op == TERM_CONCAT ? term->operands[term->count - 1] : term;
     unsigned zeros = term_is_constant(top) ? bits_leading_zeros(term_bits(top)) : 0;

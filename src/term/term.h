@@ -180,6 +180,9 @@ static inline bool term_has_choices(const Term *term) {
 bool term_is_zero(const Term *term);
 bool term_is_ones(const Term *term);
 
+// The variable that the term is, or is a constant away from. Otherwise NULL.
+const Term *term_base(const Term *term);
+
 // The fewest low bits from which zero or sign extension visibly restores the term: at least one.
 unsigned term_unsigned_width(const Term *term);
 unsigned term_signed_width(Terms *terms, Term *term);

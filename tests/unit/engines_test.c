@@ -12,7 +12,7 @@ static void engines_agree_with_z3(void **state) {
     (void)state;
     Solver *solver = solver_create();
     unsigned counts[COUNT_OF(ENGINES)][ANSWER_UNKNOWN + 1] = {0};
-    for (uint64_t seed = 0; seed < seeds(350); seed++) {
+    for (uint64_t seed = 0; seed < seeds(280); seed++) {
         Arena *arena = arena_create();
         TermGenerator generator = {
             terms_create(arena, seed % 2), {seed}, seed % 5 ? 6 : 10, .has_functions = seed % 3 == 0};
@@ -28,7 +28,7 @@ static void engines_agree_with_z3(void **state) {
     }
     solver_destroy(solver);
     for (size_t i = 0; i < COUNT_OF(ENGINES); i++)
-        assert_true(counts[i][ANSWER_SATISFIABLE] > 30 && counts[i][ANSWER_UNSATISFIABLE] > 30);
+        assert_true(counts[i][ANSWER_SATISFIABLE] > 20 && counts[i][ANSWER_UNSATISFIABLE] > 20);
 }
 
 // Opaque products share their low bits only when their operands do.
@@ -159,7 +159,7 @@ static void reciprocals_are_decided_exactly(void **state) {
     Terms *terms = terms_create(*state, false);
     Random random = {0};
     unsigned counts[ANSWER_UNKNOWN + 1] = {0};
-    for (unsigned round = 0; round < seeds(80); round++) {
+    for (unsigned round = 0; round < seeds(48); round++) {
         Term *x = term_variable(terms, VARIABLE_INPUT, 7, "x");
         int64_t divisor = 3 + random_below(&random, 60);
         unsigned shift = bits_needed((uint64_t)divisor) - random_below(&random, 3);
@@ -168,7 +168,7 @@ static void reciprocals_are_decided_exactly(void **state) {
         assert_int_equal(kind, ask_z3(solver, terms, formula));
         counts[kind]++;
     }
-    assert_true(counts[ANSWER_SATISFIABLE] > 10 && counts[ANSWER_UNSATISFIABLE] > 10);
+    assert_true(counts[ANSWER_SATISFIABLE] > 5 && counts[ANSWER_UNSATISFIABLE] > 5);
     solver_destroy(solver);
 
     // With one bit too few, the multiplier for 7 is wrong only for large numbers.

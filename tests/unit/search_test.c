@@ -40,6 +40,22 @@ static void propagation_keeps_the_value(void **state) {
     assert_true(changed > 30);
 }
 
+static void aligned_pointers_meet_only_at_aligned_distances(void **state) {
+    Solver *solver = solver_create();
+    Terms *terms = terms_create(*state, false);
+    Term *p = term_variable(terms, VARIABLE_INPUT, 8, "p");
+    Term *q = term_variable(terms, VARIABLE_INPUT, 8, "q");
+    Term *aligned = term_and(terms, term_equal_number(terms, term_extract(terms, p, 0, 2), 0),
+                             term_equal_number(terms, term_extract(terms, q, 0, 3), 0));
+    for (int64_t distance = -8; distance <= 8; distance++) {
+        Term *formula = term_and(terms, aligned, term_equal(terms, p, term_add_number(terms, q, distance)));
+        Term *after = propagate_facts(terms, formula);
+        assert_equivalent(solver, terms, formula, after);
+        assert_int_equal(term_is_zero(after), distance % 4 != 0);
+    }
+    solver_destroy(solver);
+}
+
 // Sampling cannot tell the twin from the original. For half of the seeds it differs on one value of the key.
 static void a_sweep_merges_only_true_twins(void **state) {
     (void)state;
@@ -177,8 +193,10 @@ static void both_branches_are_searched(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(propagation_keeps_the_value),    TEST(a_sweep_merges_only_true_twins),  TEST(axioms_always_hold),
-        TEST(only_equal_extrema_are_equated), TEST(the_whole_search_agrees_with_z3), TEST(both_branches_are_searched),
+        TEST(propagation_keeps_the_value),    TEST(aligned_pointers_meet_only_at_aligned_distances),
+        TEST(a_sweep_merges_only_true_twins), TEST(axioms_always_hold),
+        TEST(only_equal_extrema_are_equated), TEST(the_whole_search_agrees_with_z3),
+        TEST(both_branches_are_searched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
