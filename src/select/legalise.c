@@ -262,6 +262,10 @@ Node *legalise_by_lanes(Graph *graph, Node *node) {
 void legalise_lookalikes(Graph *graph, Node *node, NodeList *results) {
     bool is_store = node_is(node, OP_STORE);
     Shape shape = is_store ? node->operands[0]->shape : node->shape;
+    if (is_store && !shape.is_vector && shape.kind == LANE_FLOAT)
+        legalise_add(
+            graph, results,
+            pieces_store(graph, node, graph_bitcast(graph, node->operands[0], shape_integer(shape.lane_width)), 0));
     if (!shape.is_vector)
         return;
     for (unsigned i = 0; shape.lane_width >= 8 && i < 6; i++) {

@@ -13,6 +13,9 @@ bool legalise_is_projection(const Node *node);
 // For a node that takes a part of its operand: that part of each way to compute the operand.
 void legalise_projections(Graph *graph, Node *node, NodeList *results);
 
+// In gather.c: the shuffle or the load that builds the same vector as the function's own row of insertions.
+void legalise_gathered(Graph *graph, Node *node, NodeList *results);
+
 // In shuffles.c.
 void legalise_shuffle(Graph *graph, Node *node, NodeList *results);
 // One shuffle in place of one whose sources are shuffles of the function's own, or NULL.

@@ -271,13 +271,12 @@ static void pursue(Matcher *matcher, const Goal *goal) {
         return;
     }
     const Pattern *pattern = goal->pattern;
-    // The type of a lane's number does not matter.
-    if (pattern->constant && (shape_same(pattern->shape, goal->node->shape) ||
-                              (goal->node->shape.lane_width == 32 && pattern->shape.lane_width == 64 &&
-                               !pattern->shape.is_vector && goal->node != matcher->root)))
-        pursue_with(matcher, (Equation){pattern, goal->node, NULL}, goal->rest);
-    if (pattern->constant || !shape_same(pattern->shape, goal->node->shape))
+    if (!shape_same(pattern->shape, goal->node->shape))
         return;
+    if (pattern->constant) {
+        pursue_with(matcher, (Equation){pattern, goal->node, NULL}, goal->rest);
+        return;
+    }
     Node *unnamed = NULL;
     Node **bound = pattern->variable == NO_VARIABLE ? &unnamed : &matcher->nodes[pattern->variable];
     if (*bound) {

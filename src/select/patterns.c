@@ -111,6 +111,13 @@ static Pattern *of_instruction(const Builder *builder, const IrInstruction *inst
         if (!VECTOR_LAST(&pattern->operands) || operand->promises.ranges.count)
             return NULL;
     }
+    // In a graph, the number of a lane is always an i32.
+    if ((pattern->op->kind == OP_EXTRACT || pattern->op->kind == OP_INSERT) &&
+        VECTOR_LAST(&pattern->operands)->constant) {
+        Pattern *lane = arena_copy(builder->arena, VECTOR_LAST(&pattern->operands), sizeof *lane);
+        lane->shape = shape_integer(32);
+        VECTOR_LAST(&pattern->operands) = lane;
+    }
     return instruction->promises.ranges.count ? NULL : pattern;
 }
 

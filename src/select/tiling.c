@@ -241,6 +241,17 @@ static bool has_short_rule(const Node *node) {
     return false;
 }
 
+static bool is_logic(const Node *node) {
+    return node_is(node, OP_AND) || node_is(node, OP_OR) || node_is(node, OP_XOR);
+}
+
+// One instruction cannot be bettered, unless a rule for other lanes also covers the logic below it.
+static bool is_done(const Node *node) {
+    bool is_nest = is_logic(node) && (is_logic(node->operands[0]) || is_logic(node->operands[1]));
+    bool stores_constant = node_is(node, OP_STORE) && node->operands[0]->lanes;
+    return !is_nest && !stores_constant && has_short_rule(node) && overhead(node) <= 1;
+}
+
 static bool is_rewritten(const Node *node) {
     return node->solution && node->solution->slots.count &&
            node->solution->slots.items[0]->choices[0].kind == CHOICE_SAME;
@@ -264,6 +275,9 @@ static bool is_worth_projecting(Tiling *tiling, Node *node) {
         return (!has_short_rule(node) || is_rewritten(whole)) &&
                (node_is(node, OP_SEXT) || (node_is(node, OP_BITCAST) && node_is(whole, OP_LOAD)));
     ChoiceKind kind = whole->solution->slots.items[0]->choices[0].kind;
+    if (node_is(whole, OP_LOAD) && kind == CHOICE_RULE && node_is(node, OP_EXTRACT) && node->solution->slots.count &&
+        node->solution->slots.items[0]->choices[0].kind == CHOICE_VIEW)
+        return false;
     bool is_widening = node->shape.lanes > whole->shape.lanes && whole->shape.lane_width > 1;
     return !is_widening && (kind == CHOICE_SAME || kind == CHOICE_JOIN || (node->uses && whole->uses == 1) ||
                             !node->solution->slots.count);
@@ -317,9 +331,9 @@ static void search(Tiling *tiling, Node *node) {
     offer_equal(tiling, node, coarser);
     bool is_settled = coarser && coarser->solution && coarser->solution->slots.count;
     NodeList lookalikes = {0};
-    if (!is_settled && !(has_short_rule(node) && overhead(node) <= 1))
+    if (!is_settled && !is_done(node))
         legalise_lookalikes(graph, node, &lookalikes);
-    for (size_t i = 0; i < lookalikes.count && !(has_short_rule(node) && overhead(node) <= 1); i++)
+    for (size_t i = 0; i < lookalikes.count && !is_done(node); i++)
         offer_rules(tiling, node, lookalikes.items[i], true);
     if (is_shallow || !tiling->rewrites_left) {
         tiling->cut_short++;
@@ -329,6 +343,7 @@ static void search(Tiling *tiling, Node *node) {
     NodeList equals = {0};
     if (node_is(node, OP_SHUFFLE))
         legalise_add(graph, &equals, legalise_merged(graph, node));
+    legalise_gathered(graph, node, &equals);
     if (node->count && is_worth_projecting(tiling, node))
         legalise_projections(graph, node, &equals);
     offer_equals(tiling, node, &equals);

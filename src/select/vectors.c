@@ -142,12 +142,26 @@ static Node *slice_of_shuffle(Graph *graph, Node *outer) {
     return node_is_slice(direct, &first) ? graph_slice(graph, direct->operands[0], first, direct->shape.lanes) : NULL;
 }
 
+// A part of a vector that is built lane by lane is built by itself.
+static Node *slice_of_row(Graph *graph, Node *vector, unsigned first, unsigned count) {
+    unsigned lane = 0;
+    if (vector->lanes)
+        return graph_slice(graph, vector, first, count);
+    Node *rest = node_is(vector, OP_INSERT) && node_lane(vector, &lane)
+                     ? slice_of_row(graph, vector->operands[0], first, count)
+                     : NULL;
+    return rest && lane >= first && lane < first + count ? graph_insert(graph, rest, vector->operands[1], lane - first)
+                                                         : rest;
+}
+
 Node *graph_shuffle(Graph *graph, Node *a, Node *b, const int *mask, unsigned count) {
     Node *node = graph_plain_shuffle(graph, a, b, mask, count);
     if (node == a || node == b || node->lanes)
         return node;
     unsigned first = 0;
     Node *simpler = count > 1 && !node_is_slice(node, &first) ? as_splat(graph, node) : slice_of_shuffle(graph, node);
+    if (!simpler && node_is_slice(node, &first) && count < a->shape.lanes)
+        simpler = slice_of_row(graph, node->operands[0], first, count);
     return simpler ? simpler : node;
 }
 
@@ -215,9 +229,17 @@ static Node *fold_extract(Graph *graph, Node *vector, unsigned lane) {
     return scalar;
 }
 
-static Node *fold_insert(Graph *graph, Node *vector, const Node *scalar, unsigned lane) {
+static Node *fold_insert(Graph *graph, Node *vector, Node *scalar, unsigned lane) {
     if (lane >= vector->shape.lanes || node_is_undefined(scalar))
         return vector;
+    // A constant sinks through the other insertions, into the vector that they start from.
+    unsigned other = 0;
+    if (scalar->lanes && node_is(vector, OP_INSERT) && node_lane(vector, &other)) {
+        Node *below = graph_insert(graph, vector->operands[0], scalar, lane);
+        if (other == lane)
+            return below;
+        return vector->operands[1]->lanes ? NULL : graph_insert(graph, below, vector->operands[1], other);
+    }
     if (!vector->lanes || !scalar->lanes)
         return NULL;
     Number *lanes = arena_copy(graph->arena, vector->lanes, vector->shape.lanes * sizeof(Number));

@@ -63,6 +63,11 @@ define i32 @look_up(i32 %i) {
   ret i32 %r
 }
 
+define void @clear(ptr %p) {
+  store float 0.0, ptr %p
+  ret void
+}
+
 define { i32, i1 } @checked(i32 %a, i32 %b) {
   %r = call { i32, i1 } @llvm.sadd.with.overflow.i32(i32 %a, i32 %b)
   ret { i32, i1 } %r
