@@ -21,13 +21,15 @@
   <spill class="gpr" code="str %r, [%stack, #${offset}]"/>
   <spill class="gpr_pair" code="str %r:lo, [%stack, #${offset}]; str %r:hi, [%stack, #${offset + 4}]"/>
   <spill class="spr dpr" code="vstr %r, [%stack, #${offset}]"/>
-  <spill class="spr dpr" temps="gpr" code="add %t0, %stack, #${offset &amp; ~1023}; vstr %r, [%t0, #${offset &amp; 1023}]"/>
+  <spill class="spr dpr" temps="gpr"
+         code="add %t0, %stack, #${offset &amp; ~1023}; vstr %r, [%t0, #${offset &amp; 1023}]"/>
   <spill class="qpr" temps="gpr" code="add %t0, %stack, #${offset}; vst1.64 {%r}, [%t0]"/>
   <spill class="qpr" temps="gpr" code="movw %t0, #${offset}; add %t0, %stack, %t0; vst1.64 {%r}, [%t0]"/>
   <reload class="gpr" code="ldr %r, [%stack, #${offset}]"/>
   <reload class="gpr_pair" code="ldr %r:lo, [%stack, #${offset}]; ldr %r:hi, [%stack, #${offset + 4}]"/>
   <reload class="spr dpr" code="vldr %r, [%stack, #${offset}]"/>
-  <reload class="spr dpr" temps="gpr" code="add %t0, %stack, #${offset &amp; ~1023}; vldr %r, [%t0, #${offset &amp; 1023}]"/>
+  <reload class="spr dpr" temps="gpr"
+          code="add %t0, %stack, #${offset &amp; ~1023}; vldr %r, [%t0, #${offset &amp; 1023}]"/>
   <reload class="qpr" temps="gpr" code="add %t0, %stack, #${offset}; vld1.64 {%r}, [%t0]"/>
   <reload class="qpr" temps="gpr" code="movw %t0, #${offset}; add %t0, %stack, %t0; vld1.64 {%r}, [%t0]"/>
 

@@ -4,7 +4,7 @@
   <copy class="gpr gpr_pair" code="%to = %from"/>
   <copy class="pred" code="%to = or(%from,%from)"/>
   <copy class="hvx64 hvx128" code="%to = %from"/>
-  <copy class="hvx64_pair hvx128_pair" code="%to = vcombine(%from:hi,%from:lo)"/>
+  <copy class="hvx64_pair hvx128_pair" code="%to:lo = %from:lo; %to:hi = %from:hi"/>
   <copy class="hvx64_pred hvx128_pred" code="%to = or(%from,%from)"/>
 
   <!-- The stack is not aligned for vectors. -->

@@ -98,7 +98,7 @@ static Node *put_bits(Graph *graph, Node *whole, Node *bits, unsigned low) {
     Node *halves[] = {graph_field(graph, whole, 0, half), graph_field(graph, whole, half, half)};
     if (node_is_undefined(whole))
         halves[0] = halves[1] = graph_undefined(graph, shape_integer(half));
-    halves[low >= half] = put_bits(graph, halves[low >= half], bits, low % half);
+    halves[low >= half] = put_bits(graph, halves[low >= half], bits, low >= half ? low - half : low);
     return graph_resize(graph, OP_ANYEXT, graph_binary(graph, OP_PAIR, halves[0], halves[1]), width);
 }
 
@@ -108,7 +108,7 @@ static Node *put_lanes(Graph *graph, Node *whole, Node *lanes, unsigned first) {
     if (!first && lanes->shape.lanes > half)
         return graph_slice(graph, lanes, 0, count);
     Node *halves[] = {graph_slice(graph, whole, 0, half), graph_slice(graph, whole, half, half)};
-    halves[first >= half] = put_lanes(graph, halves[first >= half], lanes, first % half);
+    halves[first >= half] = put_lanes(graph, halves[first >= half], lanes, first >= half ? first - half : first);
     return graph_slice(graph, graph_concat(graph, halves[0], halves[1]), 0, count);
 }
 

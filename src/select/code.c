@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <assert.h>
+
 Code *code_create(Arena *arena, Machine *machine, const char *name) {
     Code *code = ARENA_NEW(arena, Code);
     *code = (Code){.arena = arena, .machine = machine, .name = name};
@@ -63,6 +65,7 @@ static const Effects *analyse(Code *code, const char *text, const BoundList *ope
 static Place place_of(const BoundList *operands, Mention mention) {
     if (mention.operand == PHYSICAL_OPERAND)
         return (Place){mention.class, PHYSICAL, mention.cell};
+    assert(mention.operand < operands->count);
     Place whole = operands->items[mention.operand].place;
     return (Place){mention.class, whole.virtual, whole.cell + mention.cell};
 }

@@ -1,4 +1,4 @@
-// Finds the shuffle or the load that a row of insertelement amounts to.
+// Finds the shuffle, the splat or the load that a row of insertelement amounts to.
 #include "select/legalise.h"
 #include "select/pieces.h"
 
@@ -68,10 +68,19 @@ static Node *as_load(const Row *row) {
     return graph_shuffle(graph, loaded, row->base, mask, row->shape.lanes);
 }
 
+static Node *as_splat(const Row *row) {
+    Node *scalar = row->lanes[row->shape.lanes - 1];
+    for (unsigned i = 0; i < row->shape.lanes; i++)
+        if (!scalar || (row->lanes[i] ? row->lanes[i] != scalar : !node_is_undefined(row->base)))
+            return NULL;
+    return row->shape.lanes > 1 ? graph_splat(row->graph, scalar, row->shape.lanes) : NULL;
+}
+
 void legalise_gathered(Graph *graph, Node *node, NodeList *results) {
     if (!node_is(node, OP_INSERT) || !node->uses)
         return;
     Row row = read_row(graph, node);
     legalise_add(graph, results, as_shuffle(&row));
     legalise_add(graph, results, as_load(&row));
+    legalise_add(graph, results, as_splat(&row));
 }

@@ -118,8 +118,9 @@ static bool is_same(const Node *a, const Node *b) {
     for (unsigned i = 0; i < a->count; i++)
         if (a->operands[i] != b->operands[i])
             return false;
-    return !a->lanes || (memcmp(a->lanes, b->lanes, a->shape.lanes * sizeof(Number)) == 0 &&
-                         memcmp(a->undefined, b->undefined, a->shape.lanes) == 0);
+    return !a->lanes || !b->lanes ||
+           (memcmp(a->lanes, b->lanes, a->shape.lanes * sizeof(Number)) == 0 &&
+            memcmp(a->undefined, b->undefined, a->shape.lanes) == 0);
 }
 
 static void grow(Graph *graph) {

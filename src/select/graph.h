@@ -176,7 +176,7 @@ static inline bool node_is(const Node *node, OpKind kind) {
 Node *graph_bitcast(Graph *graph, Node *a, Shape shape);
 Node *graph_shuffle(Graph *graph, Node *a, Node *b, const int *mask, unsigned count);
 // Without looking into the sources.
-Node *graph_plain_shuffle(Graph *graph, Node *a, Node *b, const int *mask, unsigned count);
+Node *graph_plain_shuffle(Graph *graph, Node *a, Node *b, const int *given, unsigned count);
 // The lanes beyond the vector's end are undefined.
 Node *graph_slice(Graph *graph, Node *a, unsigned first, unsigned count);
 Node *graph_concat(Graph *graph, Node *low, Node *high);

@@ -123,6 +123,8 @@ static void enter(Blocks *blocks, uint64_t frame_size) {
 
 static void add_exits(Planner *planner, NodeList members, const PartList *parts, const char *text) {
     VECTOR_EACH (part, parts) {
+        if (part->member >= members.count)
+            continue;
         Node *carried = carry_take(planner->plan.graph, members.items[part->member], part);
         VECTOR_PUSH(planner->plan.graph->arena, &current(planner)->moves,
                     (PlanStep){carried, NO_CELL, part->place, text});

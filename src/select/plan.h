@@ -87,5 +87,5 @@ Node *plan_export(Planner *planner, Node *value, Carried like, CarriedList *list
 // In translate.c.
 NodeList plan_operand(Planner *planner, const IrOperand *operand);
 void plan_instruction(Planner *planner, const IrInstruction *instruction);
-void plan_store(Planner *planner, const Type *type, NodeList members, Node *address, uint64_t alignment,
+void plan_store(Planner *planner, const Type *type, NodeList values, Node *address, uint64_t alignment,
                 const char *text);

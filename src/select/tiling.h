@@ -4,6 +4,7 @@
 #pragma once
 
 #include "select/matcher.h"
+#include "select/rewrites.h"
 
 enum {
     MOST_CHOICES = 4,
@@ -86,6 +87,14 @@ struct Solution {
 Holder tiling_home(const Tiling *tiling, Shape shape);
 // Adds the choice to the node's slot for the holder, if it is among the cheapest.
 void tiling_offer(Tiling *tiling, Node *node, Holder holder, Choice choice);
+// Whether the node has a slot, once it has been worked out.
+bool tiling_solve(Tiling *tiling, Node *node);
+// These offer what the rules or the rewrites make of `like`, which is the node or one that has the same bits.
+void tiling_offer_rules(Tiling *tiling, Node *node, Node *like, bool is_lookalike);
+void tiling_offer_rewrites(Tiling *tiling, Node *node, Node *like, RewriteKind kind);
+void tiling_offer_equals(Tiling *tiling, Node *node, const NodeList *equals);
+// In search.c.
+void tiling_search(Tiling *tiling, Node *node);
 // In free.c: the choices that need no rule.
 void tiling_offer_free(Tiling *tiling, Node *node);
 Slot *tiling_address(Tiling *tiling, Node *node);

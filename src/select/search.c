@@ -1,0 +1,163 @@
+// The order in which the ways to compute a node are tried, and when to stop.
+#include "select/legalise.h"
+#include "select/pieces.h"
+#include "select/tiling.h"
+
+#include <math.h>
+
+enum {
+    FEW_LANES = 4,
+};
+
+// A rule that costs no more than this is not worth a search for something better.
+static const double SHORT_RULE = 1.7;
+static const double SHORT_SHUFFLE = 2.4;
+static const double SHORT_EXPANSION = 3.5;
+
+// What the cheapest choice costs beyond the node's own operands, or infinity.
+static double overhead(const Node *node) {
+    double cheapest = INFINITY;
+    VECTOR_EACH (slot, &node->solution->slots)
+        cheapest = fmin(cheapest, (*slot)->choices[0].total);
+    for (unsigned i = 0; i < node->count; i++) {
+        const Node *operand = node->operands[i];
+        if (operand->solution && operand->solution->slots.count && !operand->lanes)
+            cheapest -= operand->solution->slots.items[0]->choices[0].total / MAX(operand->uses, 1);
+    }
+    return cheapest;
+}
+
+static bool has_short_rule(const Node *node) {
+    VECTOR_EACH (slot, &node->solution->slots)
+        if ((*slot)->choices[0].kind != CHOICE_SAME && (*slot)->choices[0].own <= (node->lanes ? 1.1 : SHORT_RULE))
+            return true;
+    return false;
+}
+
+static bool is_logic(const Node *node) {
+    return node_is(node, OP_AND) || node_is(node, OP_OR) || node_is(node, OP_XOR);
+}
+
+// One instruction cannot be bettered, unless a rule for other lanes also covers the logic below it.
+static bool is_done(const Node *node) {
+    bool is_nest = is_logic(node) && (is_logic(node->operands[0]) || is_logic(node->operands[1]));
+    bool stores_constant = node_is(node, OP_STORE) && node->operands[0]->lanes;
+    return !is_nest && !stores_constant && has_short_rule(node) && overhead(node) <= 1;
+}
+
+static bool is_rewritten(const Node *node) {
+    return node->solution && node->solution->slots.count &&
+           node->solution->slots.items[0]->choices[0].kind == CHOICE_SAME;
+}
+
+// Whether a part of the operand may be better made from parts of what that is made of.
+static bool is_worth_projecting(Tiling *tiling, Node *node) {
+    Node *whole = node->operands[0];
+    if (!legalise_is_projection(node))
+        return false;
+    bool has_usual_lanes = whole->shape.is_vector && legalise_room(tiling->graph, shape_vector(whole->shape, 1)) &&
+                           whole->shape.lane_width > 1;
+    if (has_usual_lanes && (node_is(node, OP_TRUNC) || node_is(node, OP_ANYEXT)))
+        return false;
+    if (!tiling_solve(tiling, whole))
+        return true;
+    if (!whole->shape.is_vector)
+        return whole->shape.lane_width > tiling->machine->target->layout.pointer_width ||
+               (node_is(whole, OP_LOAD) && whole->uses == 1);
+    if (!node_is(node, OP_SHUFFLE) && !node_is(node, OP_EXTRACT))
+        return (!has_short_rule(node) || is_rewritten(whole)) &&
+               (node_is(node, OP_SEXT) || (node_is(node, OP_BITCAST) && node_is(whole, OP_LOAD)));
+    ChoiceKind kind = whole->solution->slots.items[0]->choices[0].kind;
+    if (node_is(whole, OP_LOAD) && kind == CHOICE_RULE && node_is(node, OP_EXTRACT) && node->solution->slots.count &&
+        node->solution->slots.items[0]->choices[0].kind == CHOICE_VIEW)
+        return false;
+    bool is_widening = node->shape.lanes > whole->shape.lanes && whole->shape.lane_width > 1;
+    return !is_widening && (kind == CHOICE_SAME || kind == CHOICE_JOIN || (node->uses && whole->uses == 1) ||
+                            !node->solution->slots.count);
+}
+
+// Only a rule can help a node that is made from one whose search led to it, or that spells out a constant.
+static bool is_for_rules_only(const Node *node) {
+    for (unsigned i = 0; i < node->count; i++)
+        if (node->operands[i]->solution && node->operands[i]->solution->is_open)
+            return true;
+    const Node *source = node_is(node, OP_SHUFFLE) ? node->operands[0] : node;
+    return node_is(source, OP_INSERT) && source->operands[0]->lanes && source->operands[1]->lanes;
+}
+
+// A register's worth that cannot be computed whole would not be computed in parts either.
+static bool has_operands(Tiling *tiling, const Node *node) {
+    for (unsigned i = 0; i < node->count; i++) {
+        Node *operand = node->operands[i];
+        if (!operand->lanes && operand->shape.lane_width > 1 && tiling_home(tiling, operand->shape).class &&
+            !tiling_solve(tiling, operand))
+            return false;
+    }
+    return true;
+}
+
+static void offer_equal(Tiling *tiling, Node *node, Node *equal) {
+    tiling_offer_equals(tiling, node, &(NodeList){&equal, equal != NULL, 1});
+}
+
+// The ways to break a shuffle up multiply, so the search ends at the first that is good enough.
+static void search_shuffle(Tiling *tiling, Node *node, const NodeList *lookalikes) {
+    if (overhead(node) > SHORT_RULE)
+        tiling_offer_rewrites(tiling, node, node, REWRITE_EXPAND);
+    for (size_t i = 0; i < lookalikes->count && overhead(node) > SHORT_RULE; i++)
+        tiling_offer_rewrites(tiling, node, lookalikes->items[i], REWRITE_EXPAND);
+    NodeList equals = {0};
+    if (overhead(node) > SHORT_SHUFFLE)
+        legalise_shuffle(tiling->graph, node, &equals);
+    for (size_t i = 0; i < equals.count && overhead(node) > SHORT_SHUFFLE + (double)i; i++)
+        offer_equal(tiling, node, equals.items[i]);
+}
+
+void tiling_search(Tiling *tiling, Node *node) {
+    Graph *graph = tiling->graph;
+    tiling_offer_free(tiling, node);
+    if (node_is(node, OP_INPUT) || node_is_undefined(node))
+        return;
+    tiling_offer_rules(tiling, node, node, false);
+    bool is_shallow = is_for_rules_only(node);
+    Node *coarser = has_short_rule(node) || is_shallow || !tiling->rewrites_left ? NULL : legalise_coarser(graph, node);
+    offer_equal(tiling, node, coarser);
+    bool is_settled = coarser && coarser->solution && coarser->solution->slots.count;
+    NodeList lookalikes = {0};
+    if (!is_settled && !is_done(node))
+        legalise_lookalikes(graph, node, &lookalikes);
+    for (size_t i = 0; i < lookalikes.count && !is_done(node); i++)
+        tiling_offer_rules(tiling, node, lookalikes.items[i], true);
+    if (is_shallow || !tiling->rewrites_left) {
+        tiling->cut_short++;
+        return;
+    }
+    tiling_offer_rewrites(tiling, node, node, REWRITE_TRY);
+    NodeList equals = {0};
+    if (node_is(node, OP_SHUFFLE))
+        legalise_add(graph, &equals, legalise_merged(graph, node));
+    legalise_gathered(graph, node, &equals);
+    if (node->count && is_worth_projecting(tiling, node))
+        legalise_projections(graph, node, &equals);
+    tiling_offer_equals(tiling, node, &equals);
+    bool is_from_mask = node->count && node->operands[0]->shape.is_vector && node->operands[0]->shape.lane_width == 1;
+    if (is_settled || (has_short_rule(node) && !(is_from_mask && is_rewritten(node->operands[0]))) ||
+        !has_operands(tiling, node))
+        return;
+    if (node_is(node, OP_SHUFFLE)) {
+        search_shuffle(tiling, node, &lookalikes);
+    } else {
+        equals.count = 0;
+        if (node->lanes && (node->shape.is_vector || node->shape.kind == LANE_FLOAT))
+            offer_equal(tiling, node, pieces_from_pool(graph, node));
+        if (node->lanes && overhead(node) < SHORT_RULE)
+            return;
+        tiling_offer_rewrites(tiling, node, node, REWRITE_EXPAND);
+        if (!node->shape.is_vector || node->lanes || overhead(node) > SHORT_EXPANSION ||
+            legalise_room(graph, node->shape) > shape_width(node->shape))
+            legalise_alternatives(graph, node, &equals);
+        tiling_offer_equals(tiling, node, &equals);
+    }
+    if (node->shape.is_vector && overhead(node) > (node->shape.lanes > FEW_LANES ? 3.0 : 2.0) * node->shape.lanes)
+        offer_equal(tiling, node, legalise_by_lanes(graph, node));
+}
