@@ -90,7 +90,7 @@ static void print_search(Arena *arena, FILE *stream, const json_t *search) {
                 number_at(search, "windows_exhausted"), number_at(search, "windows"));
     if (json_object_get(search, "mnemonics"))
         fprintf(stream, "    %s\n", joined(arena, json_object_get(search, "mnemonics"), " "));
-    fprintf(stream, "  %.3g million candidates in %.2f s\n", real_at(search, "candidates") / MILLION,
+    fprintf(stream, "  %.2f million candidates in %.2f s\n", real_at(search, "candidates") / MILLION,
             real_at(search, "seconds"));
 }
 
