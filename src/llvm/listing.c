@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "llvm/reading.h"
 
+#include <assert.h>
+
 static const char *next_line(const char *line) {
     line += strcspn(line, "\n");
     return *line ? line + 1 : line;
@@ -89,6 +91,7 @@ void listing_read_function(Reading *reading, Defined *defined) {
     if (!defined->listing)
         print_module(reading->module);
     const char *line = defined->listing;
+    assert(line);
     Position position = defined->position;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(defined->value); block;
          block = LLVMGetNextBasicBlock(block)) {

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "llvm/reading.h"
 
+#include <assert.h>
 #include <llvm/Config/llvm-config.h>
 
 typedef VECTOR(LLVMBasicBlockRef) BlockList;
@@ -38,6 +39,7 @@ static void order_blocks(Reader *reader) {
             map_put(arena, &seen, next, next);
             VECTOR_PUSH(arena, &stack, (Visit){next, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(next))});
         }
+        assert(stack.count);
         Visit *visit = &VECTOR_LAST(&stack);
         next = visit->successors_left
                    ? LLVMGetSuccessor(LLVMGetBasicBlockTerminator(visit->block), --visit->successors_left)

@@ -119,16 +119,17 @@ static void forbid_stray_loads(Claim *claim, Access place) {
 }
 
 void claim_require_accesses(Claim *claim) {
+    const AccessList *own = &claim->ir->memory.accesses;
     AccessList permits = {0};
-    VECTOR_EACH (access, &claim->allowances)
-        VECTOR_PUSH(claim->terms->arena, &permits, *access);
-    VECTOR_EACH (access, &claim->ir->memory.accesses)
+    for (size_t i = 0; i < claim->allowances.count; i++)
+        VECTOR_PUSH(claim->terms->arena, &permits, claim->allowances.items[i]);
+    VECTOR_EACH (access, own)
         VECTOR_PUSH(claim->terms->arena, &permits, *access);
     VECTOR_EACH (access, &claim->machine->memory.accesses)
         if (is_visible(access))
             require_permitted(claim, access, &permits);
     Term *const *matched = claim->machine->memory.matched.items;
-    VECTOR_EACH (access, &claim->ir->memory.accesses) {
+    VECTOR_EACH (access, own) {
         if (!access->is_volatile)
             continue;
         require_volatile(claim, access, *matched++);

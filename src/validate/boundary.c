@@ -1,6 +1,8 @@
 // The entry and the exit of encoding.h: the calling convention as terms.
 #include "validate/encoding.h"
 
+#include <assert.h>
+
 enum {
     LARGEST_COPY = 4096,
 };
@@ -163,6 +165,7 @@ static void enter_parameter(Encoding *encoding, const IrParameter *parameter, co
     for (size_t i = 0; i < parts->count && !parameter->copied; i++)
         place_part(encoding, &parts->items[i], members.items[parts->items[i].member].bits);
     if (parameter->dereferenceable && !parameter->returned && !parameter->copied) {
+        assert(value.bits);
         unsigned size = (unsigned)MIN(parameter->dereferenceable, INT32_MAX);
         Term *guard = parameter->may_be_null ? term_nonzero(terms, value.bits) : term_truth(terms, true);
         assume_object(encoding, value.bits, size, parameter->may_be_null);
@@ -231,7 +234,7 @@ static void require_member(Encoding *encoding, IrValue expected, size_t member, 
             VECTOR_PUSH(terms->arena, &fields, term_extract(terms, contents, field_offset(part, i), part->width));
         if (fields.count)
             actual = term_insert(terms, actual, part->low, term_concat_list(terms, &fields));
-        if (part->extension != EXTEND_NONE) {
+        if (fields.count && part->extension != EXTEND_NONE) {
             VECTOR_PUSH(terms->arena, &extensions, extended(terms, part, fields.items[0]));
             VECTOR_PUSH(terms->arena, &extensions, term_extract(terms, contents, 0, part->extended_width));
         }

@@ -76,7 +76,7 @@ static void note_lack(const Bundles *bundles, const char *text, const char *feat
                                              as_shown(bundles, text), features);
 }
 
-static bool bind(Bundles *bundles, Bundle *bundle, const char *text) {
+static bool bind(Bundles *bundles, Bundle *bundle, const Fetch *fetch, const char *text) {
     Flow *flow = bundles->flow;
     MachineRun *run = flow->run;
     Arena *arena = bundles->arena;
@@ -95,6 +95,11 @@ static bool bind(Bundles *bundles, Bundle *bundle, const char *text) {
     flow->needed = features_union(flow->needed, needed);
     if (!features_include(run->features, needed))
         note_lack(bundles, text, target_missing_features(arena, run->set->target, run->features, needed));
+    if (fetch->lacking)
+        note_lack(bundles, text, fetch->lacking);
+    if (fetch->family && !target_has(run->set->target, needed, fetch->family))
+        host_refuse(&run->host, arena_format(arena, "the %s encoding of %s", fetch->family,
+                                             instruction_name(arena, run->set->target, text)));
     VECTOR_PUSH(arena, &bundle->instructions, (BoundInstruction){line, match.instruction});
     return true;
 }
@@ -118,15 +123,8 @@ const Bundle *bundle_at(Bundles *bundles, uint64_t offset) {
     Bundle *bundle = ARENA_NEW(bundles->arena, Bundle);
     *bundle = (Bundle){.offset = offset, .size = fetch.size, .symbol = bundles->symbol};
     VECTOR_EACH (text, &fetch.instructions)
-        if (!bind(bundles, bundle, *text))
+        if (!bind(bundles, bundle, &fetch, *text))
             return NULL;
-    const Target *target = flow->run->set->target;
-    if (fetch.family && !target_has(target, operand_features(bundle->instructions.items[0].instruction), fetch.family))
-        host_refuse(&flow->run->host,
-                    arena_format(bundles->arena, "the %s encoding of %s", fetch.family,
-                                 instruction_name(bundles->arena, target, fetch.instructions.items[0])));
-    if (fetch.lacking)
-        note_lack(bundles, fetch.instructions.items[0], fetch.lacking);
     VECTOR_PUSH(bundles->arena, &flow->fetched, offset);
     return bundle;
 }

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "validate/port.h"
 
+#include <assert.h>
+
 // Their conventions or their object files differ from those of ELF systems.
 static const char *const OTHER_SYSTEMS[] = {"windows", "darwin", "macos", "ios", "tvos",  "watchos",
                                             "cygwin",  "uefi",   "mingw", "x32", "macho", "coff"};
@@ -22,6 +24,7 @@ Setting setting_create(Arena *arena, TargetOverrides overrides, const StringList
     Text features = {.arena = arena};
     for (size_t i = 0; i < llc_flags->count; i++) {
         const char *flag = llc_flags->items[i];
+        assert(flag);
         if (flag_value(llc_flags, i, "mtriple") && !overrides.triple)
             setting.overrides.triple = flag_value(llc_flags, i, "mtriple");
         else if (flag_value(llc_flags, i, "mcpu"))
