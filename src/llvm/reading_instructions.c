@@ -130,6 +130,8 @@ static void read_operation(Reading *reading, LLVMValueRef value, IrInstruction *
             VECTOR_PUSH(reading->arena, &instruction->indices, LLVMGetIndices(value)[i]);
     } else if (opcode == LLVMFreeze) {
         instruction->opcode = IR_FREEZE;
+    } else if (opcode == LLVMSelect && instruction->type->kind != TYPE_VALUE) {
+        instruction->opcode = IR_SELECT;
     } else {
         if (opcode == LLVMShuffleVector)
             add_mask(reading, value, instruction);

@@ -303,6 +303,9 @@ static NodeList translate(Planner *planner, const IrInstruction *instruction) {
     case IR_EXTRACTVALUE:
     case IR_INSERTVALUE:
         return change_member(planner, instruction);
+    case IR_SELECT:
+        planner->plan.problem = "select on aggregates is not modelled";
+        return plan_operand(planner, &instruction->operands.items[1]);
     case IR_ALLOCA:
         return just(graph, allocate_local(planner, instruction));
     default:
