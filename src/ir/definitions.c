@@ -115,6 +115,13 @@ static const IrValue *only_pointer(const IrValue *operands, size_t count) {
     return pointer;
 }
 
+static void note_unused_lanes(IrRun *run, const IrValue *operands) {
+    for (size_t i = 0; i < run->instruction->operands.count; i++)
+        if (term_is_constant(operands[i].poison) && !term_is_zero(operands[i].poison) &&
+            !term_is_ones(operands[i].poison))
+            run->has_frozen_unused_lanes = true;
+}
+
 IrValue ir_run_definition(IrRun *run, const IrValue *operands) {
     const IrInstruction *instruction = run->instruction;
     const Statement *statement = instruction->operation->definition.statement;
@@ -130,6 +137,8 @@ IrValue ir_run_definition(IrRun *run, const IrValue *operands) {
 
     bool is_raw = statement->definition == DEFINITION_IR_RAW;
     const IrValue *pointer = is_raw ? NULL : only_pointer(operands, instruction->operands.count);
+    if (!is_raw)
+        note_unused_lanes(run, operands);
     if (pointer)
         run->pointer_poison = pointer->poison;
     for (size_t i = 0; i < instruction->operands.count; i++)

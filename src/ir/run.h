@@ -30,6 +30,7 @@ typedef struct {
     FailureList undefined; // When the IR has undefined behaviour.
     const char *doubt;     // Why a mismatch might be allowed after all, or NULL.
 
+    bool has_frozen_unused_lanes; // An intrinsic was given a vector of which some lanes are always poison.
     TermList alloca_anchors;
 
     const IrInstruction *instruction; // The one that is running.

@@ -78,6 +78,15 @@ static Result without_aliasing(Proof *proof, Result strict) {
         arena_format(proof->job->arena, "%s, but what the IR says of aliasing might allow it", strict.reason), NULL};
 }
 
+// LLVM's optimisers take an intrinsic to pass such lanes on as poison, which allows more than freezing them does.
+static Result excuse_unused_lanes(const Proof *proof, Result strict) {
+    json_decref(strict.counterexample);
+    return (Result){VERDICT_UNKNOWN,
+                    arena_format(proof->job->arena,
+                                 "%s, but the poison lanes that an intrinsic is given might allow it", strict.reason),
+                    NULL};
+}
+
 static const char *blame_flushing(Proof proof, const char *reason) {
     Result result = decide(&proof, (Reading){true, proof.reading.assumes_no_aliasing});
     json_decref(result.counterexample);
@@ -121,6 +130,8 @@ static Result run_samples(const Proof *proof, Result result) {
 
 static void prove(Proof *proof) {
     Result result = decide(proof, (Reading){.may_flush_denormals = proof->options->may_flush_denormals});
+    if (result.counterexample && proof->broken->is_doubtful && proof->encoding->ir->has_frozen_unused_lanes)
+        result = excuse_unused_lanes(proof, result);
     if (result.counterexample && may_rule_out_aliasing(proof->function->ir))
         result = without_aliasing(proof, result);
     if (result.counterexample) {
