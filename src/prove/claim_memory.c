@@ -8,10 +8,6 @@ enum {
     COUNT_WIDTH = 16,
 };
 
-static bool is_visible(const Access *access) {
-    return !access->is_implied && (!access->region || access->region->is_visible);
-}
-
 static bool may_permit(const Access *own, const Access *access) {
     return own->region == access->region && (own->is_store || !access->is_store);
 }
@@ -126,7 +122,7 @@ void claim_require_accesses(Claim *claim) {
     VECTOR_EACH (access, own)
         VECTOR_PUSH(claim->terms->arena, &permits, *access);
     VECTOR_EACH (access, &claim->machine->memory.accesses)
-        if (is_visible(access))
+        if (memory_is_visible(access))
             require_permitted(claim, access, &permits);
     Term *const *matched = claim->machine->memory.matched.items;
     VECTOR_EACH (access, own) {
@@ -151,7 +147,7 @@ static Term *poison_by_lane(Terms *terms, Term *poison, unsigned size) {
 
 void claim_require_stored_values(Claim *claim) {
     VECTOR_EACH (store, &claim->ir->memory.accesses) {
-        if (!store->is_store || !is_visible(store))
+        if (!store->is_store || !memory_is_visible(store))
             continue;
         Contents expected = memory_contents_in(&claim->ir->memory, store->region, store->address, store->size);
         Contents actual = memory_contents_in(&claim->machine->memory, store->region, store->address, store->size);

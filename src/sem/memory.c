@@ -23,6 +23,18 @@ Term *memory_covers(Terms *terms, const Access *access, Term *address) {
     return term_less(terms, offset, term_number(terms, offset->width, access->size));
 }
 
+Term *memory_arbitrary(Terms *terms, const char *function, Term *address, unsigned size) {
+    TermList bytes = {0};
+    for (unsigned i = 0; i < size; i++)
+        VECTOR_PUSH(terms->arena, &bytes,
+                    term_apply(terms, function, 8, (Term *[]){term_add_number(terms, address, i)}, 1));
+    return term_concat_list(terms, &bytes);
+}
+
+bool memory_is_visible(const Access *access) {
+    return !access->is_implied && (!access->region || access->region->is_visible);
+}
+
 Term *memory_overlaps(Terms *terms, const Access *a, const Access *b) {
     if (a->region != b->region)
         return term_truth(terms, false);
@@ -87,11 +99,7 @@ static Term *initial_bytes(const Memory *memory, const Region *region, Term *add
     Terms *terms = memory->terms;
     if (region)
         return region->initial(region, regions_distance(terms, memory->regions, address, region->base), size);
-    TermList bytes = {0};
-    for (unsigned i = 0; i < size; i++)
-        VECTOR_PUSH(terms->arena, &bytes,
-                    term_apply(terms, MEMORY_FUNCTION, 8, (Term *[]){term_add_number(terms, address, i)}, 1));
-    return term_concat_list(terms, &bytes);
+    return memory_arbitrary(terms, MEMORY_FUNCTION, address, size);
 }
 
 Contents memory_contents_in(const Memory *memory, const Region *region, Term *address, unsigned size) {

@@ -70,6 +70,10 @@ Contents memory_contents(const Memory *memory, Term *address, unsigned size);
 Contents memory_contents_in(const Memory *memory, const Region *region, Term *address, unsigned size);
 // Converts between a value and its bytes, in either direction.
 Term *memory_order(const Memory *memory, Term *bits);
+// The bytes that an uninterpreted function gives for so many addresses, from this one on.
+Term *memory_arbitrary(Terms *terms, const char *function, Term *address, unsigned size);
+// Whether an instruction makes it, and in memory that outlives the code.
+bool memory_is_visible(const Access *access);
 // Whether both happen, and share a byte.
 Term *memory_overlaps(Terms *terms, const Access *a, const Access *b);
 // Whether the byte at `address` is one of those that the access covers, if it happens.

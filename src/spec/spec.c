@@ -108,17 +108,17 @@ static void excuse(const Comparing *comparing, const Case *heard, Job *job) {
 typedef struct {
     Hearing hearing;
     const Case *heard;
-} Session;
+} Attempt;
 
 static void hear(void *context) {
-    Session *session = context;
-    session->heard->vendor->hear(&session->hearing, session->heard->entry, session->heard->catalogue->shared);
+    Attempt *attempt = context;
+    attempt->heard->vendor->hear(&attempt->hearing, attempt->heard->entry, attempt->heard->catalogue->shared);
 }
 
 static bool decide(void *context, Job *job) {
     const Comparing *comparing = context;
     const Case *heard = &comparing->cases.items[job->index];
-    Session session = {{.job = job,
+    Attempt attempt = {{.job = job,
                         .platform = heard->platform,
                         .oracle_bugs = comparing->options->confirms ? &comparing->oracle_bugs : NULL,
                         .wants_drafts = comparing->options->wants_drafts,
@@ -129,8 +129,8 @@ static bool decide(void *context, Job *job) {
     job->result = (Result){VERDICT_PROVED, "", NULL};
     json_object_update_new(job->fields, json_pack("{s:s, s:o, s:[]}", "vendor", heard->vendor->name, "instruction",
                                                   result_string(heard->entry->instruction), "forms"));
-    bool is_heard = diagnostics_try(job->diagnostics, hear, &session);
-    hearing_close(&session.hearing);
+    bool is_heard = diagnostics_try(job->diagnostics, hear, &attempt);
+    hearing_close(&attempt.hearing);
     excuse(comparing, heard, job);
     return is_heard;
 }

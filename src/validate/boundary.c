@@ -85,12 +85,7 @@ static IrValue arbitrary_value(Encoding *encoding, const Type *type, const char 
 }
 
 static Term *buffer_bytes(const Region *region, Term *offset, unsigned size) {
-    Terms *terms = region->context;
-    TermList bytes = {0};
-    for (unsigned i = 0; i < size; i++)
-        VECTOR_PUSH(terms->arena, &bytes,
-                    term_apply(terms, RESULT_FUNCTION, 8, (Term *[]){term_add_number(terms, offset, i)}, 1));
-    return term_concat_list(terms, &bytes);
+    return memory_arbitrary(region->context, RESULT_FUNCTION, offset, size);
 }
 
 static void assume_object(Encoding *encoding, Term *address, uint64_t size, bool may_be_null) {

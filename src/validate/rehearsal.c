@@ -57,10 +57,6 @@ static void watch_registers(Rehearsal *rehearsal) {
     rehearsal->exit = copy.claim.obligations;
 }
 
-static bool is_visible(const Access *access) {
-    return !access->is_implied && (!access->region || access->region->is_visible);
-}
-
 static Term *keeps_to_page(const Rehearsal *rehearsal) {
     Terms *terms = rehearsal->terms;
     uint64_t room = ORACLE_PAGE_ADDRESS + ORACLE_PAGE_SIZE - rehearsal->linked->data;
@@ -257,7 +253,7 @@ static void observe_page(const Rehearsal *rehearsal, const uint8_t *before, cons
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         memcpy(pages[i].bytes, before, ORACLE_PAGE_SIZE);
         VECTOR_EACH (access, &sides[i]->memory.accesses)
-            if (is_visible(access))
+            if (memory_is_visible(access))
                 apply_store(rehearsal, access, &pages[i]);
     }
     const Region *buffer = rehearsal->encoding->passing.result_address.count ? rehearsal->encoding->buffer : NULL;

@@ -14,12 +14,7 @@ typedef struct {
 } Bounds;
 
 static Term *initial_bytes(const Region *region, Term *offset, unsigned size) {
-    Terms *terms = region->context;
-    TermList bytes = {0};
-    for (unsigned i = 0; i < size; i++)
-        VECTOR_PUSH(terms->arena, &bytes,
-                    term_apply(terms, STACK_FUNCTION, 8, (Term *[]){term_add_number(terms, offset, i)}, 1));
-    return term_concat_list(terms, &bytes);
+    return memory_arbitrary(region->context, STACK_FUNCTION, offset, size);
 }
 
 static RegisterRef pointer_register(const MachineRun *run) {
