@@ -18,7 +18,9 @@ if(llvm_version VERSION_LESS 19)
   message(FATAL_ERROR "LLVM 19 or later is needed, but ${LLVM_CONFIG} is of ${llvm_version}")
 endif()
 find_library(LLVM_LIBRARY LLVM PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+# Debian's is a link that the -dev package owns. Through it, a .deb would sometimes lose its dependency on the library.
+file(REAL_PATH ${LLVM_LIBRARY} llvm_library)
 
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${llvm_includedir})
-target_link_libraries(llvm INTERFACE ${LLVM_LIBRARY})
+target_link_libraries(llvm INTERFACE ${llvm_library})
