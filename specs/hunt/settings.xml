@@ -2,7 +2,8 @@
 <!-- What `hunt` varies. A row applies to the triples that match one of its wildcards, from LLVM `since` on. A target
      with no processor here is compiled for its default one. -->
 <settings>
-  <!-- `vectors` are the sizes of its vector types, in bits. `architecture` replaces the triple's first part. -->
+  <!-- `vectors` are the sizes of its vector types, in bits, and `widest-lane` that of their elements, if it is not 64.
+       `architecture` replaces the triple's first part. -->
   <processor triples="x86_64*" flags="-mcpu=x86-64" vectors="64 128" weight="3"/>
   <processor triples="x86_64*" flags="-mcpu=x86-64-v2" vectors="128 256" weight="2"/>
   <processor triples="x86_64*" flags="-mcpu=sandybridge" vectors="128 256"/>
@@ -26,10 +27,10 @@
   <processor triples="aarch64*" flags="-mcpu=cortex-a76" vectors="64 128"/>
   <processor triples="aarch64-*" flags="-mcpu=cortex-a76" vectors="64 128" architecture="aarch64_be"/>
 
-  <processor triples="hexagon*" flags="-mcpu=hexagonv60" vectors="32 64" weight="2"/>
-  <processor triples="hexagon*" flags="-mcpu=hexagonv66" vectors="32 64" weight="4"/>
+  <processor triples="hexagon*" flags="-mcpu=hexagonv60" vectors="32 64" widest-lane="32" weight="2"/>
+  <processor triples="hexagon*" flags="-mcpu=hexagonv66" vectors="32 64" widest-lane="32" weight="4"/>
   <processor triples="hexagon*" flags="-mcpu=hexagonv66 -mattr=+hvxv66,+hvx-length128b" vectors="1024 1024 512 2048"
-             weight="2"/>
+             widest-lane="32" weight="2"/>
 
   <level triples="*" flags="-O2" weight="8"/>
   <level triples="*" flags="-O0" weight="2"/>

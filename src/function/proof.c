@@ -368,6 +368,8 @@ static void prove(Proof *proof) {
     if (result.counterexample && proof->segment->flow.has_merged)
         result = retrace(proof, result);
     result = with_data_defect(proof, rule_out_excuses(proof, result));
+    if (proof->options->may_assume && proof->segment)
+        *proof->options->may_assume = proof->segment->ir->consulted & ~proof->segment->ir->assumptions;
     if (result.counterexample) {
         add_source_lines(proof, result.counterexample);
         if (proof->has_events)

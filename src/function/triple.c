@@ -16,12 +16,25 @@ static const char *refused_part(Arena *arena, const char *triple) {
     return refusal;
 }
 
+// Every module asks for its target, so each description is read once in a process.
+static const Target *described_target(const Port *port) {
+    static Arena *arena;
+    static Map targets;
+    const Target *target = map_get(&targets, port);
+    if (target)
+        return target;
+    arena = arena ? arena : arena_create();
+    SourceList description = files_embedded(arena, arena_format(arena, "specs/%s.xml", port->name));
+    target = target_parse(arena, description.items[0], &(Diagnostics){.arena = arena});
+    map_put(arena, &targets, port, (void *)target);
+    return target;
+}
+
 static const Target *architecture_target(Arena *arena, const char *triple) {
     const Port *port = port_of_triple(triple);
     if (!port)
         return NULL;
-    SourceList description = files_embedded(arena, arena_format(arena, "specs/%s.xml", port->name));
-    const Target *usual = target_parse(arena, description.items[0], &(Diagnostics){.arena = arena});
+    const Target *usual = described_target(port);
     const TripleArchitecture *architecture = usual ? target_architecture(arena, usual, triple) : NULL;
     if (!architecture)
         return NULL;

@@ -18,6 +18,7 @@ typedef struct {
     size_t index;
     const char *symptom;
     bool is_crash;
+    bool may_assume;
     json_t *counterexample;
 } BatchFailure;
 
@@ -84,7 +85,7 @@ static bool visit(void *context, size_t index, const Checked *checked) {
     const char *symptom = check_symptom(batch->arena, checked);
     if (symptom)
         VECTOR_PUSH(batch->arena, &batch->failures,
-                    (BatchFailure){index, symptom, checked->crash != NULL,
+                    (BatchFailure){index, symptom, checked->crash != NULL, checked->may_assume,
                                    counterexample_json(checked->result.counterexample)});
     return goes_on(batch->campaign);
 }
@@ -142,14 +143,14 @@ static void investigate(HuntBatch *batch, const BatchFailure *failure) {
     limits.steps = MAX(limits.steps, STEPS_TO_EXCUSE);
     Checker patient = campaign->checker;
     patient.limits = &limits;
-    if (!is_explained(batch, &miscompile) && text_equal(miscompile.symptom, CHECK_WRONG_VALUE))
+    if (failure->may_assume && !is_explained(batch, &miscompile) && text_equal(miscompile.symptom, CHECK_WRONG_VALUE))
         look_closer(batch, &patient, &miscompile);
     Checker *checker = text_starts_with(miscompile.symptom, CHECK_EXCUSED) ? &patient : &campaign->checker;
     Reduced reduced = is_explained(batch, &miscompile)
                           ? REDUCED_TO_KNOWN
                           : reducer_run(batch->arena, &(Reducer){checker, deadline, is_explained, batch}, &miscompile,
                                         failure->counterexample);
-    if (reduced == REDUCED_FULLY && text_equal(miscompile.symptom, CHECK_WRONG_VALUE))
+    if (failure->may_assume && reduced == REDUCED_FULLY && text_equal(miscompile.symptom, CHECK_WRONG_VALUE))
         look_closer(batch, &patient, &miscompile);
     // What is not reduced cannot be told from a known cause, so it is unexplained, unless nothing else was found.
     json_t *finding = reduced == REDUCED_TO_KNOWN

@@ -3,12 +3,15 @@
 
 #include "hunt/generate.h"
 #include "reduce/dialect.h"
+#include "reduce/edit.h"
 #include "targets/port.h"
 
 enum {
     LONGEST_SEED = 60,
     MUTANTS_OF_A_SEED = 8,
     DRAWS_PER_SHAPE = 4,
+    MOST_LANES_APART = 8,
+    MOST_REGISTERS = 8, // For one value.
     // In percent.
     SHARE_OF_SEEDS = 50,
     SHARE_OF_NOVELTIES = 25,
@@ -77,6 +80,27 @@ static Outline draw_function(Draw *draw, const Campaign *campaign, const HuntCho
     return generate_mutant(draw, &campaign->recipes, &function, is_old + random_below(&draw->random, 3));
 }
 
+// A long vector that fits no register is taken apart lane by lane. That shows nothing that a short one does not, in
+// thousands of instructions.
+static bool is_unwieldy(const HuntChoice *processor, const char *type) {
+    unsigned lanes = edit_lanes(type);
+    unsigned width = draw_element_width(type);
+    unsigned largest = 0;
+    VECTOR_EACH (size, &processor->vectors)
+        largest = MAX(largest, *size);
+    return lanes > MOST_LANES_APART && (width > processor->widest_lane || lanes * width > MOST_REGISTERS * largest);
+}
+
+static bool is_small(const HuntChoice *processor, const Outline *function) {
+    VECTOR_EACH (parameter, &function->parameters)
+        if (is_unwieldy(processor, parameter->type))
+            return false;
+    VECTOR_EACH (line, &function->lines)
+        if (is_unwieldy(processor, line->type))
+            return false;
+    return true;
+}
+
 Sample campaign_sample(Arena *arena, Campaign *campaign, uint64_t batch, size_t size) {
     const HuntSettings *settings = &campaign->settings;
     Draw draw = {arena,
@@ -100,7 +124,7 @@ Sample campaign_sample(Arena *arena, Campaign *campaign, uint64_t batch, size_t 
     const char *context = recipes_context(arena, processor->triple);
     while (!sample.has_own_context && sample.functions.count < size) {
         Outline function = draw_function(&draw, campaign, processor, &novelties, context);
-        if (dialect_passes_alike(&function, draw.version))
+        if (dialect_passes_alike(&function, draw.version) && is_small(processor, &function))
             VECTOR_PUSH(arena, &sample.functions, function);
     }
     return sample;

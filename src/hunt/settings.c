@@ -21,6 +21,7 @@ static HuntChoice read_choice(Arena *arena, const xmlNode *node, const char *tri
     HuntChoice choice = {
         node ? xml_attribute(arena, node, "flags", "") : "", node ? number_in(arena, node, "weight", "1") : 1,
         .triple = architecture ? arena_format(arena, "%s%s", architecture, strchrnul(triple, '-')) : triple};
+    choice.widest_lane = node ? number_in(arena, node, "widest-lane", "64") : 64;
     StringList sizes = text_split(arena, node ? xml_attribute(arena, node, "vectors", "") : "64 128", " ");
     VECTOR_EACH (size, &sizes)
         VECTOR_PUSH(arena, &choice.vectors, (unsigned)strtoul(*size, NULL, 10));

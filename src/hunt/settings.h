@@ -7,8 +7,9 @@
 typedef struct {
     const char *flags;
     unsigned weight;
-    const char *triple; // These three are a processor's.
+    const char *triple; // The rest are a processor's.
     SizeList vectors;
+    unsigned widest_lane;
     FeatureSet features;
 } HuntChoice;
 

@@ -7,6 +7,7 @@ enum {
     PASSES = 3,
     LARGEST_SMALL_NUMBER = 3,
     MOST_OPERATIONS = 1 << 24,
+    OPERATIONS_PER_STEP = 16, // Under a limit in steps.
 };
 
 typedef struct {
@@ -75,7 +76,9 @@ Model shrink_model(Terms *terms, Term *formula, const Model *model, const TermLi
     VECTOR_EACH (pointer, pointers)
         VECTOR_PUSH(terms->arena, &roots, *pointer);
     Evaluator *evaluator = evaluator_create(terms, roots.items, roots.count);
-    Shrinker shrinker = {evaluator, formula, MOST_OPERATIONS / evaluator_terms(evaluator)->count};
+    size_t operations =
+        terms->work_limit ? MIN(terms->work_limit * OPERATIONS_PER_STEP, MOST_OPERATIONS) : MOST_OPERATIONS;
+    Shrinker shrinker = {evaluator, formula, operations / evaluator_terms(evaluator)->count};
     evaluator_load(evaluator, model);
 
     VECTOR(uint64_t *) addresses = {0};

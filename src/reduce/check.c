@@ -103,6 +103,11 @@ typedef struct {
     size_t count;
 } Compiled;
 
+// Finding the function that hangs takes a run for each halving, so only the last of them waits for the whole limit.
+static double seconds_for(const Checker *checker, size_t count) {
+    return checker->llc_seconds * (count == 1 ? 1 : MIN(0.1 + (double)count / 256, 1));
+}
+
 static Compiled *compile(const Checker *checker, const Compiler *compiler, const Outline *functions, size_t count,
                          bool wants_code) {
     Arena *arena = arena_create();
@@ -114,7 +119,7 @@ static Compiled *compile(const Checker *checker, const Compiler *compiler, const
     ModulesOptions options = {.batch = &compiled->limits,
                               .contents = module,
                               .llc = compiler->program,
-                              .llc_timeout = checker->llc_seconds,
+                              .llc_timeout = seconds_for(checker, count),
                               .skips_llc = !wants_code};
     VECTOR_PUSH(arena, &options.paths, MODULE_PATH);
     VECTOR_PUSH(arena, &options.llc_flags, compiler_flags(arena, compiler, module));
@@ -160,10 +165,12 @@ static bool decide(void *context, Job *job) {
     Modules *modules = visit->compiled->modules;
     Function function = modules_function(modules, job->index, job->arena, job->diagnostics);
     const Object *object = modules_object(modules, job->index);
-    ProofOptions options = {.assumptions = job->options->assumptions, .confirms = visit->check->confirms};
+    bool may_assume = false;
+    ProofOptions options = {job->options->assumptions, visit->check->confirms, .may_assume = &may_assume};
     if (!function_prove(&function, object, &options, job))
         job->result = (Result){VERDICT_UNSUPPORTED, "llc's output lacks the function", NULL};
-    Checked checked = {job->result, job->fields, function.platform ? code_of(job->arena, &function, object) : "", NULL};
+    Checked checked = {job->result, job->fields, function.platform ? code_of(job->arena, &function, object) : "", NULL,
+                       may_assume};
     visit->goes_on = visit->check->visit(visit->check->context, visit->index, &checked);
     return true;
 }
@@ -194,7 +201,8 @@ static size_t subject_of(const Compiled *compiled, size_t index, size_t count) {
 static bool visit_failure(const Visit *visit, size_t index) {
     const char *error = error_for(visit->compiled, name_in_batch(visit->compiled->arena, index) + 1);
     const char *crash = crash_summary(visit->compiled->arena, error);
-    Checked checked = {{crash ? VERDICT_UNKNOWN : VERDICT_UNSUPPORTED, crash ? crash : error, NULL}, NULL, "", crash};
+    Checked checked = {
+        {crash ? VERDICT_UNKNOWN : VERDICT_UNSUPPORTED, crash ? crash : error, NULL}, NULL, "", crash, false};
     return visit->check->visit(visit->check->context, visit->index, &checked);
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     const char *code;     // Its assembly, without comments and directives.
     // What llc said if it failed on this function, without what differs from case to case. Then the verdict is unknown.
     const char *crash;
+    bool may_assume; // Some assumption bears on it.
 } Checked;
 
 typedef struct {

@@ -168,6 +168,12 @@ static void drop_attributes(Arena *arena, const CutSubject *subject, const Cut *
             VECTOR_PUSH(arena, &function->attributes, *attribute);
 }
 
+// Both nearly always work, so one run of llc tries them together.
+static void drop_both(Arena *arena, const CutSubject *subject, const Cut *cut, Outline *function) {
+    drop_attributes(arena, subject, cut, function);
+    tidy_parameters(arena, function);
+}
+
 static void change_type(Arena *arena, const CutSubject *subject, const Cut *cut, Outline *function) {
     (void)subject;
     if (cut->old)
@@ -309,6 +315,7 @@ CutList cuts_list(Arena *arena, const CutSubject *subject) {
     CutLister lister = {.arena = arena, .function = &subject->function};
     size_t count = subject->function.lines.count;
     add(&lister, (Cut){.apply = follow_path, .count = count}, "path");
+    add(&lister, (Cut){NULL, drop_both, .old = "*", .new = "\"target-*"}, "both");
     add(&lister, (Cut){NULL, drop_attributes, .old = "*", .new = "\"target-*"}, "attributes");
     add(&lister, (Cut){.apply = drop_unused_parameters}, "parameters");
     list_returns(&lister, MAX(count / RETURNS_AT_FIRST, 1));

@@ -11,6 +11,7 @@
 // A run of llc takes as long to start as to compile a dozen small functions.
 enum {
     CANDIDATES_IN_A_RUN = 20,
+    CRASHES_IN_A_RUN = 4,
     LINES_IN_A_RUN = 600,
 };
 
@@ -135,10 +136,15 @@ static bool try_cuts(Reduction *reduction) {
     Outline *functions = ARENA_ARRAY(arena, Outline, candidates.count);
     for (size_t i = 0; i < candidates.count; i++)
         functions[i] = candidates.items[i].function;
-    reduction->candidates = &candidates;
     reduction->chosen = NULL;
-    check_run(reduction->reducer->checker, &(Check){&reduction->miscompile->compiler, functions, candidates.count,
-                                                    .visit = visit_candidate, .context = reduction});
+    // Each candidate that crashes costs a run of llc, and the first that does is usually the one to keep.
+    size_t step = json_is_object(reduction->counterexample) ? CANDIDATES_IN_A_RUN : CRASHES_IN_A_RUN;
+    for (size_t first = 0; first < candidates.count && !reduction->chosen; first += step) {
+        CandidateList part = {candidates.items + first, MIN(step, candidates.count - first), 0};
+        reduction->candidates = &part;
+        check_run(reduction->reducer->checker, &(Check){&reduction->miscompile->compiler, functions + first, part.count,
+                                                        .visit = visit_candidate, .context = reduction});
+    }
     const Outline *chosen = reduction->chosen ? &reduction->chosen->function : NULL;
     if (chosen)
         adopt(reduction, chosen);
