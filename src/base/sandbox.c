@@ -23,6 +23,15 @@ static const char EMULATOR_CALLS[] =
 static const char SYSTEM_FOLDERS[] = "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/bochs "
                                      "/usr/share/vgabios /usr/share/terminfo";
 
+StringList sandbox_calls(Arena *arena, Sandbox sandbox) {
+    const char *more = sandbox == SANDBOX_EMULATOR ? EMULATOR_CALLS : "";
+    return text_split(arena, arena_format(arena, "%s %s", STATIC_CALLS, more), " ");
+}
+
+StringList sandbox_folders(Arena *arena) {
+    return text_split(arena, SYSTEM_FOLDERS, " ");
+}
+
 static void require(bool is_done, const char *facility) {
     if (is_done)
         return;
@@ -43,7 +52,7 @@ static bool restrict_files(Arena *arena, const char *program) {
     uint64_t loading = LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE;
     allow_path(rules, program, loading);
     allow_path(rules, "/etc/ld.so.cache", loading);
-    StringList folders = text_split(arena, SYSTEM_FOLDERS, " ");
+    StringList folders = sandbox_folders(arena);
     VECTOR_EACH (folder, &folders)
         allow_path(rules, *folder, loading | LANDLOCK_ACCESS_FS_READ_DIR);
     return rules >= 0 && syscall(SYS_landlock_restrict_self, rules, 0) == 0;
@@ -68,8 +77,7 @@ static bool restrict_calls(Arena *arena, Sandbox sandbox, uint64_t key) {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
     seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
     allow(filter, "execve", 3, UINT64_MAX, key);
-    const char *more = sandbox == SANDBOX_EMULATOR ? EMULATOR_CALLS : "";
-    StringList calls = text_split(arena, arena_format(arena, "%s %s", STATIC_CALLS, more), " ");
+    StringList calls = sandbox_calls(arena, sandbox);
     VECTOR_EACH (call, &calls)
         allow(filter, *call, 0, 0, 0);
     if (sandbox == SANDBOX_EMULATOR) {

@@ -14,6 +14,10 @@ typedef enum {
 // program cannot be run.
 void sandbox_execute(Arena *arena, Sandbox sandbox, const char *path, char *const *arguments, char *const *environment);
 
+// What such a program may call whatever the arguments, and the folders that an emulator may read.
+StringList sandbox_calls(Arena *arena, Sandbox sandbox);
+StringList sandbox_folders(Arena *arena);
+
 // For a program that is trusted, but whose flags might name outputs. Where the system has Landlock, this process and
 // those that it starts can no longer make, remove or open for writing any file but /dev/null.
 void sandbox_forbid_writing(void);

@@ -157,7 +157,7 @@ static Term *place(Segment *segment, const IrGlobal *global, Map *tables, Home *
         if (symbol->is_guess && (global->definition->is_mutable || !global->definition->is_only_loaded))
             segment->place_doubt =
                 arena_format(terms->arena, "@%s has no symbol, and its place is a guess", global->symbol);
-        map_put(terms->arena, &image->named, symbol, image);
+        map_put(terms->arena, &image->named, symbol, (void *)global->definition);
         image_refuse(image, linkage_layout_mismatch(terms->arena, global->definition, global->alignment, symbol));
         image_check_variable(image, global->definition, symbol->section);
         image_refuse(image, section_mismatch(image, global, symbol));
@@ -192,6 +192,7 @@ void segment_place_globals(Segment *segment) {
     Home *homes = ARENA_ARRAY(terms->arena, Home, function->globals.count);
     Map tables = {0};
     Map addresses = {0};
+    segment->flow.image->function = segment->function;
     segment->flow.image->variables = function->variables;
     VECTOR_EACH (block, &function->blocks)
         segment->flow.image->may_have_jump_table |= block->edges.count > 2 || block->is_indirect;

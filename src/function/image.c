@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "function/linkage.h"
+#include "function/reach.h"
 #include "prove/claim.h"
 #include "targets/port.h"
 #include "term/walk.h"
@@ -19,7 +20,7 @@ enum {
 
 const char IMAGE_MISPLACED[] = "the code computes an address that depends on where its data lies";
 
-static const char OFFSET_TABLE[] = "_GLOBAL_OFFSET_TABLE_";
+const char IMAGE_OFFSET_TABLE[] = "_GLOBAL_OFFSET_TABLE_";
 
 void image_refuse(Image *image, const char *reason) {
     if (!image->host->memory.unsupported)
@@ -464,7 +465,7 @@ static Term *entry_for(Image *image, const Symbol *symbol) {
 
 static Term *target_of(Image *image, const Symbol *symbol, unsigned traits, int64_t addend) {
     if (traits & RELOCATION_OF_TABLE)
-        return image_external(image, OFFSET_TABLE, 0, 1)->region.base;
+        return image_external(image, IMAGE_OFFSET_TABLE, 0, 1)->region.base;
     if (traits & RELOCATION_OF_ENTRY)
         return entry_for(image, symbol);
     if (traits & RELOCATION_OF_STUB && symbol->binding != SYMBOL_LOCAL && !symbol->visibility)
@@ -505,11 +506,13 @@ Term *image_relocate(Image *image, const Section *section, const Relocation *rel
                                  relocation->type, relocation->symbol->name,
                                  relocation->symbol->is_thread_local ? "" : "not "));
     check_mode_bits(image, relocation->symbol, addend);
+    if (kind && image->function)
+        image_refuse(image, reach_refusal(image, section, relocation->symbol, kind, addend));
     bool is_pointer = kind && !traits && 8 * kind->size == image->target->layout.pointer_width;
     Term *value = is_pointer ? loaded_address_of(image, relocation->symbol, addend)
                              : target_of(image, relocation->symbol, traits, addend);
     if (traits & RELOCATION_FROM_TABLE)
-        value = term_subtract(terms, value, image_external(image, OFFSET_TABLE, 0, 1)->region.base);
+        value = term_subtract(terms, value, image_external(image, IMAGE_OFFSET_TABLE, 0, 1)->region.base);
     if (traits & RELOCATION_RELATIVE)
         value = term_subtract(
             terms, value,

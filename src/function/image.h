@@ -13,6 +13,7 @@ enum {
 };
 
 extern const char IMAGE_MISPLACED[];
+extern const char IMAGE_OFFSET_TABLE[]; // The symbol of the global offset table.
 
 typedef struct Image Image;
 
@@ -37,10 +38,11 @@ struct Image {
     const Object *object;
     Host *host; // The machine, which gets the regions, and hears of what is not modelled.
     const Symbol *code;
-    const Map *variables;  // The IR's. See IrFunction.
-    Lemmas *prover;        // For finding where a jump table ends.
-    Term **thread_pointer; // Where the machine keeps that input, which is NULL until it is needed.
-    uint64_t room;         // For more chunks.
+    const Map *variables;     // The IR's. See IrFunction.
+    const Function *function; // Or NULL.
+    Lemmas *prover;           // For finding where a jump table ends.
+    Term **thread_pointer;    // Where the machine keeps that input, which is NULL until it is needed.
+    uint64_t room;            // For more chunks.
 
     VECTOR(Chunk *) chunks;
     Map pieces;    // By section, or by the first byte of a mergeable constant.
@@ -49,7 +51,7 @@ struct Image {
     Map widened;   // From a 32-bit address that has been extended to the address itself.
     Map narrow;    // The keys of those two that a relocation keeps below 4 GiB.
     Map replaced;  // From a defined symbol to the chunk of the definition that is chosen for it.
-    Map named;     // The symbols of the IR's globals.
+    Map named;     // From the symbols of the IR's globals to their definitions.
     Map stubs;     // From the address of an entry of the procedure linkage table to its symbol.
     Map exported;  // From an address to a symbol there that is not local.
     Map aliases;   // From a region's anchor to a variable that is equal to it, and is no anchor.

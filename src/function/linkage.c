@@ -54,14 +54,17 @@ const IrDefinition *linkage_variable(const Map *variables, const Symbol *symbol)
     return variable;
 }
 
-bool linkage_is_constant(Arena *arena, const Target *target, const Section *section) {
-    if (!section->is_writable)
-        return true;
-    StringList starts = text_split(arena, port_of(target)->code->constant_sections, " ");
+bool linkage_is_among(Arena *arena, const char *section, const char *names) {
+    StringList starts = text_split(arena, names, " ");
     VECTOR_EACH (start, &starts)
-        if (text_starts_with(section->name, *start) && strchr(".", section->name[strlen(*start)]))
-            return !section->is_thread_local;
+        if (text_starts_with(section, *start) && strchr(".", section[strlen(*start)]))
+            return true;
     return false;
+}
+
+bool linkage_is_constant(Arena *arena, const Target *target, const Section *section) {
+    return !section->is_writable || (!section->is_thread_local &&
+                                     linkage_is_among(arena, section->name, port_of(target)->code->constant_sections));
 }
 
 bool linkage_may_share(const IrDefinition *a, const IrDefinition *b) {

@@ -19,3 +19,5 @@ bool linkage_may_share(const IrDefinition *a, const IrDefinition *b);
 const Symbol *linkage_symbol(Arena *arena, const Object *object, const char *name);
 // The IR's variable that the symbol is for, or NULL. `variables` is as in IrFunction.
 const IrDefinition *linkage_variable(const Map *variables, const Symbol *symbol);
+// Whether the section is one of those that `names` separates by spaces, or a subsection of one.
+bool linkage_is_among(Arena *arena, const char *section, const char *names);

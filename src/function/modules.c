@@ -134,6 +134,7 @@ static bool set_up(Modules *modules, const ModulesOptions *options) {
         preparation->llc = (Llc){llc_command(arena, options->llc, &options->llc_flags), options->overrides,
                                  options->llc_timeout > 0 ? options->llc_timeout : LLC_SECONDS};
     preparation->setting = setting_create(arena, options->overrides, &preparation->llc.command);
+    preparation->setting.runs_clang = options->compiles_c;
     if (options->llc && !llc_exists(arena, &preparation->llc)) {
         diagnostics_file_error(diagnostics, options->llc, "there is no such program to run as llc");
         return false;
@@ -358,12 +359,13 @@ void modules_describe(void *context, size_t index, Text *input) {
                                  setting->float_abi,
                                  setting->doubt,
                                  file->refusal,
-                                 setting->is_pic     ? "pic"
-                                 : setting->runs_llc ? "static"
-                                                     : NULL};
+                                 setting->is_pic       ? "pic"
+                                 : setting->runs_llc   ? "static"
+                                 : setting->runs_clang ? "clang"
+                                                       : NULL};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_format(input, "%s\n", parts[i] ? parts[i] : "");
-    text_format(input, "%zu\n", modules->entries.items[index].index);
+    text_format(input, "%zu %zu\n", (size_t)setting->small_data_size, modules->entries.items[index].index);
 }
 
 void modules_add_claim(Modules *modules, size_t index, bool is_listed, const char *assembly, Text *claim) {

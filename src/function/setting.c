@@ -5,6 +5,12 @@
 #include "targets/port.h"
 #include "llvm/properties.h"
 
+#include <stdlib.h>
+
+enum {
+    USUAL_SMALL_DATA_SIZE = 8,
+};
+
 static const char LLC_FLAGS[] = "llc-flags";
 static const char MODULE_FLAGS[] = "module-flags";
 
@@ -28,6 +34,8 @@ static void read_flag(Arena *arena, Setting *setting, const char *name, const ch
         setting->overrides.features = arena_format(arena, "%s%s,", setting->overrides.features, value);
     else if (text_equal(name, "-relocation-model"))
         setting->is_pic = text_equal(value, "pic");
+    else if (text_equal(name, "-hexagon-small-data-threshold"))
+        setting->small_data_size = strtoull(value, NULL, 0);
     else if (text_equal(name, "-float-abi"))
         setting->float_abi = text_equal(value, "default") ? NULL : value;
     else if ((text_starts_with(name, "-enable-") && text_ends_with(name, "-fp-math")) ||
@@ -37,7 +45,9 @@ static void read_flag(Arena *arena, Setting *setting, const char *name, const ch
 
 // A flag is written as -name=value, --name=value or -name value. Words before the first flag name the program.
 Setting setting_create(Arena *arena, TargetOverrides overrides, const StringList *llc_command) {
-    Setting setting = {.overrides = {.cpu = overrides.cpu, .features = ""}, .runs_llc = llc_command->count > 0};
+    Setting setting = {.overrides = {.cpu = overrides.cpu, .features = ""},
+                       .runs_llc = llc_command->count > 0,
+                       .small_data_size = USUAL_SMALL_DATA_SIZE};
     for (size_t i = 1; i < llc_command->count; i++) {
         const char *word = llc_command->items[i];
         if (*word == '@' && !setting.refusal)
@@ -175,6 +185,11 @@ static Function apply(Arena *arena, const Setting *setting, bool follows_upstrea
     function.is_pic = setting->runs_llc ? setting->is_pic
                                         : text_list_contains(&ir->module_flags, "PIC Level=1") ||
                                               text_list_contains(&ir->module_flags, "PIC Level=2");
+    function.is_for_library = function.is_pic && !text_list_contains(&ir->module_flags, "PIE Level=1") &&
+                              !text_list_contains(&ir->module_flags, "PIE Level=2");
+    // Most builds of clang ask for a PIE by default, so those flags say little about code that came from elsewhere.
+    function.may_be_static = !function.is_pic || !(function.is_for_library || setting->runs_llc || setting->runs_clang);
+    function.small_data_size = setting->small_data_size;
     Subtarget subtarget = {.arena = arena, .target = target, .follows_upstream = follows_upstream};
     const char *refusal = resolve(&subtarget, setting, &function);
     if (refusal) {

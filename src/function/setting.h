@@ -14,9 +14,11 @@ typedef struct {
     const char *architecture;
     const char *float_abi;
     bool runs_llc;
-    bool is_pic;         // By llc's flags.
-    const char *doubt;   // A flag that lets llc change floating-point results.
-    const char *refusal; // Of the first flag that is not modelled.
+    bool is_pic; // By llc's flags.
+    bool runs_clang;
+    uint64_t small_data_size; // By llc's flags.
+    const char *doubt;        // A flag that lets llc change floating-point results.
+    const char *refusal;      // Of the first flag that is not modelled.
 } Setting;
 
 // The command is llc's, or is empty.

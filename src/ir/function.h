@@ -44,6 +44,7 @@ typedef struct {
     bool is_weak_reference; // It is `extern_weak`.
     bool is_function;
     bool is_thread_local;
+    bool is_local_exec; // It asks for that model of thread-local storage.
 } IrLinkage;
 
 typedef struct IrDefinition IrDefinition;
@@ -64,7 +65,8 @@ struct IrDefinition {
     const char *symbol;
     uint64_t size;
     bool is_mutable;
-    bool may_be_merged;  // Its address means nothing.
+    bool may_be_merged; // Its address means nothing.
+    bool is_array;
     bool is_only_loaded; // Nothing else is done with its address.
     IrLinkage linkage;
     VECTOR(IrDatum) data;    // By offset, without padding and what is undefined.

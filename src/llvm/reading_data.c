@@ -180,6 +180,7 @@ static void read_definition(DataReader *reader) {
     bool may_be_far = linkage->binding != IR_BINDING_LOCAL && !linkage->visibility;
     linkage->is_dso_local = !may_be_far || reading_is_dso_local(value);
     linkage->is_preemptible = linkage->binding == IR_BINDING_STRONG && !linkage->is_dso_local;
+    definition->is_array = LLVMGetTypeKind(LLVMGlobalGetValueType(value)) == LLVMArrayTypeKind;
     definition->is_only_loaded = reading_is_only_loaded(value, LONGEST_OFFSET_CHAIN);
     if (!LLVMIsAGlobalVariable(value))
         definition->unsupported = LLVMIsAFunction(value) ? NULL : "the alias or ifunc";

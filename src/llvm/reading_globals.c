@@ -72,6 +72,8 @@ IrLinkage reading_linkage(IrModule *module, LLVMValueRef value) {
                        .is_weak_reference = LLVMGetLinkage(value) == LLVMExternalWeakLinkage,
                        .is_function = LLVMIsAFunction(value) != NULL,
                        .is_thread_local = LLVMIsAGlobalVariable(value) && LLVMIsThreadLocal(value),
+                       .is_local_exec =
+                           LLVMIsAGlobalVariable(value) && LLVMGetThreadLocalMode(value) == LLVMLocalExecTLSModel,
                        .binding = LLVMIsDeclaration(value) ? IR_BINDING_DECLARED : kind_of(value).binding,
                        .visibility = visibility == LLVMHiddenVisibility      ? "hidden"
                                      : visibility == LLVMProtectedVisibility ? "protected"

@@ -1,6 +1,7 @@
 #include "run/reproducer.h"
 
 #include "base/files.h"
+#include "base/sandbox.h"
 #include "base/template.h"
 #include "run/tables.h"
 #include "llvm/version.h"
@@ -141,6 +142,20 @@ static const char *driver_of(const TestCase *test, const DriverTables *tables, c
     return template_fill(test->job->arena, "specs/reproducers/driver.c.in", fillings);
 }
 
+// A reproducer must run where neither we nor libseccomp are installed, so it brings a sandbox with the same lists.
+static const char *launcher_of(Arena *arena) {
+    StringList calls = sandbox_calls(arena, SANDBOX_EMULATOR);
+    StringList folders = sandbox_folders(arena);
+    Text allowed = {.arena = arena};
+    Text readable = {.arena = arena};
+    VECTOR_EACH (call, &calls)
+        text_format(&allowed, "#ifdef SYS_%s\n        ALLOW(SYS_%s),\n#endif\n", *call, *call);
+    VECTOR_EACH (folder, &folders)
+        text_format(&readable, "\"%s\", ", *folder);
+    const Filling fillings[] = {{"calls", text_string(&allowed)}, {"folders", text_string(&readable)}, {0}};
+    return template_fill(arena, "specs/reproducers/confine.c.in", fillings);
+}
+
 // A report carries only text.
 static const char *base64_of(Arena *arena, const char *bytes, size_t size) {
     size_t length = sodium_base64_encoded_len(size, sodium_base64_VARIANT_ORIGINAL);
@@ -187,5 +202,6 @@ void reproducer_attach_files(const TestCase *test, const ReproducerSources *sour
     }
     add_file(files, "driver.c", driver_of(test, &tables, title));
     add_file(files, "harness.s", harness);
+    add_file(files, "confine.c", launcher_of(arena));
     add_file(files, "run.sh", script_of(test, sources, title, code_name));
 }

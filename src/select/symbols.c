@@ -11,18 +11,11 @@ const char *symbol_access_name(SymbolAccess access) {
     return NAMES[access];
 }
 
-static bool is_for_executable(const Function *function) {
-    VECTOR_EACH (flag, &function->ir->module_flags)
-        if (text_starts_with(*flag, "PIE Level=") && !text_equal(*flag, "PIE Level=0"))
-            return true;
-    return !function->is_pic;
-}
-
 CodeSymbol symbol_of_global(Arena *arena, const Function *function, bool is_pic, const char *name, IrLinkage linkage) {
     bool is_near = linkage.is_dso_local;
     CodeSymbol symbol = {symbol_quote(arena, name), !is_pic ? ACCESS_ABSOLUTE : is_near ? ACCESS_RELATIVE : ACCESS_GOT};
     if (linkage.is_thread_local)
-        symbol.access = is_near && is_for_executable(function) ? ACCESS_LOCAL_EXEC : ACCESS_INITIAL_EXEC;
+        symbol.access = is_near && !function->is_for_library ? ACCESS_LOCAL_EXEC : ACCESS_INITIAL_EXEC;
     return symbol;
 }
 

@@ -3,7 +3,7 @@
 // It knows C++'s integers, operators and statements. A branch on a value that is not known runs both ways. A call of
 // `f` goes to the backend's own function, or else to `cpp_f` in semantics/dag/, as that of a method does. Anything else
 // declines the pattern. An assertion does nothing, as in a release build, and an undefined shift or division gives
-// arbitrary bits.
+// arbitrary bits. Other signed overflow is noted in the selection.
 #pragma once
 
 #include "tablegen/selection.h"

@@ -323,6 +323,7 @@ CppValue cpp_call_helper(CppFrame *caller, const CppTokens *definition, const Cp
     Selection *selection = caller->selection;
     CppFrame frame = {selection, caller->terms, definition, 0, caller->depth, caller->steps, .active = caller->active};
     size_t mistakes = selection->mistakes.count;
+    size_t overflows = selection->overflows.count;
     if (term_is_zero(frame.active))
         frame.active = term_truth(frame.terms, true);
     while (cpp_accept(&frame, "static") || cpp_accept(&frame, "inline") || cpp_accept(&frame, "constexpr"))
@@ -341,8 +342,10 @@ CppValue cpp_call_helper(CppFrame *caller, const CppTokens *definition, const Cp
     cpp_expect(&frame, ")");
     cpp_accept(&frame, "const");
     CppValue result = run_body(&frame);
-    if (term_is_zero(caller->active))
+    if (term_is_zero(caller->active)) {
         selection->mistakes.count = mistakes;
+        selection->overflows.count = overflows;
+    }
     return result;
 }
 
@@ -368,13 +371,16 @@ static CppValue run_on_node(Selection *selection, const char *kind, const char *
     return cpp_convert(&frame, result, result_type);
 }
 
-// Where it makes a mistake it is taken to accept, so that the mistake is not assumed away.
+// Where it makes a mistake or overflows it is taken to accept, so that this is not assumed away.
 Term *cpp_run_predicate(Selection *selection, const char *name, const Node *node) {
     const Map *bodies = &selection->backend->outputs.matcher.predicates;
     size_t first = selection->mistakes.count;
+    size_t first_overflow = selection->overflows.count;
     Term *accepts = run_on_node(selection, "predicate", name, bodies, node, (CppType){1, false, false}).bits;
     for (size_t i = first; i < selection->mistakes.count; i++)
         accepts = term_or(selection->terms, accepts, selection->mistakes.items[i].condition);
+    for (size_t i = first_overflow; i < selection->overflows.count; i++)
+        accepts = term_or(selection->terms, accepts, selection->overflows.items[i].condition);
     selection->task = selection->body_hash = NULL;
     return accepts;
 }

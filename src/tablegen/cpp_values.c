@@ -94,6 +94,24 @@ static CppType common_type(CppFrame *frame, CppValue a, CppValue b) {
     return first.is_signed ? second : first;
 }
 
+// The operation is signed, and is one of + - *.
+static void note_overflow(CppFrame *frame, char operation, Term *a, Term *b) {
+    Terms *terms = frame->terms;
+    Selection *selection = frame->selection;
+    unsigned width = operation == '*' ? 2 * a->width : a->width + 1;
+    Term *(*apply)(Terms *, Term *, Term *) = operation == '+'   ? term_add
+                                              : operation == '-' ? term_subtract
+                                                                 : term_multiply;
+    Term *exact = apply(terms, term_sign_extend(terms, a, width), term_sign_extend(terms, b, width));
+    Term *fits = term_equal(terms, exact, term_sign_extend(terms, apply(terms, a, b), width));
+    Term *overflows = term_and(terms, frame->active, term_not(terms, fits));
+    if (!term_is_zero(overflows))
+        VECTOR_PUSH(selection->arena, &selection->overflows,
+                    (Failure){overflows,
+                              arena_format(selection->arena, "signed arithmetic overflows in %s", selection->task),
+                              NO_STEP});
+}
+
 CppValue cpp_unary(CppFrame *frame, char operation, CppValue a) {
     bool is_float = !a.bits && a.object.kind == VALUE_STRING && strchr("+-", operation);
     if (is_float && operation == '-')
@@ -103,6 +121,8 @@ CppValue cpp_unary(CppFrame *frame, char operation, CppValue a) {
     if (operation == '!')
         return integer(term_not(frame->terms, cpp_truth(frame, a)), false);
     a = cpp_convert(frame, a, promoted(frame, a));
+    if (operation == '-' && a.is_signed)
+        note_overflow(frame, '-', term_number(frame->terms, a.bits->width, 0), a.bits);
     if (operation != '+')
         a.bits = (operation == '-' ? term_negate : term_not)(frame->terms, a.bits);
     return a;
@@ -138,6 +158,8 @@ static Term *compare(Terms *terms, const char *operation, Term *a, Term *b, bool
 
 static Term *calculate(CppFrame *frame, char operation, Term *a, Term *b, bool is_signed) {
     Terms *terms = frame->terms;
+    if (is_signed && strchr("+-*", operation))
+        note_overflow(frame, operation, a, b);
     switch (operation) {
     case '+':
         return term_add(terms, a, b);

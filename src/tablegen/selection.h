@@ -114,7 +114,8 @@ typedef struct {
     IrRun *ir;
     MachineRun *machine;
     Claim *claim;
-    FailureList mistakes; // Of the selector, such as reaching llvm_unreachable.
+    FailureList mistakes;  // Of the selector, such as reaching llvm_unreachable.
+    FailureList overflows; // Of signed arithmetic in its C++, after which nothing is known of what it does.
 
     const Node *root;
     NodeList nodes; // Each after its operands.

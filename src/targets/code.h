@@ -15,6 +15,8 @@ typedef enum {
     RELOCATION_OF_STUB = 1 << 6,       // It may give an entry of the procedure linkage table.
     RELOCATION_FROM_THREAD = 1 << 7,   // The symbol is thread-local, and stands for its offset from the thread pointer.
     RELOCATION_ASKS_FOR_STUB = 1 << 8, // Only position-independent code has it.
+    RELOCATION_BY_PAGE =
+        1 << 9, // It gives the distance to a page, or the offset in one, so it holds wherever it is loaded.
 } RelocationTrait;
 
 typedef struct {

@@ -46,6 +46,11 @@ defm RIGHT_early_return : Constant<[{ if (Imm < 0) return false; else if (Imm > 
                                    [{ unsigned Z = X; { unsigned Z = 0; Z++; } Y = Z & 15; }]>;
 defm WRONG_assertion : Constant<[{ return Imm != 6; }], [{ assert(X < 16); Y = X & 15; }]>;
 defm WRONG_other_uses : Constant<[{ return Imm < 16 || shouldAvoidImmediateInstFormsForSize(0); }], [{ Y = X & 15; }]>;
+defm RIGHT_guarded_sum : Constant<[{ return Imm != 7; }], [{ int S = X; Y = S < 9 ? S + 1 - 1 : S; }]>;
+defm UNKNOWN_sum : Constant<[{ return Imm != 8; }], [{ int S = X; Y = S + 1 - 1; }]>;
+defm UNKNOWN_negation : Constant<[{ return Imm != 9; }], [{ int S = X; Y = - -S; }]>;
+defm UNKNOWN_product : Constant<[{ return Imm != 10; }], [{ uint16_t H = X; Y = X + (H * H & 0); }]>;
+defm UNKNOWN_predicate : Constant<[{ int S = Imm; return S > 0 && S + 1 > 0; }], [{ Y = X == 0x7fffffff ? 0 : X; }]>;
 defm VACUOUS_predicate : Constant<[{ return Imm < 0 && Imm > 0; }], [{ Y = X; }]>;
 defm UNSUPPORTED_call : Constant<[{ return isLucky(Imm); }], [{ Y = X; }]>;
 defm UNSUPPORTED_type : Constant<[{ return Imm != 7; }], [{ Narrow Z = X; Y = Z; }]>;

@@ -1,0 +1,89 @@
+#include "function/reach.h"
+
+#include "base/text.h"
+#include "function/linkage.h"
+
+#include <elf.h>
+
+enum {
+    LOWEST_ADDRESS = 1 << 16,
+    SPARE_REACH = 1 << 24, // x86-64's small code model keeps all symbols so far below 2 GiB.
+};
+
+// A linker gathers these by name. The assembler puts the constants of CONST32 and CONST64 in the last five.
+static const char SMALL_SECTIONS[] =
+    ".sdata .sbss .scommon .gnu.linkonce.s .gnu.linkonce.sb .gnu.linkonce.l4 .gnu.linkonce.l8 .lita .lit4 .lit8";
+static const char LARGE_SECTIONS[] = ".ldata .lbss .lrodata";
+
+// Where another object may define the symbol, its compiler decides by the type, as LLVM does.
+static bool is_small_data(const Image *image, const Symbol *symbol, const IrDefinition *definition) {
+    if (symbol->section)
+        return linkage_is_among(image->terms->arena, symbol->section->name, SMALL_SECTIONS);
+    if (!definition || definition->linkage.is_function)
+        return false;
+    if (definition->linkage.section)
+        return linkage_is_among(image->terms->arena, definition->linkage.section, SMALL_SECTIONS);
+    return definition->is_mutable && !definition->is_array && definition->size &&
+           definition->size <= image->function->small_data_size;
+}
+
+// Whether the definition is sure to be in the same executable or shared library as the code.
+static bool is_near(const Image *image, const Symbol *symbol, const IrDefinition *definition) {
+    if (symbol->binding == SYMBOL_LOCAL || symbol->visibility || text_equal(symbol->name, IMAGE_OFFSET_TABLE))
+        return true;
+    if (!image->function->is_for_library && symbol->section)
+        return true;
+    if (definition)
+        return definition->linkage.is_dso_local;
+    return text_list_contains(&image->function->ir->module_flags, "direct-access-external-data=1");
+}
+
+// Whether a field of 32 bits may be too narrow for an address of x86-64's, or for the distance to it.
+static bool may_overflow(const Image *image, const Symbol *symbol, const RelocationKind *kind, int64_t addend) {
+    if (image->object->machine != EM_X86_64 || kind->size != 4 ||
+        kind->traits & (RELOCATION_OF_ENTRY | RELOCATION_FROM_THREAD))
+        return false;
+    const IrDefinition *definition = map_get(&image->named, symbol);
+    const char *section = symbol->section ? symbol->section->name : definition ? definition->linkage.section : NULL;
+    uint64_t size = symbol->section ? symbol->section->size - symbol->offset : definition ? definition->size : 0;
+    if (section && linkage_is_among(image->terms->arena, section, LARGE_SECTIONS))
+        return true;
+    if (addend >= 0)
+        return (uint64_t)addend > size + SPARE_REACH;
+    if (kind->traits & RELOCATION_NARROW)
+        return addend < -LOWEST_ADDRESS;
+    return kind->traits & RELOCATION_RELATIVE && addend < -SPARE_REACH;
+}
+
+static const char *problem_of(const Image *image, const Section *section, const Symbol *symbol,
+                              const RelocationKind *kind) {
+    const Function *function = image->function;
+    const IrDefinition *definition = map_get(&image->named, symbol);
+    unsigned traits = kind->traits;
+    if (traits & RELOCATION_FROM_BASE)
+        return is_small_data(image, symbol, definition) ? NULL : "from gp, but it may not be small data";
+    if (traits & RELOCATION_FROM_THREAD && !(traits & RELOCATION_OF_ENTRY)) {
+        if (definition && definition->linkage.is_local_exec)
+            return NULL;
+        return !function->is_for_library && is_near(image, symbol, definition)
+                   ? NULL
+                   : "by the local-exec model, but it may be in a shared library";
+    }
+    if (!(traits & (RELOCATION_RELATIVE | RELOCATION_FROM_TABLE | RELOCATION_BY_PAGE))) {
+        bool is_left_to_loader = section->is_writable && 8 * kind->size == image->target->layout.pointer_width;
+        return function->may_be_static || is_left_to_loader ? NULL
+                                                            : "by an absolute address, in position-independent code";
+    }
+    // An executable gets a copy of a library's variable, and a stub that stands for its function.
+    if (!function->is_for_library || traits & (RELOCATION_OF_ENTRY | RELOCATION_OF_TABLE | RELOCATION_OF_STUB))
+        return NULL;
+    return is_near(image, symbol, definition) ? NULL : "directly, but in a shared library it may be preempted";
+}
+
+const char *reach_refusal(const Image *image, const Section *section, const Symbol *symbol, const RelocationKind *kind,
+                          int64_t addend) {
+    const char *problem = may_overflow(image, symbol, kind, addend) ? "by a field of 32 bits, which may overflow"
+                                                                    : problem_of(image, section, symbol, kind);
+    const char *name = symbol->is_section && symbol->section ? symbol->section->name : symbol->name;
+    return problem ? arena_format(image->terms->arena, "the code reaches %s %s", name, problem) : NULL;
+}
