@@ -379,8 +379,12 @@ Term *cpp_run_predicate(Selection *selection, const char *name, const Node *node
     Term *accepts = run_on_node(selection, "predicate", name, bodies, node, (CppType){1, false, false}).bits;
     for (size_t i = first; i < selection->mistakes.count; i++)
         accepts = term_or(selection->terms, accepts, selection->mistakes.items[i].condition);
-    for (size_t i = first_overflow; i < selection->overflows.count; i++)
-        accepts = term_or(selection->terms, accepts, selection->overflows.items[i].condition);
+    for (size_t i = first_overflow; i < selection->overflows.count; i++) {
+        Term *overflows = selection->overflows.items[i].condition;
+        VECTOR_PUSH(selection->arena, &selection->doubtful_matches,
+                    term_and(selection->terms, overflows, term_not(selection->terms, accepts)));
+        accepts = term_or(selection->terms, accepts, overflows);
+    }
     selection->task = selection->body_hash = NULL;
     return accepts;
 }

@@ -41,10 +41,10 @@ static void begin_claim(Selection *selection) {
     Terms *terms = selection->terms;
     VECTOR_EACH (hazard, &selection->constants->hazards)
         selection->claim->assumed = term_and(terms, selection->claim->assumed, term_not(terms, hazard->condition));
-    // The rest of the claim is about the inputs on which nothing overflows, so that its counterexamples are real.
+    // The rest of the claim takes an overflow to wrap, as it mostly does, so that its counterexamples are real.
     Term *matches = selection->claim->assumed;
-    VECTOR_EACH (overflow, &selection->overflows)
-        selection->claim->assumed = term_and(terms, selection->claim->assumed, term_not(terms, overflow->condition));
+    selection->claim->assumed =
+        term_and(terms, matches, term_not(terms, term_any(terms, &selection->doubtful_matches)));
     claim_begin(selection->claim, &selection->ir->host, &selection->ir->undefined, &selection->machine->host);
     VECTOR_EACH (overflow, &selection->overflows)
         claim_add(selection->claim, (Obligation){matches, term_not(terms, overflow->condition), overflow->message,

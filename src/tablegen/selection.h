@@ -114,8 +114,9 @@ typedef struct {
     IrRun *ir;
     MachineRun *machine;
     Claim *claim;
-    FailureList mistakes;  // Of the selector, such as reaching llvm_unreachable.
-    FailureList overflows; // Of signed arithmetic in its C++, after which nothing is known of what it does.
+    FailureList mistakes;      // Of the selector, such as reaching llvm_unreachable.
+    FailureList overflows;     // Of signed arithmetic in its C++, after which nothing is known of what it does.
+    TermList doubtful_matches; // When a predicate is taken to accept only because it overflows.
 
     const Node *root;
     NodeList nodes; // Each after its operands.
