@@ -494,6 +494,16 @@ static void check_mode_bits(const Image *image, const Symbol *symbol, int64_t ad
                                  symbol->name));
 }
 
+// Whether the relocation gives the high bits of a branch in the next word, which a linker may lead through a stub.
+static bool extends_branch(const Image *image, const Section *section, const Relocation *relocation) {
+    uint64_t offset = relocation->offset + WORD_OF_CODE;
+    size_t count = 0;
+    const Relocation *next = object_relocations(section, offset, offset + 1, &count);
+    const RelocationKind *kind = count && image->target->packet_words ? image_relocation_kind(image, next) : NULL;
+    return kind && kind->traits & RELOCATION_OF_STUB && next->symbol == relocation->symbol &&
+           next->addend == relocation->addend + WORD_OF_CODE;
+}
+
 Term *image_relocate(Image *image, const Section *section, const Relocation *relocation, int64_t addend) {
     Terms *terms = image->terms;
     const RelocationKind *kind = image_relocation_kind(image, relocation);
@@ -506,7 +516,7 @@ Term *image_relocate(Image *image, const Section *section, const Relocation *rel
                                  relocation->type, relocation->symbol->name,
                                  relocation->symbol->is_thread_local ? "" : "not "));
     check_mode_bits(image, relocation->symbol, addend);
-    if (kind && image->function)
+    if (kind && image->function && !extends_branch(image, section, relocation))
         image_refuse(image, reach_refusal(image, section, relocation->symbol, kind, addend));
     bool is_pointer = kind && !traits && 8 * kind->size == image->target->layout.pointer_width;
     Term *value = is_pointer ? loaded_address_of(image, relocation->symbol, addend)

@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "function/linkage.h"
 
-#include <elf.h>
-
 enum {
     LOWEST_ADDRESS = 1 << 16,
     SPARE_REACH = 1 << 24, // x86-64's small code model keeps all symbols so far below 2 GiB.
@@ -19,7 +17,9 @@ static const char LARGE_SECTIONS[] = ".ldata .lbss .lrodata";
 static bool is_small_data(const Image *image, const Symbol *symbol, const IrDefinition *definition) {
     if (symbol->section)
         return linkage_is_among(image->terms->arena, symbol->section->name, SMALL_SECTIONS);
-    if (!definition || definition->linkage.is_function)
+    if (!definition)
+        return text_equal(symbol->name, "__stack_chk_guard"); // The backend declares it as a pointer.
+    if (definition->linkage.is_function)
         return false;
     if (definition->linkage.section)
         return linkage_is_among(image->terms->arena, definition->linkage.section, SMALL_SECTIONS);
@@ -38,9 +38,9 @@ static bool is_near(const Image *image, const Symbol *symbol, const IrDefinition
     return text_list_contains(&image->function->ir->module_flags, "direct-access-external-data=1");
 }
 
-// Whether a field of 32 bits may be too narrow for an address of x86-64's, or for the distance to it.
+// Whether a field of 32 bits may be too narrow for an address of 64, or for the distance to it.
 static bool may_overflow(const Image *image, const Symbol *symbol, const RelocationKind *kind, int64_t addend) {
-    if (image->object->machine != EM_X86_64 || kind->size != 4 ||
+    if (kind->size != 4 || image->target->layout.pointer_width == 32 ||
         kind->traits & (RELOCATION_OF_ENTRY | RELOCATION_FROM_THREAD))
         return false;
     const IrDefinition *definition = map_get(&image->named, symbol);
