@@ -3,8 +3,8 @@
   <refused names=".eh_frame* .sframe .ctors* .dtors* .stab* .note* .got .got.* .ARM.exidx* .gnu.warning* .discard*
                   .gnu.lto_* .gnu_debuglink .debug_*"
            because="linkers rewrite or drop it"/>
-  <refused names=".bss.rel.ro .bss.rel.ro.* .init_array* .fini_array* .preinit_array* .jcr .toc .dynamic .igot* .openbsd.randomdata*
-                  .gnu.linkonce.d.rel.ro* .gcc_except_table* .gnu_extab* .exception_ranges*"
+  <refused names=".bss.rel.ro .bss.rel.ro.* .init_array* .fini_array* .preinit_array* .jcr .toc .dynamic .igot*
+                  .openbsd.randomdata* .gnu.linkonce.d.rel.ro* .gcc_except_table* .gnu_extab* .exception_ranges*"
            because="the loader uses it, or may make it read-only whatever its flags are"/>
   <harmless names="*" because="any other name only says where the section goes, which may be anywhere"/>
 </known>
