@@ -1,6 +1,7 @@
 #include "function/proof.h"
 
 #include "base/clock.h"
+#include "base/limit.h"
 #include "base/text.h"
 #include "function/byval.h"
 #include "function/confirm.h"
@@ -23,9 +24,7 @@ enum {
 
 static const double SHARE_FOR_PROOF = 0.8; // Of the time. The rest is kept for finding a bug.
 
-// For the terms of a function with events, in bytes. A longer time limit than the default allows more.
-static const double LEAST_MEMORY = 6.5e8;
-static const double MEMORY_PER_SECOND = 6.5e7;
+static const double SHARE_FOR_TERMS = 0.9; // Of the memory, in a function with events.
 
 // One way to read the function. The first is the strict one, and the others only explain or excuse a counterexample.
 typedef struct {
@@ -303,12 +302,11 @@ static Result decide_with_guesses(Proof *proof) {
 }
 
 static const char *with_limit_named(const Proof *proof, const char *reason) {
-    return reason == OUT_OF_TIME && proof->lacks_memory ? "the memory limit was reached" : reason;
+    return reason == OUT_OF_TIME && proof->lacks_memory ? OUT_OF_MEMORY : reason;
 }
 
 static Result decide_with_events(Proof *proof) {
-    proof->size_limit = (double)arena_size(proof->job->arena) +
-                        MAX(LEAST_MEMORY, (proof->job->deadline - clock_seconds()) * MEMORY_PER_SECOND);
+    proof->size_limit = (double)arena_size(proof->job->arena) + limit_memory_left() * SHARE_FOR_TERMS;
     Result guessed = decide_with_guesses(proof);
     bool has_loop = proof->function->ir->has_loop;
     if (guessed.verdict == VERDICT_PROVED || guessed.verdict == VERDICT_WRONG || proof->is_in_error ||

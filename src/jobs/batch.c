@@ -1,6 +1,7 @@
 #include "jobs/batch.h"
 
 #include "base/clock.h"
+#include "base/limit.h"
 #include "jobs/fingerprint.h"
 #include "jobs/keys.h"
 #include "jobs/since.h"
@@ -13,6 +14,10 @@
 
 // A worker stops by itself at the time limit, except inside some steps of Z3. This is how long it gets beyond that.
 static const double GRACE_SECONDS = 2;
+
+// For a claim, in bytes. A longer time limit than the default allows more.
+static const double LEAST_MEMORY = 7e8;
+static const double MEMORY_PER_SECOND = 7e7;
 
 // What the cache did for one job, in a worker.
 struct Proofs {
@@ -85,6 +90,8 @@ static BatchTask *task_of(const BatchRun *running, size_t job) {
 // The prover knows only that a limit was reached. Here it is known which.
 static json_t *job_result(const BatchRun *running, Job *job, double start) {
     double now = clock_seconds();
+    if (limit_has_lacked_memory() && text_equal(job->result.reason, OUT_OF_TIME))
+        job->result.reason = OUT_OF_MEMORY;
     if (running->batch->options->steps && now < job->deadline && text_equal(job->result.reason, OUT_OF_TIME))
         job->result.reason = "the step limit was reached";
     json_t *result = batch_result_json(&running->batch->subjects[job->index], job->result, now - start);
@@ -103,6 +110,7 @@ static json_t *work(void *context, size_t job_number) {
     solver_begin_job(running->solver, batch->options->steps);
     Dump dump = {.folder = batch->options->dump_smt, .job = index + 1, .name = batch->subjects[index].name};
     solver_set_dump(running->solver, dump.folder ? &dump : NULL);
+    limit_memory(MAX(LEAST_MEMORY, batch->options->timeout * MEMORY_PER_SECOND));
     double start = clock_seconds();
     Diagnostics diagnostics = {.arena = arena_create()};
     Proofs proofs = {running->cache, &running->key_options, .proved = json_object()};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "base/limit.h"
 #include "prove/solver.h"
 
 #include <stdbool.h>
@@ -22,7 +23,7 @@ static inline double meter_left(const Meter *meter) {
 }
 
 static inline bool meter_is_spent(const Meter *meter) {
-    return meter_left(meter) <= 0 || clock_seconds() >= meter->deadline;
+    return meter_left(meter) <= 0 || limit_is_reached(meter->deadline);
 }
 
 // Allows no more than this much further effort. Returns the old limit, for the caller to restore.

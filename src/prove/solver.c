@@ -1,8 +1,10 @@
 #include "prove/solver.h"
 
+#include "base/limit.h"
 #include "prove/smt.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -11,7 +13,8 @@ enum {
 };
 
 static const double EFFORT_TO_START = 1e-3;
-static const char MEMORY_LIMIT_MB[] = "900";
+static const double MOST_MEGABYTES = 900;
+static const double SHARE_OF_MEMORY = 0.8; // Z3 does not count what malloc adds.
 
 struct Solver {
     Z3_context context;
@@ -81,7 +84,6 @@ static Z3_context start(Solver *solver) {
     if (solver->expressions > MOST_EXPRESSIONS)
         stop(solver);
     if (!solver->context) {
-        Z3_global_param_set("memory_max_size", MEMORY_LIMIT_MB);
         // We never read the bits of a NaN. This keeps Z3 from making an uninterpreted function for them.
         Z3_global_param_set("rewriter.hi_fp_unspecified", "true");
         Z3_config config = Z3_mk_config();
@@ -141,6 +143,10 @@ static Z3_solver engine_for(const Translation *translation) {
 }
 
 static void set_limits(Z3_context z3, Z3_solver engine, Limits limits) {
+    char megabytes[32];
+    double bytes = (double)Z3_get_estimated_alloc_size() + MAX(limit_memory_left(), 0) * SHARE_OF_MEMORY;
+    snprintf(megabytes, sizeof megabytes, "%.0f", MIN(bytes / (1 << 20) + 1, MOST_MEGABYTES));
+    Z3_global_param_set("memory_max_size", megabytes);
     Z3_params parameters = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, parameters);
     Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "timeout"),
@@ -198,7 +204,7 @@ static const char *explain_unknown(Arena *arena, const char *z3_reason) {
     if (strstr(z3_reason, "timeout") || strstr(z3_reason, "cancel") || strstr(z3_reason, "resource"))
         return OUT_OF_TIME;
     if (strstr(z3_reason, "memory"))
-        return arena_format(arena, "the solver reached its memory limit of %s MB", MEMORY_LIMIT_MB);
+        return OUT_OF_MEMORY;
     return arena_format(arena, "the solver gave up: %s", z3_reason);
 }
 
@@ -227,6 +233,7 @@ Answer solver_check(Solver *solver, Terms *terms, Term *formula, Limits limits) 
         answer.kind = ANSWER_UNSATISFIABLE;
     answer.effort = effort_spent(solver, engine);
     Z3_solver_dec_ref(z3, engine);
+    Z3_global_param_set("memory_max_size", "0"); // Outside a check, Z3 would not survive meeting it.
     if (error != Z3_OK)
         stop(solver);
     return answer;

@@ -1,7 +1,7 @@
 // The table of terms: interning, and the step from a raw term to its normal form.
 #include "term/term.h"
 
-#include "base/clock.h"
+#include "base/limit.h"
 #include "term/log.h"
 #include "term/operation.h"
 #include "term/rewrite.h"
@@ -24,11 +24,12 @@ Terms *terms_create(Arena *arena, bool plain) {
 }
 
 const char OUT_OF_TIME[] = "the time limit was reached";
+const char OUT_OF_MEMORY[] = "the memory limit was reached";
 
 bool terms_are_spent(const Terms *terms) {
     return (terms->work_limit && terms->work >= terms->work_limit) ||
            (terms->size_limit > 0 && (double)arena_size(terms->arena) >= terms->size_limit) ||
-           (terms->deadline > 0 && clock_seconds() >= terms->deadline);
+           (terms->deadline > 0 && limit_is_reached(terms->deadline));
 }
 
 static uint64_t hash_of(const Term *shape, Term *const *operands) {

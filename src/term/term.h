@@ -127,6 +127,7 @@ struct Terms {
 
 // The reason for giving up when a limit is reached.
 extern const char OUT_OF_TIME[];
+extern const char OUT_OF_MEMORY[];
 
 Terms *terms_create(Arena *arena, bool plain);
 bool terms_are_spent(const Terms *terms);
