@@ -1,12 +1,14 @@
 #include "function/levels.h"
 
+#include "function/forks.h"
 #include "sem/path_diagram.h"
 #include "term/linear.h"
 #include "term/walk.h"
 
-enum {
-    MOST_FORKS = 4,
-};
+typedef struct {
+    const Levels *levels;
+    const Level *level; // Or NULL.
+} Question;
 
 static ByteRange range_at(const Levels *levels, Term *address) {
     return range_of(levels->memory->terms, levels->memory->regions, address, 1);
@@ -66,28 +68,18 @@ static size_t count_summands(Terms *terms, Term *term) {
     return sum.summands.count;
 }
 
-static Term *restate_after(const Levels *levels, Term *reached, Term *value, unsigned forks) {
+static Term *restate_case(void *context, AddressCase one) {
+    const Levels *levels = ((const Question *)context)->levels;
     Terms *terms = levels->memory->terms;
     Regions *regions = levels->memory->regions;
-    Origin origin = regions_find(terms, regions, value);
-    if (!origin.region)
+    Term *value = one.address;
+    if (!regions_find(terms, regions, value).region)
         return value;
-    if (origin.fork && forks < MOST_FORKS) {
-        Term *cases[2];
-        bool has_changed = false;
-        for (int holds = 0; holds <= 1; holds++) {
-            Term *own = term_replace(terms, value, origin.fork, term_truth(terms, holds));
-            Term *path = term_and(terms, reached, holds ? origin.fork : term_not(terms, origin.fork));
-            cases[holds] = restate_after(levels, path, own, forks + 1);
-            has_changed |= cases[holds] != own;
-        }
-        return has_changed ? term_ite(terms, origin.fork, cases[1], cases[0]) : value;
-    }
     VECTOR_EACH (site, &levels->sites) {
         if (value->width != site->pointer->width)
             continue;
         Term *offset = term_subtract(terms, value, site->pointer);
-        if (!regions_find(terms, regions, offset).region && path_implies(terms, reached, site->reached) &&
+        if (!regions_find(terms, regions, offset).region && path_implies(terms, one.reached, site->reached) &&
             count_summands(terms, offset) < count_summands(terms, term_subtract(terms, value, site->level->above)))
             value = term_add(terms, site->level->place->base, offset);
     }
@@ -95,41 +87,32 @@ static Term *restate_after(const Levels *levels, Term *reached, Term *value, uns
 }
 
 Term *levels_restate(const Levels *levels, Term *reached, Term *value) {
-    return levels->sites.count && reached ? restate_after(levels, reached, value, 0) : value;
+    if (!levels->sites.count || !reached)
+        return value;
+    return forks_answer(levels->memory, (AddressCase){value, .reached = reached}, restate_case,
+                        &(Question){levels, NULL});
 }
 
-static Term *keep_after(const Levels *levels, Term *pointer, const Level *level, unsigned forks) {
-    Terms *terms = levels->memory->terms;
-    Term *fork = regions_find(terms, levels->memory->regions, pointer).fork;
-    if (fork && forks < MOST_FORKS) {
-        Term *cases[2];
-        for (int holds = 0; holds <= 1; holds++)
-            cases[holds] =
-                keep_after(levels, term_replace(terms, pointer, fork, term_truth(terms, holds)), level, forks + 1);
-        return term_ite(terms, fork, cases[1], cases[0]);
-    }
-    const Level *own = levels_find(levels, pointer);
-    if (!own || range_at(levels, pointer).offset > 0)
-        return term_truth(terms, false);
-    return own == level ? term_truth(terms, true) : keep_after(levels, own->above, level, forks);
+static Term *case_keeps(void *context, AddressCase one) {
+    const Question *question = context;
+    const Levels *levels = question->levels;
+    const Level *own = levels_find(levels, one.address);
+    if (!own || range_at(levels, one.address).offset > 0)
+        return term_truth(levels->memory->terms, false);
+    if (own == question->level)
+        return term_truth(levels->memory->terms, true);
+    return forks_answer(levels->memory, (AddressCase){own->above, .forks = one.forks}, case_keeps, context);
 }
 
 Term *levels_keep(const Levels *levels, Term *pointer, const Level *level) {
-    return keep_after(levels, pointer, level, 0);
+    return forks_answer(levels->memory, (AddressCase){.address = pointer}, case_keeps, &(Question){levels, level});
 }
 
-static Term *are_obscured_after(const Levels *levels, Term *pointer, unsigned forks) {
-    Terms *terms = levels->memory->terms;
-    Term *fork = regions_find(terms, levels->memory->regions, pointer).fork;
-    if (!fork || forks == MOST_FORKS)
-        return term_truth(terms, !levels_find(levels, pointer) && levels_hold(levels, pointer));
-    Term *cases[2];
-    for (int holds = 0; holds <= 1; holds++)
-        cases[holds] =
-            are_obscured_after(levels, term_replace(terms, pointer, fork, term_truth(terms, holds)), forks + 1);
-    return term_ite(terms, fork, cases[1], cases[0]);
+static Term *case_obscures(void *context, AddressCase one) {
+    const Levels *levels = ((const Question *)context)->levels;
+    return term_truth(levels->memory->terms, !levels_find(levels, one.address) && levels_hold(levels, one.address));
 }
 
 Term *levels_are_obscured(const Levels *levels, Term *pointer) {
-    return are_obscured_after(levels, pointer, 0);
+    return forks_answer(levels->memory, (AddressCase){.address = pointer}, case_obscures, &(Question){levels, NULL});
 }

@@ -1,5 +1,6 @@
 #include "function/stack.h"
 
+#include "function/forks.h"
 #include "sem/counterpart.h"
 #include "term/evaluator.h"
 #include "term/walk.h"
@@ -9,7 +10,6 @@
 
 enum {
     LARGEST_ALIGNMENT = 4096,
-    MOST_FORKS = 3,
     USUAL_PROBE_INTERVAL = 4096,
     SPARE_ROOM = 16 << 10, // For saved registers, realignment and temporaries.
     ROOM_PER_LANE = 16,    // For spilling a value, however it is promoted.
@@ -185,35 +185,38 @@ static Term *distance_of(Stack *stack, Term *address, Term *base) {
     return regions_distance(stack->terms, stack->run->host.memory.regions, address, base);
 }
 
-// A predicated instruction may have moved the stack pointer, so a few of its cases are taken apart.
-static Term *is_below_after(Stack *stack, Term *address, Term *base, int64_t least, unsigned forks) {
+typedef struct {
+    Stack *stack;
+    int64_t least;
+} Gap;
+
+static Term *case_is_below(void *context, AddressCase one) {
+    const Gap *gap = context;
+    Stack *stack = gap->stack;
     Terms *terms = stack->terms;
-    Term *distance = distance_of(stack, address, base);
-    Term *fork = regions_find(terms, stack->run->host.memory.regions, distance).fork;
-    if (fork && forks < MOST_FORKS) {
-        Term *cases[2];
-        for (int holds = 0; holds <= 1; holds++)
-            cases[holds] = is_below_after(stack, term_replace(terms, address, fork, term_truth(terms, holds)),
-                                          term_replace(terms, base, fork, term_truth(terms, holds)), least, forks + 1);
-        return term_ite(terms, fork, cases[1], cases[0]);
-    }
     const Levels *levels = &stack->levels;
-    const Level *own = levels_find(levels, address);
-    const Level *other = levels_find(levels, base);
-    if (levels_is_within(levels, own, other) &&
-        term_is_ones(is_below_after(stack, levels_lift(levels, own, address), base, least, forks)))
-        return term_truth(terms, true);
-    if (levels_is_within(levels, other, own) &&
-        term_is_zero(is_below_after(stack, address, levels_lift(levels, other, base), least, forks)))
-        return term_truth(terms, false);
+    const Level *own = levels_find(levels, one.address);
+    const Level *other = levels_find(levels, one.base);
+    if (levels_is_within(levels, own, other)) {
+        AddressCase lifted = {levels_lift(levels, own, one.address), one.base, .forks = one.forks};
+        if (term_is_ones(forks_answer(levels->memory, lifted, case_is_below, context)))
+            return term_truth(terms, true);
+    }
+    if (levels_is_within(levels, other, own)) {
+        AddressCase lifted = {one.address, levels_lift(levels, other, one.base), .forks = one.forks};
+        if (term_is_zero(forks_answer(levels->memory, lifted, case_is_below, context)))
+            return term_truth(terms, false);
+    }
+    Term *distance = distance_of(stack, one.address, one.base);
     Bounds bounds;
-    if (bound(stack, distance, &bounds) && (bounds.lowest >= least || bounds.highest < least))
-        return term_truth(terms, bounds.highest < least);
-    return term_binary(terms, TERM_SLT, distance, term_number(terms, distance->width, least));
+    if (bound(stack, distance, &bounds) && (bounds.lowest >= gap->least || bounds.highest < gap->least))
+        return term_truth(terms, bounds.highest < gap->least);
+    return term_binary(terms, TERM_SLT, distance, term_number(terms, distance->width, gap->least));
 }
 
 Term *stack_is_below(Stack *stack, Term *address, Term *base, int64_t least) {
-    return is_below_after(stack, address, base, least, 0);
+    return forks_answer(stack->levels.memory, (AddressCase){address, .base = base}, case_is_below,
+                        &(Gap){stack, least});
 }
 
 static bool are_apart(const Region *region, ByteRange a, ByteRange b) {
