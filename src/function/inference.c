@@ -1,6 +1,8 @@
 #include "function/inference.h"
 
 #include "function/parts.h"
+#include "sem/counterpart.h"
+#include "term/names.h"
 #include "term/walk.h"
 
 #include <stdlib.h>
@@ -113,15 +115,24 @@ static unsigned counter_width(const SurveyedPlace *place) {
     return width;
 }
 
-static bool is_invariant(Terms *terms, const Survey *survey, Term *term) {
-    VECTOR_EACH (each, (TermList[]){term_collect_until(terms, term, &(Map){0}, term_is_leaf)})
-        if (term_is_leaf(*each) && (*each)->id >= survey->first_term && (*each)->id < survey->end_term)
+// A step is trusted to be the same in each iteration. What the survey made is not, and nor is a variable that the IR
+// made in the loop, such as the address of a dynamic alloca. A name may hide one.
+static bool is_invariant(const Walker *walker, const Relation *relation, Term *step) {
+    Terms *terms = relation->terms;
+    VECTOR_EACH (leaf, (TermList[]){term_leaves(terms, step)})
+        if ((*leaf)->id >= relation->survey->first_term && (*leaf)->id < relation->survey->end_term)
+            return false;
+    if (!relation->loop)
+        return true;
+    VECTOR_EACH (leaf, (TermList[]){term_leaves(terms, names_expand(terms, step))})
+        if ((*leaf)->op == TERM_VARIABLE && (*leaf)->id > relation->loop->epoch->id &&
+            (*leaf)->id < walker->counterparts->first_term)
             return false;
     return true;
 }
 
 // Each is first taken to go on as it does in the first iteration.
-static void guess_steps(Relation *relation, const Survey *survey) {
+static void guess_steps(const Walker *walker, Relation *relation) {
     Terms *terms = relation->terms;
     Map images = images_under(relation);
     VECTOR_EACH (tracked, &relation->places) {
@@ -130,7 +141,7 @@ static void guess_steps(Relation *relation, const Survey *survey) {
             continue;
         Term *next = image_of(relation, &images, term_extract(terms, tracked->surveyed->next, 0, width), 0);
         Term *step = term_subtract(terms, next, term_extract(terms, tracked->entry, 0, width));
-        if (!term_is_zero(step) && is_invariant(terms, survey, step))
+        if (!term_is_zero(step) && is_invariant(walker, relation, step))
             tracked->head = (Head){width, step, .score = FULL_SCORE - 1};
     }
     VECTOR_EACH (tracked, &relation->places)
@@ -368,11 +379,7 @@ Relation inference_guess(Walker *walker, const FlowState *entry, const IrEvent *
         VECTOR_PUSH(terms->arena, &relation.places,
                     (Tracked){places.items[i], survey_find(survey, places.items[i], i),
                               survey_read(walker, places.items[i]), .kept = ALL_FIELDS});
-    guess_steps(&relation, survey);
-    // A dynamic alloca has another address in each iteration.
-    VECTOR_EACH (tracked, &relation.places)
-        if (tracked->head.step && levels_hold(&walker->flow->stack->levels, tracked->head.step))
-            tracked->head = (Head){0};
+    guess_steps(walker, &relation);
     while (weaken(&relation))
         ;
     if (loop)

@@ -1,4 +1,5 @@
-// Guesses what each place of the machine holds at a loop's header, in an arbitrary iteration. Nothing here is trusted.
+// Guesses what each place of the machine holds at a loop's header, in an arbitrary iteration. Nothing here is trusted,
+// except that a step is the same in each iteration.
 //
 // A place is a head in its low bits, and some fields above that, whose bounds are those of the usual types. A head
 // counts the iterations, or is a piece of one of the IR's phis. A field keeps what it had on entry, or is copies of the
