@@ -222,7 +222,7 @@ static void require_match(const Call *call, const Candidate *match) {
     if (call->is_tail && !event->call->is_tail && provenance_shows_frame(flow->ir->provenance, event->call))
         require(call, term_truth(terms, false), "the frame is gone at the call to %s, which may use an alloca", callee);
     if (!event->call->is_tail)
-        dynamic_require_kept(call->walker, event->step);
+        dynamic_require_kept(call->walker, event);
     if (!call->is_tail && event->call->must_be_tail)
         require(call, term_truth(terms, false), "the musttail call to %s is no tail call", callee);
     if (call->is_tail && event->call->must_not_be_tail)

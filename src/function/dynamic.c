@@ -2,6 +2,7 @@
 
 #include "function/sync.h"
 #include "ir/dynamic.h"
+#include "ir/provenance.h"
 #include "sem/counterpart.h"
 #include "sem/epoch.h"
 #include "sem/path.h"
@@ -107,25 +108,86 @@ static void allocate(Walker *walker, Term *condition, Term *before, Term *pointe
             each->cell->current = levels_restate(&stack->levels, memory->reached, each->cell->current);
 }
 
-// The IR cannot access an object that it does not have, so an access that it makes then is to some other memory.
+// Whether the alloca's block goes on up to that step with no use of its address. An instruction is at least one step.
+static bool is_unused_until(const IrFunction *function, const IrDynamic *object, size_t step) {
+    size_t index = (size_t)(object->instruction - function->code.instructions.items);
+    size_t last = index + step - object->step;
+    VECTOR_EACH (block, &function->blocks)
+        if (block->first <= index && index < block->end && block->end <= last)
+            return false;
+    for (size_t i = index + 1; i <= last; i++)
+        VECTOR_EACH (operand, &function->code.instructions.items[i].operands)
+            if (operand->kind == IR_OPERAND_VARIABLE && operand->variable == object->instruction->result)
+                return false;
+    return true;
+}
+
+// The IR cannot access an object that it does not have, nor any through an argument, a global or a fixed alloca.
+static Term *avoids(const Flow *flow, const Access *own, const IrDynamic *object) {
+    const IrRun *ir = flow->ir;
+    bool has_other_root = own->root < ROOT_SEVERAL && (ir->code->variables.items[own->root].is_input ||
+                                                       (ir->options.placements && ir->options.placements[own->root]));
+    if (has_other_root || own->step <= object->step || is_unused_until(flow->function->ir, object, own->step))
+        return term_truth(ir->terms, true);
+    return term_not(ir->terms, ir_dynamic_is_live(ir, object, own->step));
+}
+
+static Term *is_byte_elsewhere(const Walker *walker, const Access *access, const AccessReferences *counterparts,
+                               int64_t offset, const IrDynamic *object) {
+    Terms *terms = walker->terms;
+    ByteRange byte = range_part(access->range, offset, offset + 1);
+    Term *any = term_truth(terms, false);
+    VECTOR_EACH (each, counterparts) {
+        const Access *own = *each;
+        if (!range_contains(own->range, byte))
+            continue;
+        Term *is_now = term_and(terms, own->guard, epoch_same(terms, access->guard, own->epoch, access->epoch));
+        any = term_or(terms, any, term_and(terms, is_now, avoids(walker->flow, own, object)));
+    }
+    VECTOR_EACH (allowance, &walker->flow->claim->allowances)
+        if (!allowance->region && term_is_ones(memory_covers(terms, allowance, range_address(terms, byte))))
+            any = term_or(terms, any, allowance->guard);
+    return any;
+}
+
+// Whether the access is to other memory than the object's. A load that is widened within its alignment cannot run into
+// the object's start.
 static Term *is_elsewhere(const Walker *walker, const Access *access, const IrDynamic *object) {
     Terms *terms = walker->terms;
     AccessReferences counterparts = counterpart_all(&walker->host->memory, access);
-    Term *all = term_truth(terms, true);
-    for (int64_t offset = access->range.offset; offset < range_end(access->range); offset++) {
-        Term *any = term_truth(terms, false);
-        VECTOR_EACH (each, &counterparts) {
-            const Access *own = *each;
-            if (!range_contains(own->range, range_part(access->range, offset, offset + 1)))
-                continue;
-            Term *is_now = term_and(terms, own->guard, epoch_same(terms, access->guard, own->epoch, access->epoch));
-            any = term_or(
-                terms, any,
-                term_and(terms, is_now, term_not(terms, ir_dynamic_is_live(walker->flow->ir, object, own->step))));
-        }
-        all = term_and(terms, all, any);
-    }
-    return all;
+    Term *first = is_byte_elsewhere(walker, access, &counterparts, access->range.offset, object);
+    Term *rest = term_truth(terms, true);
+    for (int64_t offset = access->range.offset + 1; offset < range_end(access->range); offset++)
+        rest = term_and(terms, rest, is_byte_elsewhere(walker, access, &counterparts, offset, object));
+    if (rest != first && __builtin_popcount(access->size) == 1 && access->size <= object->alignment)
+        rest = term_or(terms, rest, term_not(terms, ir_is_misaligned(terms, access->address, access->size)));
+    return term_and(terms, first, rest);
+}
+
+static void forbid_accesses(const Walker *walker, size_t first, const IrDynamic *object, Term *condition,
+                            const char *message) {
+    Terms *terms = walker->terms;
+    const AccessList *accesses = &walker->host->memory.accesses;
+    for (const Access *access = accesses->items + first; access < accesses->items + accesses->count; access++)
+        if (!access->region)
+            walker_fault(walker,
+                         term_and(terms, term_and(terms, access->guard, condition),
+                                  term_not(terms, is_elsewhere(walker, access, object))),
+                         message);
+}
+
+// Until the code makes an object, its bytes are spills, or lie below the frame. Nothing is known of memory across an
+// event.
+static void check_unmade(const Walker *walker, size_t index, size_t first) {
+    Terms *terms = walker->terms;
+    const Memory *memory = &walker->host->memory;
+    const IrDynamic *object = walker->flow->ir->dynamics.items[index];
+    if (first == memory->accesses.count ||
+        VECTOR_LAST(epoch_cases(terms, memory->state.epoch))->id < epoch_cases(terms, object->epoch)->items[0]->id)
+        return;
+    Term *is_due = term_and(terms, object->reached, term_not(terms, is_made(walker, index)));
+    if (!path_implies(terms, memory->reached, term_not(terms, is_due)))
+        forbid_accesses(walker, first, object, is_due, "it may access a dynamic alloca that it has not made yet");
 }
 
 static Term *is_freed(const Walker *walker, size_t index, Term *pointer) {
@@ -142,14 +204,8 @@ static void check_object(const Walker *walker, size_t index, size_t first, Term 
         return;
     walker_fault(walker, term_and(terms, memory->reached, term_and(terms, is_lost, is_kept(walker, index, after))),
                  "it takes a dynamic alloca back into its frame");
-    for (const Access *access = memory->accesses.items + first;
-         access < memory->accesses.items + memory->accesses.count; access++)
-        if (!access->region)
-            walker_fault(
-                walker,
-                term_and(terms, term_and(terms, access->guard, is_lost),
-                         term_not(terms, is_elsewhere(walker, access, walker->flow->ir->dynamics.items[index]))),
-                "it may access a dynamic alloca that it has freed");
+    forbid_accesses(walker, first, walker->flow->ir->dynamics.items[index], is_lost,
+                    "it may access a dynamic alloca that it has freed");
 }
 
 // An IR that tests how far apart its objects are can show an address among them to be above the stack pointer.
@@ -187,6 +243,7 @@ void dynamic_follow(Walker *walker, size_t first, Term *before) {
         return;
     Term *after = stack_pointer(stack);
     for (size_t i = 0; i < stack->levels.all.count && !walker->survey; i++) {
+        check_unmade(walker, i, first);
         check_object(walker, i, first, before, after);
         check_slots(walker, i, first, before, after);
     }
@@ -204,12 +261,20 @@ void dynamic_follow(Walker *walker, size_t first, Term *before) {
         check_plain(walker, before, stack_pointer(stack));
 }
 
-void dynamic_require_kept(const Walker *walker, size_t step) {
+// A backend may leave out an object that nothing uses.
+void dynamic_require_kept(const Walker *walker, const IrEvent *call) {
     Terms *terms = walker->terms;
     const IrRun *ir = walker->flow->ir;
     Claim *claim = walker->flow->claim;
     for (size_t i = 0; i < ir->dynamics.count; i++) {
-        Term *is_needed = term_and(terms, is_made(walker, i), ir_dynamic_is_live(ir, ir->dynamics.items[i], step));
+        const IrDynamic *object = ir->dynamics.items[i];
+        Term *is_live = ir_dynamic_is_live(ir, object, call->step);
+        Term *is_there = term_implies(terms, is_live, is_made(walker, i));
+        if (!path_implies(terms, walker->host->memory.reached, is_there) &&
+            ir_shows_alloca(terms->arena, walker->flow->function->ir, object->instruction->result, call->call))
+            claim_require(claim, claim->defined, is_there, NO_STEP,
+                          "the code has not made a dynamic alloca that the callee may use");
+        Term *is_needed = term_and(terms, is_made(walker, i), is_live);
         claim_require(claim, claim->defined,
                       term_implies(terms, is_needed, is_kept(walker, i, stack_pointer(walker->flow->stack))), NO_STEP,
                       LOST);

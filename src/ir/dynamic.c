@@ -33,7 +33,8 @@ IrValue ir_dynamic_alloca(IrRun *run, IrValue count) {
                           .size = size_of(run, count),
                           .reached = run->host.memory.reached,
                           .epoch = run->host.memory.state.epoch,
-                          .step = current_step(run)};
+                          .step = current_step(run),
+                          .instruction = run->instruction};
     region_anchor(terms, &object->place, width, object->alignment, width);
     VECTOR_PUSH(terms->arena, &run->dynamics, object);
     return (IrValue){run->instruction->type, object->place.base, term_truth(terms, false), NULL};

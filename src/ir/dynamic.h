@@ -13,6 +13,7 @@ struct IrDynamic {
     Term *reached;
     Term *epoch;
     size_t step;
+    const IrInstruction *instruction;
 };
 
 IrValue ir_dynamic_alloca(IrRun *run, IrValue count);

@@ -569,3 +569,11 @@ bool ir_lets_alloca_escape(Arena *arena, const IrFunction *function) {
     IrOptions options = {.placements = placements, .slots = ARENA_ARRAY(arena, size_t, count)};
     return provenance_create(arena, function, &options)->has_escape_from_frame;
 }
+
+bool ir_shows_alloca(Arena *arena, const IrFunction *function, size_t variable, const IrCall *call) {
+    size_t count = function->code.variables.count;
+    Term **placements = ARENA_ARRAY(arena, Term *, count);
+    placements[variable] = &(Term){0};
+    IrOptions options = {.placements = placements, .slots = ARENA_ARRAY(arena, size_t, count)};
+    return provenance_shows_frame(provenance_create(arena, function, &options), call);
+}

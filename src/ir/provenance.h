@@ -8,6 +8,8 @@ Provenance *provenance_create(Arena *arena, const IrFunction *function, const Ir
 bool provenance_shows_frame(const Provenance *provenance, const IrCall *call);
 // Whether the address of any alloca or byval argument may be kept anywhere.
 bool ir_lets_alloca_escape(Arena *arena, const IrFunction *function);
+// Whether the callee may get the address of that alloca.
+bool ir_shows_alloca(Arena *arena, const IrFunction *function, size_t variable, const IrCall *call);
 void provenance_enter(Provenance *provenance, size_t block);
 
 // Gives an access of the running instruction its root and its class.
