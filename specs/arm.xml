@@ -152,6 +152,9 @@
     <class name="dpr_vfp2" width="64" registers="d{0-15}"/>
     <!-- The halves of d16 to d31, which no instruction can name. -->
     <class name="upper_word" first="32" registers="s{32-63}"/>
+    <!-- The lists that MVE interleaves, in LLVM's patterns. -->
+    <class name="qpr_pair" width="256" registers="q0_q1 q2_q3 q4_q5 q6_q7"/>
+    <class name="qpr_quad" width="512" registers="q0_q3 q4_q7"/>
   </file>
 
   <file width="1" count="4" role="flags">

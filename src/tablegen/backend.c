@@ -225,9 +225,12 @@ static bool is_allowed(const Target *target, const RegisterClass *class, Feature
 const RegisterClass *backend_class(Arena *arena, const Backend *backend, const Record *record, FeatureSet features,
                                    unsigned *number) {
     const RecordList *members = record ? map_get(&backend->members, record) : NULL;
+    const Value *tuple =
+        members ? backend_look_up(backend, "tuple_classes", record_text(arena, record, "MemberList")) : NULL;
     if (members && members->count)
         record = members->items[0];
     const char *name = record_is(record, "Register") ? record_text(arena, record, "AsmName") : "";
+    name = tuple ? tuple->string : name;
     const Target *target = backend->platform->target;
     VECTOR_EACH (class, &target->classes) {
         int found = *name ? class_find_register(*class, name, strlen(name)) : -1;

@@ -220,7 +220,7 @@ static const char *step_text(Selection *selection, const Tree *tree, const Node 
     if (node->type->kind != TYPE_VOID)
         text_format(&text, "%s = ", node->label);
     text_append(&text, text_starts_with(node->operation, "llvm.") ? node->operation : tree->head);
-    size_t count = node->arguments.count - (node->access.alignment ? 3 : 0);
+    size_t count = node->arguments.count - node->factors - (node->access.alignment ? 3 : 0);
     for (size_t i = 0; i < count; i++)
         text_format(&text, "%s%s", i ? ", " : " ", node->arguments.items[i]->label);
     if (node->access.alignment) {
@@ -323,6 +323,32 @@ static void add_glued_flags(Selection *selection, Node *node, const char *opcode
     VECTOR_PUSH(selection->arena, &node->arguments, flags);
 }
 
+// A complex pattern that wants its parent may have a second function, which says what it checks there.
+static void assume_of_parent(Selection *selection, const Tree *tree, const Node *parent) {
+    for (size_t i = 0; i < tree->children.count; i++) {
+        const Record *record = backend_record(selection->backend, tree->children.items[i]->head);
+        if (!record_is(record, "ComplexPattern"))
+            continue;
+        const char *function = record_text(selection->arena, record, "SelectFunc");
+        Value arguments[] = {value_object(parent->object), value_number((int64_t)i)};
+        selection_call(selection, arena_format(selection->arena, "%s_parent", function), arguments,
+                       COUNT_OF(arguments));
+    }
+}
+
+// Where a sum may be fused with a product, it has another definition, which takes the two factors too.
+static const IrOperationList *contracted(Selection *selection, Node *node, const IrOperationList *overloads) {
+    Value object = value_object(node->object);
+    Value fused = selection_call(selection, "contraction", &object, 1);
+    if (fused.kind != VALUE_LIST || !fused.list->count)
+        return overloads;
+    const Node *product = map_get(&selection->nodes_by_object, fused.list->items[1].object);
+    VECTOR_EACH (factor, &product->arguments)
+        VECTOR_PUSH(selection->arena, &node->arguments, *factor);
+    node->factors = product->arguments.count;
+    return ir_operations_named(selection->backend->platform->operations, fused.list->items[0].string);
+}
+
 static Node *match_operation(Selection *selection, const Tree *tree, const Record *record, const char *opcode) {
     const Record *first =
         tree->children.count ? backend_record(selection->backend, tree->children.items[0]->head) : NULL;
@@ -338,12 +364,13 @@ static Node *match_operation(Selection *selection, const Tree *tree, const Recor
     Node *node = selection_node(selection, result_type(selection, tree, &properties, opcode), opcode);
     node->operation = name;
     match_operands(selection, tree, node, text_list_contains(&properties, "SDNPHasChain"), intrinsic != NULL);
+    assume_of_parent(selection, tree, node);
     add_glued_flags(selection, node, opcode, &properties);
     if (intrinsic)
         restore_pointers(selection, node, intrinsic);
     else if (text_list_contains(&properties, "SDNPMemOperand"))
         choose_access(selection, tree, node, opcode);
-    execute(selection, tree, node, overloads);
+    execute(selection, tree, node, contracted(selection, node, overloads));
     return node;
 }
 

@@ -273,7 +273,11 @@ static void check_class(const Operands *operands, const Line *line, RegisterRef 
     const RegisterClass *home = taken.virtual->home;
     const RecordList *members = map_get(&selection->backend->members, class);
     Value name = value_string(home->name);
-    Value reach = selection_call(selection, "registers_reached", &name, 1);
+    bool is_whole_operand = false;
+    VECTOR_EACH (slot, &operands->slots)
+        is_whole_operand |= slot->virtual == taken.virtual;
+    Value arguments[] = {name, value_boolean(is_whole_operand)};
+    Value reach = selection_call(selection, "registers_reached", arguments, COUNT_OF(arguments));
     bool has_wider_form = taken.class->stride != home->stride;
     for (size_t i = 0; members && i < members->count; i++) {
         const char *member = record_text(selection->arena, members->items[i], "AsmName");
@@ -283,7 +287,7 @@ static void check_class(const Operands *operands, const Line *line, RegisterRef 
         if (selection_lists(selection, "special_registers", member)) {
             map_put(selection->arena, &registers, taken.virtual, (void *)member);
             Value text = value_string(text_with(operands, *line, &registers));
-            fits = match_with(operands, *line, &registers) &&
+            fits = fits && match_with(operands, *line, &registers) &&
                    !selection_call(selection, "is_unpredictable", &text, 1).number;
         } else if (fits && number >= 0 && !has_wider_form && !taken.class->registers[number]) {
             map_put(selection->arena, &registers, taken.virtual, (void *)member);

@@ -22,7 +22,9 @@ static void add_slots(Operands *operands, const char *field, bool is_output) {
     VECTOR_EACH (entry, &list->children) {
         if (!(*entry)->name)
             selection_decline(selection, "the operands of %s are not a plain list", operands->record->name);
-        Slot slot = {(*entry)->name, selection_record(selection, (*entry)->head), .is_output = is_output};
+        Slot slot = {.name = (*entry)->name, .record = selection_record(selection, (*entry)->head)};
+        // An optional output gives no result. Like an input, it is a register that is named, or none.
+        slot.is_output = is_output && !record_is(slot.record, "OptionalDefOperand");
         const Slot *previous = operands->slots.count ? &VECTOR_LAST(&operands->slots) : NULL;
         slot.class = class_of(selection, slot.record);
         slot.number = previous ? previous->number + part_count(selection, previous) : 0;
@@ -46,6 +48,8 @@ static Slot *constrained_slot(Operands *operands, const char *name) {
         if (slot->class && words.count == 1)
             return slot;
         const Tree *parts = slot->is_output || slot->tied ? NULL : record_dag(arena, slot->record, "MIOperandInfo");
+        if (parts && parts->children.count == 1 && words.count == 1)
+            return slot;
         for (size_t i = 0; parts && i < parts->children.count && words.count == 2; i++) {
             slot->tied_part = i;
             if (parts->children.items[i]->name && text_equal(parts->children.items[i]->name, words.items[1]))
@@ -76,6 +80,13 @@ static void constrain(Operands *operands) {
     }
 }
 
+// A register that comes after the last operand becomes an implicit use.
+static bool is_implicit_use(const Operands *operands, const Slot *slot) {
+    const Record *last = VECTOR_LAST(&slot->parts).record;
+    StringList uses = record_list(operands->selection->arena, operands->record, "Uses");
+    return slot == &VECTOR_LAST(&operands->slots) && last && text_list_contains(&uses, last->name);
+}
+
 // An operand that has a default takes it, unless all those after it have one too and the pattern goes on.
 static void fill_inputs(Operands *operands, const Tree *tree) {
     Selection *selection = operands->selection;
@@ -97,6 +108,8 @@ static void fill_inputs(Operands *operands, const Tree *tree) {
             for (size_t i = 0; i < (child->name ? given.count : MIN(given.count, 1)); i++)
                 VECTOR_PUSH(selection->arena, &slot->parts, given.items[i]);
         }
+        if (slot->parts.count > wanted && is_implicit_use(operands, slot))
+            slot->parts.count--;
         if (slot->parts.count != wanted)
             selection_decline(selection, "the operands that are given to %s do not fit its list",
                               operands->record->name);
@@ -118,9 +131,7 @@ static bool is_register(const Emitted *operand) {
 // backend says otherwise, they are the first two machine operands after the outputs.
 static void commute(Operands *operands) {
     Selection *selection = operands->selection;
-    int64_t outputs = 0;
-    VECTOR_EACH (slot, &operands->slots)
-        outputs += slot->is_output;
+    int64_t outputs = (int64_t)record_dag(selection->arena, operands->record, "OutOperandList")->children.count;
     Value first = value_number(outputs);
     selection->instruction = operands->record;
     Value numbers = selection_call(selection, "commuted_operands", &first, 1);

@@ -54,6 +54,7 @@ struct Node {
 
     const char *operation; // The name of its definition, or NULL.
     NodeList arguments;
+    size_t factors; // How many of the last arguments are those of a product that may be fused into it.
     NodeAccess access;
     NodeList parts;         // The operands that a complex pattern gives, with NULL for no register.
     const Record *physical; // If it is such an operand, and a register by name. It then has nothing else.

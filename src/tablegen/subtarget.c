@@ -142,11 +142,29 @@ static void add_types(Builder *builder, const Tree *tree) {
         add_types(builder, *child);
 }
 
+// A row has the features that a node implies, and then those that the subtarget must be known to have for that.
+static void add_nodes(Builder *builder, const Tree *tree) {
+    const Record *record = tree->is_leaf ? NULL : backend_record(builder->backend, tree->head);
+    const Value *row = NULL;
+    if (record_is(record, "SDNode"))
+        row = backend_look_up(builder->backend, "node_features",
+                              arena_format(builder->arena, "%s %s", record_text(builder->arena, record, "Opcode"),
+                                           tree->types.count ? tree->types.items[0] : "void"));
+    for (size_t i = 0; row && i < row[1].list->count; i++)
+        if (!text_list_contains(&builder->subtarget.features, row[1].list->items[i].string))
+            row = NULL;
+    for (size_t i = 0; row && i < row->list->count; i++)
+        add_feature(builder, row->list->items[i].string);
+    VECTOR_EACH (child, &tree->children)
+        add_nodes(builder, *child);
+}
+
 Subtarget subtarget_of_pattern(Arena *arena, const Backend *backend, const Pattern *pattern) {
     Builder builder = {.arena = arena, .backend = backend};
     add_row(&builder, "type_features", "Other");
     add_types(&builder, pattern->source);
     add_condition(&builder, pattern->condition);
+    add_nodes(&builder, pattern->source);
     return builder.subtarget;
 }
 

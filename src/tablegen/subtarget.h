@@ -13,7 +13,7 @@ typedef struct {
 // The parts of a condition that must all hold, without the parentheses around them, and with single spaces.
 StringList subtarget_conjuncts(Arena *arena, const char *condition);
 
-// From its Predicates, and from the types in its source, which must be legal.
+// From its Predicates, and from the types and the nodes in its source, which must be legal.
 Subtarget subtarget_of_pattern(Arena *arena, const Backend *backend, const Pattern *pattern);
 Subtarget subtarget_of_instruction(Arena *arena, const Backend *backend, const Record *instruction);
 // The same in the terms of our own description of the target.
