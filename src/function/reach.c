@@ -11,7 +11,7 @@ enum {
 // A linker gathers these by name. The assembler puts the constants of CONST32 and CONST64 in the last five.
 static const char SMALL_SECTIONS[] =
     ".sdata .sbss .scommon .gnu.linkonce.s .gnu.linkonce.sb .gnu.linkonce.l4 .gnu.linkonce.l8 .lita .lit4 .lit8";
-static const char LARGE_SECTIONS[] = ".ldata .lbss .lrodata";
+static const char LARGE_SECTIONS[] = ".ldata .lbss .lrodata .ltext";
 
 // Where another object may define the symbol, its compiler decides by the type, as LLVM does.
 static bool is_small_data(const Image *image, const Symbol *symbol, const IrDefinition *definition) {
@@ -38,21 +38,32 @@ static bool is_near(const Image *image, const Symbol *symbol, const IrDefinition
     return text_list_contains(&image->function->ir->module_flags, "direct-access-external-data=1");
 }
 
+static bool is_large(const Image *image, const Section *section) {
+    return section->is_large || linkage_is_among(image->terms->arena, section->name, LARGE_SECTIONS);
+}
+
 // Whether a field of 32 bits may be too narrow for an address of 64, or for the distance to it.
-static bool may_overflow(const Image *image, const Symbol *symbol, const RelocationKind *kind, int64_t addend) {
-    if (kind->size != 4 || image->target->layout.pointer_width == 32 ||
-        kind->traits & (RELOCATION_OF_ENTRY | RELOCATION_FROM_THREAD))
+static bool may_overflow(const Image *image, const Section *from, const Symbol *symbol, const RelocationKind *kind,
+                         int64_t addend) {
+    if (kind->size != 4 || image->target->layout.pointer_width == 32)
+        return false;
+    bool is_relative = kind->traits & RELOCATION_RELATIVE;
+    bool stays_within = is_relative && symbol->section == from && !(kind->traits & RELOCATION_OF_ENTRY);
+    if (is_relative && !stays_within && is_large(image, from))
+        return true;
+    if (kind->traits & (RELOCATION_OF_ENTRY | RELOCATION_FROM_THREAD))
         return false;
     const IrDefinition *definition = map_get(&image->named, symbol);
-    const char *section = symbol->section ? symbol->section->name : definition ? definition->linkage.section : NULL;
+    const char *named = definition ? definition->linkage.section : NULL;
     uint64_t size = symbol->section ? symbol->section->size - symbol->offset : definition ? definition->size : 0;
-    if (section && linkage_is_among(image->terms->arena, section, LARGE_SECTIONS))
+    if (symbol->section ? !stays_within && is_large(image, symbol->section)
+                        : named && linkage_is_among(image->terms->arena, named, LARGE_SECTIONS))
         return true;
     if (addend >= 0)
         return (uint64_t)addend > size + SPARE_REACH;
     if (kind->traits & RELOCATION_NARROW)
         return addend < -LOWEST_ADDRESS;
-    return kind->traits & RELOCATION_RELATIVE && addend < -SPARE_REACH;
+    return is_relative && addend < -SPARE_REACH;
 }
 
 static const char *problem_of(const Image *image, const Section *section, const Symbol *symbol,
@@ -82,8 +93,9 @@ static const char *problem_of(const Image *image, const Section *section, const 
 
 const char *reach_refusal(const Image *image, const Section *section, const Symbol *symbol, const RelocationKind *kind,
                           int64_t addend) {
-    const char *problem = may_overflow(image, symbol, kind, addend) ? "by a field of 32 bits, which may overflow"
-                                                                    : problem_of(image, section, symbol, kind);
+    const char *problem = may_overflow(image, section, symbol, kind, addend)
+                              ? "by a field of 32 bits, which may overflow"
+                              : problem_of(image, section, symbol, kind);
     const char *name = symbol->is_section && symbol->section ? symbol->section->name : symbol->name;
     return problem ? arena_format(image->terms->arena, "the code reaches %s %s", name, problem) : NULL;
 }

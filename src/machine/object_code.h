@@ -58,6 +58,7 @@ struct Section {
     bool is_writable;
     bool is_code;
     bool is_thread_local;
+    bool is_large;                  // Its flags let a linker put it more than 2 GiB from the others.
     VECTOR(Relocation) relocations; // By offset.
     VECTOR(MappingSymbol) mappings;
 };

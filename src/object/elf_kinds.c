@@ -78,6 +78,14 @@ const char *elf_section_refusal(Arena *arena, unsigned machine, const Section *s
     return check.refusal;
 }
 
+bool elf_is_large(unsigned machine, const GElf_Shdr *header) {
+    const Port *port = port_of_machine(machine);
+    for (const ElfName *flag = port ? port->code->section_flags : &(ElfName){0}; flag->name; flag++)
+        if (header->sh_flags & flag->value && text_ends_with(flag->name, "_LARGE"))
+            return true;
+    return false;
+}
+
 bool elf_is_common(unsigned machine, const GElf_Sym *entry) {
     const Port *port = entry->st_shndx >= SHN_LOPROC ? port_of_machine(machine) : NULL;
     return entry->st_shndx == SHN_COMMON || (port && entry->st_shndx < SHN_LOPROC + port->code->small_commons);

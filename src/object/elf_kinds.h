@@ -10,3 +10,5 @@ const char *elf_section_refusal(Arena *arena, unsigned machine, const Section *s
 const char *elf_symbol_refusal(Arena *arena, unsigned machine, const char *name, const GElf_Sym *entry);
 
 bool elf_is_common(unsigned machine, const GElf_Sym *entry);
+// Whether the section has the flag of large code and data, SHF_X86_64_LARGE.
+bool elf_is_large(unsigned machine, const GElf_Shdr *header);

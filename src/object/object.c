@@ -41,7 +41,8 @@ static bool read_sections(ElfParser *parser, const char *bytes, size_t size) {
                            .has_strings = header.sh_flags & SHF_STRINGS,
                            .is_writable = header.sh_flags & SHF_WRITE,
                            .is_code = has_bytes && header.sh_flags & SHF_EXECINSTR,
-                           .is_thread_local = header.sh_flags & SHF_TLS};
+                           .is_thread_local = header.sh_flags & SHF_TLS,
+                           .is_large = elf_is_large(parser->object->machine, &header)};
         section.refusal = elf_section_refusal(parser->arena, parser->object->machine, &section, &header);
         // This is the older way to make a group.
         if (text_starts_with(section.name, ".gnu.linkonce.") && !text_starts_with(section.name, ".gnu.linkonce.l"))
