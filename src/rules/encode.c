@@ -5,7 +5,12 @@
 #include "machine/representation.h"
 #include "prove/claim_volatile.h"
 #include "sem/counterpart.h"
+#include "term/evaluator.h"
 #include "llvm/assembler.h"
+
+enum {
+    MOST_FLAG_BITS = 8,
+};
 
 // What a register that must be kept held after some packet.
 typedef struct {
@@ -263,6 +268,39 @@ static const char *find_defect(Encoder *encoder) {
                : defect;
 }
 
+// An input in a condition is a function of the flags. Two of them, as in cc.e and cc.ne, need not be arbitrary.
+static bool are_conditions_independent(const Encoder *encoder) {
+    const IrCode *code = &encoder->rule->code;
+    TermList inputs = {0};
+    for (size_t i = 0; i < code->variables.count; i++)
+        if (code->variables.items[i].is_input && encoder->binding.homes[i].condition)
+            VECTOR_PUSH(encoder->terms->arena, &inputs, encoder->ir->values[i].bits);
+    if (!inputs.count)
+        return true;
+    Evaluator *evaluator = evaluator_create(encoder->terms, inputs.items, inputs.count);
+    unsigned bits = 0;
+    VECTOR_EACH (flag, evaluator_leaves(evaluator))
+        bits += (*flag)->width;
+    if (bits > MOST_FLAG_BITS || inputs.count > bits)
+        return false;
+    bool is_seen[1 << MOST_FLAG_BITS] = {0};
+    size_t combinations = 0;
+    for (uint64_t flags = 0; flags < UINT64_C(1) << bits; flags++) {
+        uint64_t rest = flags;
+        VECTOR_EACH (flag, evaluator_leaves(evaluator)) {
+            *evaluator_input(evaluator, *flag) = rest & bits_low_mask((*flag)->width);
+            rest >>= (*flag)->width;
+        }
+        evaluator_run(evaluator);
+        size_t values = 0;
+        VECTOR_EACH (input, &inputs)
+            values = values << 1 | evaluator_holds(evaluator, *input);
+        combinations += !is_seen[values];
+        is_seen[values] = true;
+    }
+    return combinations == (size_t)1 << inputs.count;
+}
+
 static void encode(void *context) {
     Encoder *encoder = context;
     Claim *claim = encoder->claim;
@@ -285,6 +323,8 @@ static void encode(void *context) {
     claim_require_stored_values(claim);
     if (encoder->ir->doubt)
         claim->doubt = encoder->ir->doubt;
+    if (!are_conditions_independent(encoder))
+        encoder->encoded->undecided = "the conditions that hold its inputs cannot take all values at once";
     claim->defect = find_defect(encoder);
     if (!claim->defect)
         claim->defect = illegal_packet(encoder);
