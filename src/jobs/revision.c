@@ -136,6 +136,23 @@ static bool has_ending(Arena *arena, const char *name, const char *endings) {
     return false;
 }
 
+// Whether files_find would have come to the file from one of the places, and not passed it over as hidden.
+static bool is_found_from(const char *name, const StringList *places) {
+    const char *last = basename(name);
+    VECTOR_EACH (place, places) {
+        size_t length = text_equal(*place, ".") ? 0 : strlen(*place);
+        if (length && (!text_starts_with(name, *place) || name[length] != '/'))
+            continue;
+        const char *rest = name + length + (length > 0);
+        bool is_hidden = text_starts_with(last, ".#") || text_starts_with(last, "._");
+        for (; rest < last; rest = strchr(rest, '/') + 1)
+            is_hidden |= *rest == '.';
+        if (!is_hidden)
+            return true;
+    }
+    return false;
+}
+
 RevisedFileList revision_compare(const Revision *revision, const StringList *paths, const char *endings,
                                  const StringList *files) {
     Arena *arena = revision->arena;
@@ -163,7 +180,8 @@ RevisedFileList revision_compare(const Revision *revision, const StringList *pat
     }
     VECTOR_EACH (name, &changes) {
         RevisedFile file = {arena_format(arena, "%s/%s", revision->top, *name), *name, true, true, NULL};
-        if (map_get_string(&tracked, *name) && has_ending(arena, *name, endings) && access(file.path, F_OK) != 0) {
+        if (map_get_string(&tracked, *name) && has_ending(arena, *name, endings) && is_found_from(*name, &places) &&
+            access(file.path, F_OK) != 0) {
             file.earlier = read_earlier(revision, &file);
             VECTOR_PUSH(arena, &list, file);
         }
