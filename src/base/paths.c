@@ -68,6 +68,11 @@ bool path_is_stream(const char *path) {
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
+bool path_is_irregular(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
 bool path_make_folder(Arena *arena, const char *path) {
     struct stat status;
     if (stat(path, &status) == 0) {

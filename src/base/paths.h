@@ -21,3 +21,6 @@ FILE *path_standard_stream(const char *path);
 bool path_is_stream(const char *path);
 // Makes the folder and those above it, where they are missing. After a failure, errno has the cause.
 bool path_make_folder(Arena *arena, const char *path);
+// Whether the path itself is a symbolic link, or anything else but a regular file. Where we made the name up, such a
+// thing may have come with a stranger's folder, and is not written to.
+bool path_is_irregular(const char *path);

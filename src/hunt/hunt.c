@@ -64,7 +64,7 @@ static void write_files(Hunt *hunt, json_t *result) {
                      (int)MIN(text_word_length(name, ".+-"), 64), name, (unsigned)hash_bytes(module, strlen(module)));
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
         const char *path = arena_format(hunt->arena, "%s%s", stem, FILES[i][0]);
-        if (json_object_get(result, FILES[i][1]) && !path_resolve(hunt->arena, path))
+        if (json_object_get(result, FILES[i][1]) && !path_resolve(hunt->arena, path) && !path_is_irregular(path))
             files_write(path, string_at(result, FILES[i][1]), hunt->report->diagnostics);
     }
     json_object_set_new(result, "reproducer_path", json_sprintf("%s.ll", stem));

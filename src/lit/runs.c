@@ -47,7 +47,7 @@ static ToolFlagList read_flags(Arena *arena, const StringList *words) {
             VECTOR_PUSH(arena, &flags, (ToolFlag){NULL, word});
             continue;
         }
-        word += word[1] == '-';
+        word += word[1] == '-' && word[2] != '-'; // What is left must not be read as another flag later.
         ToolFlag flag = {arena_string(arena, word, strcspn(word, "=")), NULL};
         const char *next = i + 1 < words->count ? words->items[i + 1] : THE_TEST;
         bool takes_dash = text_equal(flag.name, "-o") || text_equal(flag.name, "-mattr");

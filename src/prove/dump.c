@@ -1,6 +1,7 @@
 #include "prove/dump.h"
 
 #include "base/files.h"
+#include "base/ledger.h"
 #include "base/paths.h"
 #include "base/text.h"
 
@@ -34,5 +35,10 @@ void dump_formula(Solver *solver, Terms *terms, Term *formula, AnswerKind answer
     const char *path =
         arena_format(arena, "%s/%zu-%s.%u.smt2", dump->folder, dump->job, safe_name(arena, dump->name), ++dump->count);
     const char *title = on_one_line(arena, arena_format(arena, "%s: %s", dump->name, comment));
-    dump->has_failed = !files_write(path, solver_format(solver, terms, formula, answer, title), diagnostics);
+    dump->has_failed = path_is_irregular(path) && !ledger_has_input(path); // files_write says that of an input.
+    if (dump->has_failed)
+        diagnostics_file_error(diagnostics, path,
+                               "this is a link or a special file; remove it, or name another folder");
+    else
+        dump->has_failed = !files_write(path, solver_format(solver, terms, formula, answer, title), diagnostics);
 }

@@ -41,12 +41,17 @@ static const char *checksum_of(Arena *arena, const char *bytes, size_t size) {
 
 // Whether writing the files there would replace only what an earlier run wrote, and this one does not read.
 static bool is_free(Arena *arena, const char *folder, json_t *files) {
-    Text checksums = files_peek(arena, arena_format(arena, "%s/%s", folder, CHECKSUMS), SIZE_MAX);
+    const char *list = arena_format(arena, "%s/%s", folder, CHECKSUMS);
+    struct stat status;
+    if ((lstat(folder, &status) == 0 && !S_ISDIR(status.st_mode)) || path_is_irregular(list))
+        return false;
+    Text checksums = files_peek(arena, list, SIZE_MAX);
     for (void *file = json_object_iter(files); file; file = json_object_iter_next(files, file)) {
         const char *path = arena_format(arena, "%s/%s", folder, plain_name(arena, json_object_iter_key(file)));
-        struct stat status;
         if (lstat(path, &status) != 0 && errno != ENOTDIR)
             continue;
+        if (path_is_irregular(path))
+            return false;
         Text old = files_peek(arena, path, SIZE_MAX);
         if (!old.length || ledger_has_input(path) || !strstr(checksums.data, checksum_of(arena, old.data, old.length)))
             return false;

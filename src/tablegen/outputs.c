@@ -206,8 +206,8 @@ static void save(const Getter *getter, const Helpers *helpers) {
                                  saved_path(getter, folder, "GenDAGISel.inc")};
     const char *const texts[] = {text_string(&helpers->text), getter->records->text, getter->matcher->text};
     bool is_ours = is_saved(getter, paths[0]);
-    for (size_t i = 0; i < COUNT_OF(paths) && !is_ours; i++) {
-        if (access(paths[i], F_OK) == 0) {
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        if (path_is_irregular(paths[i]) || (!is_ours && access(paths[i], F_OK) == 0)) {
             diagnostics_file_error(getter->diagnostics, paths[i],
                                    "--save would replace this file, which it is not known to have written; remove it, "
                                    "or name another folder");
