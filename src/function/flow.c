@@ -162,6 +162,10 @@ bool walker_has_stopped(Walker *walker) {
            cfg_has_changed(walker->cfg);
 }
 
+const BlockHint *walker_hint(const Walker *walker, const CfgNode *node) {
+    return hints_at(walker->flow->hints, node->bundle->offset - walker->flow->symbol->offset);
+}
+
 // Runs on from the machine's state until the path ends, or another one might join it.
 static void walk(Walker *walker, CfgNode *node) {
     Flow *flow = walker->flow;
@@ -178,7 +182,7 @@ static void walk(Walker *walker, CfgNode *node) {
             return;
         node = !flow->run->jumps.count && flow_contains(flow, offset) ? cfg_node(walker->cfg, offset, NULL) : NULL;
         if (node)
-            node->is_join |= may_join;
+            node->is_join |= may_join || walker_hint(walker, node);
         if (!node || node->is_join) {
             jumps_go_to(walker, offset, reached);
             return;
@@ -235,8 +239,10 @@ static void run_pending(Walker *walker, const CfgNode *loop) {
         if (header) {
             run_loop(walker, header);
         } else {
-            FlowState state = take_pending(walker, node, false);
+            FlowState state = take_pending(walker, node, walker->flow->hints);
             walker_restore(walker, &state);
+            if (state.cells && !walker->survey && walker_hint(walker, node))
+                relation_pass_join(walker, walker_hint(walker, node));
             if (state.cells)
                 walk(walker, node);
         }

@@ -2,6 +2,7 @@
 // merged where paths join.
 #pragma once
 
+#include "function/hints.h"
 #include "function/image.h"
 #include "function/stack.h"
 #include "ir/events.h"
@@ -69,6 +70,7 @@ typedef struct {
     IrRun *ir;
     IrArrival ir_returned;
     Claim *claim;
+    const HintIndex *hints; // Or NULL.
 
     // See cfg.h. A trace may then show one copy of a tail for another.
     bool merges_duplicates;

@@ -2,6 +2,7 @@
 
 #include "function/parts.h"
 #include "sem/counterpart.h"
+#include "sem/path.h"
 #include "term/names.h"
 #include "term/walk.h"
 
@@ -213,7 +214,7 @@ static void define_inner_loops(Tracer *tracer, const IrRun *ir) {
     Terms *terms = tracer->relation->terms;
     VECTOR_EACH (each, &ir->events) {
         const IrEvent *inner = *each;
-        if (inner->call || inner->epoch->id <= tracer->relation->loop->epoch->id)
+        if (!ir_event_is_loop(inner) || inner->epoch->id <= tracer->relation->loop->epoch->id)
             continue;
         map_put(terms->arena, &tracer->definitions, inner->iteration, term_number(terms, inner->iteration->width, 0));
         for (size_t i = 0; i < inner->phis.count; i++) {
@@ -367,22 +368,107 @@ static void match_phis(Walker *walker, Relation *relation, const Survey *survey)
     }
 }
 
-Relation inference_guess(Walker *walker, const FlowState *entry, const IrEvent *loop) {
+// The bits of the hint's phi that start at the place's lowest bit. Its width is 0 if there are none.
+static Head hinted_head(Walker *walker, const Relation *relation, const PhiHint *hint, MachinePlace place) {
     Terms *terms = walker->terms;
-    const Survey *survey = survey_of(walker, entry);
-    walker_restore(walker, entry);
+    uint64_t skipped = 0;
+    if (hint->file ? hint->index >= hint->file->cell_count ||
+                         place.cell != registers_cell(&walker->flow->run->registers, hint->file, (unsigned)hint->index)
+                   : place.cell != NULL)
+        return (Head){0};
+    if (!hint->file) {
+        Term *start = term_add_number(terms, stack_pointer(walker->flow->stack), (int64_t)hint->index);
+        ByteRange slot = range_of(terms, walker->host->memory.regions, start, 1);
+        skipped = slot.base == place.slot.base ? 8 * (uint64_t)(place.slot.offset - slot.offset) : UINT64_MAX;
+    }
+    if (skipped >= hint->width || hint->phi >= relation->loop->phis.count)
+        return (Head){0};
+    const IrPhi *phi = &relation->loop->phis.items[hint->phi];
+    MemberList members = part_members(terms->arena, phi->value);
+    Head head = {MIN(place.width, hint->width - (unsigned)skipped),
+                 phi->step,
+                 phi->leader ? phi->leader - 1 : hint->phi,
+                 hint->member,
+                 hint->low + (unsigned)skipped,
+                 .distance = phi->distance};
+    if (head.member >= members.count)
+        return (Head){0};
+    Shape shape = members.items[head.member].type->shape;
+    bool is_in_one_lane = head.low % shape.lane_width + head.width <= shape.lane_width;
+    bool is_whole_lanes = head.low % shape.lane_width == 0 && head.width % shape.lane_width == 0;
+    bool fits = phi->step || phi->leader ? !head.low && head.width == shape_width(shape)
+                                         : (uint64_t)head.low + head.width <= shape_width(shape);
+    return fits && (is_in_one_lane || is_whole_lanes) ? head : (Head){0};
+}
+
+// A counter that starts with the IR's own term has the IR's term in every iteration.
+static void start_like_ir(Walker *walker, Tracked *tracked, IrValue first) {
+    Terms *terms = walker->terms;
+    Term *own = term_extract(terms, tracked->entry, 0, tracked->head.width);
+    if (lemmas_prove_equal(walker->flow->lemmas, walker->host->memory.reached, own, first.bits))
+        tracked->entry = term_insert(terms, tracked->entry, 0, first.bits);
+}
+
+static void follow_hints(Walker *walker, Relation *relation, const BlockHint *block) {
+    VECTOR_EACH (tracked, &relation->places) {
+        VECTOR_EACH (hint, &block->phis) {
+            Head head = hinted_head(walker, relation, hint, tracked->place);
+            if (!head.width)
+                continue;
+            // The place of a phi that is not used may have been given to another.
+            if (tracked->head.width)
+                VECTOR_PUSH(walker->terms->arena, &tracked->others, tracked->head);
+            tracked->head = head;
+            if (head.step)
+                start_like_ir(walker, tracked, relation->loop->before.values[hint->phi]);
+        }
+    }
+}
+
+static Relation relate(Walker *walker, const IrEvent *event, const Survey *survey) {
+    Terms *terms = walker->terms;
     unsigned width = walker->host->memory.address_width;
     Relation relation = {
-        terms, loop, survey, loop ? loop->iteration : term_variable(terms, VARIABLE_INPUT, width, "iteration"), {0}};
+        terms, event, survey, event ? event->iteration : term_variable(terms, VARIABLE_INPUT, width, "iteration"), {0}};
     MachinePlaceList places = survey_places(walker);
     for (size_t i = 0; i < places.count; i++)
         VECTOR_PUSH(terms->arena, &relation.places,
-                    (Tracked){places.items[i], survey_find(survey, places.items[i], i),
+                    (Tracked){places.items[i], survey ? survey_find(survey, places.items[i], i) : NULL,
                               survey_read(walker, places.items[i]), .kept = ALL_FIELDS});
+    return relation;
+}
+
+Relation inference_guess(Walker *walker, const FlowState *entry, const IrEvent *loop) {
+    const Survey *survey = survey_of(walker, entry);
+    walker_restore(walker, entry);
+    Relation relation = relate(walker, loop, survey);
     guess_steps(walker, &relation);
     while (weaken(&relation))
         ;
-    if (loop)
+    const BlockHint *hint = loop ? walker_hint(walker, entry->node) : NULL;
+    if (hint)
+        follow_hints(walker, &relation, hint);
+    else if (loop)
         match_phis(walker, &relation, survey);
+    return relation;
+}
+
+// A register may still have what was stored to a phi's slot, or was copied to its register, on every path.
+static void find_copies(Relation *relation, const Tracked *holder) {
+    Terms *terms = relation->terms;
+    unsigned width = holder->head.width;
+    Term *merged = term_extract(terms, holder->entry, 0, width);
+    VECTOR_EACH (tracked, &relation->places)
+        if (!tracked->head.width && tracked->place.width >= width && path_find_choice(terms, merged) &&
+            tracked->place.cell && term_extract(terms, tracked->entry, 0, width) == merged)
+            tracked->head = holder->head;
+}
+
+Relation inference_at_join(Walker *walker, const IrEvent *join, const BlockHint *hint) {
+    Relation relation = relate(walker, join, NULL);
+    follow_hints(walker, &relation, hint);
+    VECTOR_EACH (tracked, &relation.places)
+        if (tracked->head.width)
+            find_copies(&relation, tracked);
     return relation;
 }

@@ -53,3 +53,5 @@ Term *inference_second_value(const Relation *relation, const Tracked *tracked, M
 
 // The loop starts in that state, with which it leaves the machine.
 Relation inference_guess(Walker *walker, const FlowState *entry, const IrEvent *loop);
+// The machine is at the join. Each place that holds no phi stays as it is.
+Relation inference_at_join(Walker *walker, const IrEvent *join, const BlockHint *hint);

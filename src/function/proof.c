@@ -20,6 +20,7 @@
 enum {
     DEPTHS = 4, // Of unrolling, each twice the last.
     UNROLLING_FOR_RUNS = 4,
+    MOST_UNCUT_JOINS = 3, // In a function without calls and loops, whose proof then needs no guesses.
 };
 
 static const double SHARE_FOR_PROOF = 0.8; // Of the time. The rest is kept for finding a bug.
@@ -49,6 +50,7 @@ typedef struct {
     const ProofOptions *options;
     Job *job;
     Decoder *decoder;
+    const HintIndex *hints; // Or NULL.
     bool has_events;
     double size_limit; // On the job's arena.
     bool lacks_memory; // For the proof with guesses.
@@ -97,6 +99,12 @@ static Segment *prepare(Proof *proof) {
     options.settles_choices = proof->reading.settles_choices;
     options.unrolling = proof->reading.unrolling;
     options.spares_memory = proof->reading.spares_memory;
+    // What a result's buffer holds is not cut.
+    if (proof->hints && options.settles_choices && !segment->passing.result_address.count) {
+        segment->flow.hints = proof->hints;
+        segment->flow.merges_duplicates = false;
+        options.cuts = proof->hints->is_hinted;
+    }
     segment_expect_events(segment, options);
     if (needs_frame(proof)) {
         frame_apply(segment, proof->frame);
@@ -409,7 +417,8 @@ bool function_prove(const Function *function, const Object *object, const ProofO
                    .symbol = symbol,
                    .options = options,
                    .job = job,
-                   .has_events = may_have_events(ir, object),
+                   .hints = hints_index(job->arena, function, &options->hints),
+                   .has_events = may_have_events(ir, object) || options->hints.count > MOST_UNCUT_JOINS,
                    .guess.calls_long_copies = has_long_copy(ir, object),
                    .decoder = decoder_create(mode_target(job->arena, function->platform->target, function->features))};
     prove(&proof);

@@ -273,7 +273,7 @@ static void unroll(Walker *walker, FlowState state) {
 static bool comes_to_loop_later(const Walker *walker, Term *reached) {
     const IrEvent *running = walker->loop ? walker->loop->event : NULL;
     VECTOR_EACH (event, &walker->flow->ir->events)
-        if (!(*event)->call && (*event)->loop == running &&
+        if (ir_event_is_loop(*event) && (*event)->loop == running &&
             path_implies(walker->terms, (*event)->before.reached, reached))
             return true;
     return false;
@@ -282,7 +282,7 @@ static bool comes_to_loop_later(const Walker *walker, Term *reached) {
 static bool is_at_loop(Walker *walker, const FlowState *state) {
     walker_restore(walker, state);
     VECTOR_EACH (event, &walker->flow->ir->events)
-        if (!(*event)->call && term_is_ones(sync_is_next(walker, &(*event)->before)))
+        if (ir_event_is_loop(*event) && term_is_ones(sync_is_next(walker, &(*event)->before)))
             return true;
     return false;
 }
@@ -305,9 +305,10 @@ void relation_run_loop(Walker *walker, FlowState entry) {
         return;
     }
     walker_restore(walker, &entry);
+    const BlockHint *hint = walker_hint(walker, entry.node);
     EventList loops = {0};
     VECTOR_EACH (event, &walker->flow->ir->events)
-        if (!(*event)->call)
+        if (ir_event_is_loop(*event) && (!hint || (*event)->before.block == hint->block))
             VECTOR_PUSH(walker->terms->arena, &loops, *event);
     loops = sync_narrow(walker, loops);
     if (loops.count) {
@@ -315,5 +316,24 @@ void relation_run_loop(Walker *walker, FlowState entry) {
         run_with(walker, entry, loops.items[0]);
     } else if (!comes_to_loop_later(walker, entry.reached) || !cfg_rotate(walker->cfg, entry.node)) {
         unroll(walker, entry);
+    }
+}
+
+void relation_pass_join(Walker *walker, const BlockHint *hint) {
+    VECTOR_EACH (each, &walker->flow->ir->events) {
+        const IrEvent *join = *each;
+        if (!join->is_join || join->before.block != hint->block)
+            continue;
+        stack_close(walker->flow->stack);
+        Term *reached = sync_path(walker, join->before.reached);
+        sync_place(walker, term_truth(walker->terms, true));
+        sync_require(walker, &join->before, "the code comes to a block where the IR does not");
+        walker->host->memory.reached = reached;
+        Relation relation = inference_at_join(walker, join, hint);
+        for (unsigned pass = 1; !check_edge(
+                 (Edge){walker, &relation, join->before.values, true, pass == MOST_PASSES, .has_dropped = false});)
+            pass++;
+        sync_pass(walker, join);
+        start_iteration(walker, &relation);
     }
 }

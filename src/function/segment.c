@@ -283,7 +283,7 @@ bool segment_run(Segment *segment, bool assumes_no_aliasing) {
     claim_require_accesses(claim);
     if (!segment->ir->entry)
         claim_require_until_volatile_stores(claim, &machine->faults, before);
-    else if (segment->function->ir->has_loop && !segment->ir->options.unrolling)
+    else if ((segment->function->ir->has_loop || segment->ir->options.cuts) && !segment->ir->options.unrolling)
         claim_require_volatile_in_loops(claim);
     if (segment->ir->entry)
         claim_require_volatile_by_epoch(claim);

@@ -67,6 +67,8 @@ FlowState walker_join(const Walker *walker, const FlowStateList *states);
 Term *walker_execute(Walker *walker, Term *reached, const Bundle *bundle);
 // Runs a loop's body once, from the machine's state. Returns the states that go round. Those that leave it wait.
 FlowStateList walker_run_body(Walker *walker, CfgNode *header, const IrEvent *event);
+// For the block of the IR that is said to start at the node, or NULL.
+const BlockHint *walker_hint(const Walker *walker, const CfgNode *node);
 bool walker_has_stopped(Walker *walker);
 // The running instruction goes wrong if the condition holds.
 void walker_fault(const Walker *walker, Term *condition, const char *message);

@@ -153,15 +153,22 @@ static void run_body(Runner *runner, size_t header) {
     run_range(runner, runner->nest.positions[header] + 1, runner->nest.ends[header]);
 }
 
+static IrEvent *cut(Runner *runner, size_t index, const char *text) {
+    IrRun *run = runner->run;
+    const IrBlock *block = &runner->function->blocks.items[index];
+    IrArrival arrival = enter(runner, index);
+    host_begin_step(&run->host, text, block->exit_position);
+    IrEvent *event = ir_begin_event(run, arrival.values, true);
+    event->before.block = index;
+    ir_forget_objects(run);
+    host_begin_step(&run->host, "an iteration starts", block->exit_position);
+    return event;
+}
+
 static void cut_loop(Runner *runner, size_t header) {
     IrRun *run = runner->run;
     const IrBlock *block = &runner->function->blocks.items[header];
-    IrArrival arrival = enter(runner, header);
-    host_begin_step(&run->host, "a loop starts", block->exit_position);
-    IrEvent *loop = ir_begin_event(run, arrival.values, true);
-    loop->before.block = header;
-    ir_forget_objects(run);
-    host_begin_step(&run->host, "an iteration starts", block->exit_position);
+    IrEvent *loop = cut(runner, header, "a loop starts");
     induction_enter(run, runner->function, &runner->nest, loop);
     run->loop = loop;
     run_body(runner, header);
@@ -171,6 +178,20 @@ static void cut_loop(Runner *runner, size_t header) {
     loop->again = join(run, &runner->arrivals[header], block->phis.count);
     loop->again.is_dead = loop->before.is_dead;
     induction_leave(run, runner->function, &runner->nest, loop);
+}
+
+// It is like the header of a loop that never goes round.
+static void cut_join(Runner *runner, size_t index) {
+    IrRun *run = runner->run;
+    const IrBlock *block = &runner->function->blocks.items[index];
+    IrEvent *join = cut(runner, index, "paths join");
+    join->is_join = true;
+    VECTOR_EACH (number, &block->phis) {
+        const IrVariable *phi = &runner->function->code.variables.items[*number];
+        run->values[*number] = ir_arbitrary_input(run, phi->type, phi->name);
+        VECTOR_PUSH(run->terms->arena, &join->phis, (IrPhi){phi->name, run->values[*number], .step = NULL});
+    }
+    run_block(runner, index);
 }
 
 // After the loop, each of its variables has its value from the last iteration that ran.
@@ -219,6 +240,8 @@ static void run_range(Runner *runner, size_t first, size_t end) {
             continue;
         if (runner->nest.ends[index]) {
             (runner->run->options.unrolling ? unroll_loop : cut_loop)(runner, index);
+        } else if (runner->run->options.cuts && runner->run->options.cuts[index]) {
+            cut_join(runner, index);
         } else {
             enter(runner, index);
             run_block(runner, index);

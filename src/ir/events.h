@@ -54,12 +54,17 @@ struct IrEvent {
     IrValue *copies; // For each `byval` argument, its bytes.
     IrValue result;
 
-    // Of a loop.
+    // Of a loop, or of a join that is cut, which has only the phis.
+    bool is_join;
     VECTOR(IrPhi) phis;
     Term *iteration; // How many there have been, modulo the size of the address space.
     VECTOR(IrBound) bounds;
     IrArrival again; // Where it goes round.
 };
+
+static inline bool ir_event_is_loop(const IrEvent *event) {
+    return !event->call && !event->is_join;
+}
 
 // It is the running step's. Memory is then that of the new epoch.
 IrEvent *ir_begin_event(IrRun *run, IrValue *values, bool changes_memory);

@@ -29,6 +29,7 @@ typedef struct {
     VECTOR(uint64_t) called_lengths; // The constant lengths for which memcpy and its kin are called.
     bool calls_long_copies;          // And so they are for all long ones.
     uint64_t stack_alignment;        // That a dynamic alloca has at least.
+    const bool *cuts; // By block: those that start an epoch even if they are no loop's header. May be NULL.
 
     // These leave out some runs, so they only serve to find counterexamples.
     unsigned unrolling; // Loops are not cut, and go round at most so often.

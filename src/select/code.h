@@ -110,6 +110,7 @@ typedef struct {
     VECTOR(Virtual) virtuals;
     VECTOR(CodeBlock) blocks; // The first is the entry.
     VECTOR(PoolEntry) pool;
+    const Place *cells; // Of the plan.
     uint64_t locals;    // The bytes in use from the stack pointer up.
     uint64_t save_area; // Those that are kept just below the stack pointer on entry.
     uint64_t popped;    // Those of its arguments that it takes off the stack.

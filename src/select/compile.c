@@ -6,6 +6,7 @@
 #include "select/allocate.h"
 #include "select/data.h"
 #include "select/emit.h"
+#include "select/hints.h"
 #include "select/intrinsics.h"
 #include "select/redundancy.h"
 #include "select/rewrites.h"
@@ -144,6 +145,7 @@ static bool compile_with_frame(Tiling tiling, const Function *function, const Se
     if (function_has(function, "packets"))
         finish_packets(best.code, &best.lines);
     compiled->text = keep_string(kept, finish_text(best.code, function, &best.lines, options->explains));
+    compiled->hints = keep_string(kept, hints_text(&plan, best.code, &best.frame, &best.lines));
     compiled->instructions = finish_count(best.code, &best.lines);
     compiled->spills = best.code->spills;
     return true;
@@ -267,9 +269,15 @@ const char *compiled_refusal(Arena *arena, const Diagnostic *error) {
     return arena_format(arena, "the assembler refuses `%s`: %s", line, error->message);
 }
 
+bool compiled_prove_in(const Object *object, Assumptions assumptions, const Function *function, Job *job) {
+    ProofOptions options = {.assumptions = assumptions, .hints = hints_read(job->arena, object, function)};
+    return function_prove(function, object, &options, job);
+}
+
 bool compiled_prove(const Compiled *compiled, const Function *function, Job *job) {
-    const char *text = arena_format(job->arena, "%s%s%s", compiled->preamble, compiled->text,
-                                    data_text(job->arena, data_reached(job->arena, function->ir)));
+    const char *text =
+        arena_format(job->arena, "%s%s%s%s", compiled->preamble, compiled->text, compiled->hints ? compiled->hints : "",
+                     data_text(job->arena, data_reached(job->arena, function->ir)));
     Diagnostics errors = {.arena = job->arena};
     Object *object = compiled_assemble(job->arena, function->platform->target, compiled->lacks_duplexes, text, &errors);
     if (!object) {
@@ -277,6 +285,5 @@ bool compiled_prove(const Compiled *compiled, const Function *function, Job *job
         return true;
     }
     object->is_fragment = true;
-    ProofOptions options = {.assumptions = compiled->assumptions};
-    return function_prove(function, object, &options, job);
+    return compiled_prove_in(object, compiled->assumptions, function, job);
 }

@@ -17,6 +17,7 @@ typedef struct {
     const char *problem;  // Why there is no code, or NULL.
     const char *preamble; // The directives that must come before it.
     const char *text;
+    const char *hints; // The directives for its proof, or NULL. See hints.h.
     size_t instructions;
     size_t spills;       // The registers that had to live in memory.
     bool lacks_duplexes; // The assembler must not pair its instructions up.
@@ -32,6 +33,8 @@ Compiled selector_compile(Selector *selector, Arena *arena, const Function *func
 Object *compiled_assemble(Arena *arena, const Target *target, bool lacks_duplexes, const char *text,
                           Diagnostics *errors);
 const char *compiled_refusal(Arena *arena, const Diagnostic *error);
-// Assembles the code with the data that it reaches, and sets the job's result. Returns false after reporting an error
-// in the input.
+// Sets the job's result for the object, which has the code and its hints. Returns false after reporting an error in the
+// input.
+bool compiled_prove_in(const Object *object, Assumptions assumptions, const Function *function, Job *job);
+// Assembles the code with the data that it reaches, and does the same.
 bool compiled_prove(const Compiled *compiled, const Function *function, Job *job);

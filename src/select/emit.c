@@ -295,7 +295,7 @@ static void create_cells(Emitter *emitter) {
     Code *code = emitter->code;
     const Plan *plan = emitter->plan;
     BoundList arguments = {0};
-    emitter->cells = ARENA_ARRAY(code->arena, Place, plan->cells.count);
+    code->cells = emitter->cells = ARENA_ARRAY(code->arena, Place, plan->cells.count);
     emitter->cells[STACK_CELL] = code_stack_pointer(code);
     for (size_t i = STACK_CELL + 1; i < plan->cells.count; i++) {
         const PlanCell *cell = &plan->cells.items[i];

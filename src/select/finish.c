@@ -10,7 +10,7 @@ enum {
     LARGEST_POOL_ALIGNMENT = 128,
 };
 
-static const char *label_of(const Code *code, size_t block) {
+const char *finish_label(const Code *code, size_t block) {
     return symbol_quote(code->arena, arena_format(code->arena, ".L%s.%s%zu", code->name,
                                                   code->blocks.items[block].is_header ? "loop" : "", block));
 }
@@ -45,7 +45,7 @@ typedef struct {
 
 static const char *target_label(Lister *lister, size_t block) {
     lister->is_target[lister->layout.destinations[block]] = true;
-    return label_of(lister->code, lister->layout.destinations[block]);
+    return finish_label(lister->code, lister->layout.destinations[block]);
 }
 
 // The recipe's `%` is the register that the block tests or jumps through.
@@ -84,6 +84,10 @@ static void add_table(Lister *lister, const CodeBlock *block) {
         text_format(&lister->tables, "\t.long\t%s-%s\n", target_label(lister, *target), block->text);
 }
 
+bool finish_is_copied(const Code *code, const StackFrame *frame, const CodeBlock *block) {
+    return block->ending == ENDS_RETURNING && frame->epilogue.count == 1 && layout_is_empty(code, block);
+}
+
 static void add_jumps(Lister *lister, const CodeBlock *block, size_t following) {
     size_t next = lister->layout.destinations[block->next];
     size_t taken = block->ending == ENDS_BRANCHING ? lister->layout.destinations[block->taken] : next;
@@ -93,10 +97,9 @@ static void add_jumps(Lister *lister, const CodeBlock *block, size_t following) 
     }
     if (taken != next)
         add_branch(lister, RECIPE_IF, block, taken);
-    const CodeBlock *target = &lister->code->blocks.items[next];
     if (next == following)
         return;
-    if (target->ending == ENDS_RETURNING && lister->frame->epilogue.count == 1 && layout_is_empty(lister->code, target))
+    if (finish_is_copied(lister->code, lister->frame, &lister->code->blocks.items[next]))
         add_return(lister);
     else
         add_branch(lister, RECIPE_JUMP, block, next);
@@ -121,7 +124,7 @@ static void add_ending(Lister *lister, const CodeBlock *block, size_t following)
 static void add_block(Lister *lister, size_t index, size_t following) {
     const Code *code = lister->code;
     const CodeBlock *block = &code->blocks.items[index];
-    VECTOR_PUSH(code->arena, &lister->lines, (OutputLine){.text = label_of(code, index), .is_label = true});
+    VECTOR_PUSH(code->arena, &lister->lines, (OutputLine){.text = finish_label(code, index), .is_label = true});
     VECTOR_EACH (instruction, &block->instructions) {
         if (!layout_is_written(code, instruction))
             continue;

@@ -32,6 +32,9 @@ bool finish_frame(Code *code, uint64_t least, StackFrame *frame);
 void finish_leaves(Code *code);
 // The lines of the function's body, without the copies and the jumps that are not needed.
 OutputLines finish_lines(Code *code, const StackFrame *frame);
+const char *finish_label(const Code *code, size_t block);
+// Whether it only returns, which then stands in place of each jump to it.
+bool finish_is_copied(const Code *code, const StackFrame *frame, const CodeBlock *block);
 size_t finish_count(const Code *code, const OutputLines *lines);
 // On a target with packets, joins neighbouring instructions where that changes nothing and the slots allow it.
 void finish_packets(const Code *code, OutputLines *lines);

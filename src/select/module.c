@@ -38,11 +38,13 @@ static json_t *compile_one(void *context, size_t index) {
     Compiled compiled = diagnostics.errors.count ? (Compiled){.problem = "its IR is in error"}
                                                  : selector_compile(file->selector, arena, &function, NULL);
     // A name need not be UTF-8, so the code travels as bytes.
-    json_t *answer = compiled.problem ? json_pack("{s:o}", "problem", result_string(compiled.problem))
-                                      : json_pack("{s:s, s:o, s:I, s:I, s:b}", "preamble", compiled.preamble, "code",
-                                                  preparation_pack(arena, compiled.text, strlen(compiled.text)),
-                                                  "instructions", (json_int_t)compiled.instructions, "spills",
-                                                  (json_int_t)compiled.spills, "plain", compiled.lacks_duplexes);
+    json_t *answer = compiled.problem
+                         ? json_pack("{s:o}", "problem", result_string(compiled.problem))
+                         : json_pack("{s:s, s:o, s:o, s:I, s:I, s:b}", "preamble", compiled.preamble, "code",
+                                     preparation_pack(arena, compiled.text, strlen(compiled.text)), "hints",
+                                     preparation_pack(arena, compiled.hints, strlen(compiled.hints)), "instructions",
+                                     (json_int_t)compiled.instructions, "spills", (json_int_t)compiled.spills, "plain",
+                                     compiled.lacks_duplexes);
     arena_destroy(arena);
     return answer;
 }
@@ -57,6 +59,7 @@ static void receive_one(void *context, size_t index, json_t *answer, const char 
     else
         *compiled = (Compiled){.preamble = arena_format(file->arena, "%s", string_at(answer, "preamble")),
                                .text = preparation_unpack(file->arena, json_object_get(answer, "code")).data,
+                               .hints = preparation_unpack(file->arena, json_object_get(answer, "hints")).data,
                                .instructions = (size_t)number_at(answer, "instructions"),
                                .spills = (size_t)number_at(answer, "spills"),
                                .lacks_duplexes = json_is_true(json_object_get(answer, "plain"))};
@@ -69,21 +72,23 @@ static unsigned count_lines(const char *text) {
     return count;
 }
 
-// The data comes first, so that an error's line tells it from the functions.
-static const char *file_text(const ModuleFile *file, bool wants_only_proved) {
+// The data comes first, so that an error's line tells it from the functions. The output has only what is proved,
+// and no hints.
+static const char *file_text(const ModuleFile *file, bool is_output) {
     Text text = {.arena = file->arena};
     const char *preamble = "";
     text_append(&text, symbol_section(file->arena, ".note.GNU-stack", "", "progbits", NULL));
     text_append(&text, data_text(file->arena, file->globals));
     unsigned line = 1 + count_lines(text_string(&text));
     for (Draft *draft = file->drafts; draft < file->drafts + file->count; draft++) {
-        if (draft->compiled.problem || (wants_only_proved && !draft->is_proved))
+        if (draft->compiled.problem || (is_output && !draft->is_proved))
             continue;
         size_t start = text.length;
         if (!text_equal(preamble, draft->compiled.preamble))
             text_append(&text, draft->compiled.preamble);
         preamble = draft->compiled.preamble;
         text_append(&text, draft->compiled.text);
+        text_append(&text, is_output ? "" : draft->compiled.hints);
         draft->first_line = line;
         line += count_lines(text.data + start);
     }

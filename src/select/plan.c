@@ -227,7 +227,7 @@ static void leave(Planner *planner, const IrBlock *block, NodeList address) {
 static void plan_block(Planner *planner, size_t index, NodeList result_address) {
     const IrBlock *block = &planner->ir->blocks.items[index];
     const IrInstruction *instructions = planner->ir->code.instructions.items;
-    planner->source = index;
+    planner->source = plan_current(planner)->source = index;
     plan_current(planner)->is_header = planner->uses.nest.ends[index] != 0;
     for (size_t i = block->first; i < block->end; i++) {
         plan_instruction(planner, &instructions[i]);
@@ -256,7 +256,7 @@ static void create_phi(Planner *planner, size_t phi) {
         VECTOR_EACH (part, &parts) {
             Node *input = plan_input(planner, (PlanCell){carry_shape(graph, part), .is_phi = true});
             part->member = i;
-            VECTOR_PUSH(graph->arena, &planner->carried[phi], (Carried){*part, input->parameter});
+            VECTOR_PUSH(graph->arena, &planner->plan.carried[phi], (Carried){*part, input->parameter});
             seen = carry_put(graph, seen, part, input);
         }
         VECTOR_PUSH(graph->arena, &planner->values[phi], seen);
@@ -300,7 +300,7 @@ Plan plan_create(Graph *graph, const Function *function, uint64_t frame_size) {
     if (planner.uses.nest.is_irreducible)
         return (Plan){.problem = "a loop with several entries is not modelled"};
     planner.values = ARENA_ARRAY(arena, NodeList, ir->code.variables.count);
-    planner.carried = ARENA_ARRAY(arena, CarriedList, ir->code.variables.count);
+    planner.plan.carried = ARENA_ARRAY(arena, CarriedList, ir->code.variables.count);
     planner.stack = plan_input(&planner, (PlanCell){.shape = shape_integer(layout->pointer_width)});
     planner.plan.locals = plan_outgoing_size(&planner);
     planner.plan.popped = planner.passing.popped;

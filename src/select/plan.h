@@ -60,6 +60,7 @@ typedef struct {
     const char *table;   // Its label.
     unsigned depth;
     unsigned last_epoch;
+    size_t source;  // The block of the IR that starts with it, or 0.
     bool is_header; // Of a loop.
     bool is_edge;   // Until the plan is complete, `next` is a block of the IR.
 } PlanBlock;
@@ -69,6 +70,7 @@ typedef struct {
     const Function *function;
     VECTOR(PlanCell) cells;
     VECTOR(PlanBlock) blocks;
+    CarriedList *carried; // By variable, for phis.
     uint64_t locals;
     uint64_t save_area;   // The bytes that a variadic function keeps just below its stack arguments.
     uint64_t popped;      // As in Passing.
@@ -87,11 +89,10 @@ typedef struct {
     Passing passing;
     uint64_t frame_size;
     Uses uses;
-    NodeList *values;     // By variable, with one node for each member.
-    CarriedList *carried; // By variable, for phis.
-    NodeNumbers defined;  // The variables that the current block has given values.
-    size_t block;         // The plan's block that is being filled.
-    size_t source;        // The IR's.
+    NodeList *values;    // By variable, with one node for each member.
+    NodeNumbers defined; // The variables that the current block has given values.
+    size_t block;        // The plan's block that is being filled.
+    size_t source;       // The IR's.
     unsigned epoch;
     Node *stack;
     Map called_lengths; // See plan_survey_copies.

@@ -42,7 +42,7 @@ static PlanSteps phi_moves(Planner *planner, const IrEdge *edge, const char *tex
     PlanSteps steps = {0};
     for (size_t i = 0; i < edge->arguments.count; i++) {
         NodeList members = plan_operand(planner, &edge->arguments.items[i]);
-        VECTOR_EACH (carried, &planner->carried[planner->ir->blocks.items[edge->block].phis.items[i]]) {
+        VECTOR_EACH (carried, &planner->plan.carried[planner->ir->blocks.items[edge->block].phis.items[i]]) {
             Node *piece = carry_take(graph, members.items[carried->part.member], &carried->part);
             bool is_step = node_is(piece, OP_ADD) && piece->operands[1]->lanes;
             VECTOR_PUSH(graph->arena, is_step ? &steps : &moves, (PlanStep){piece, carried->cell, .text = text});

@@ -17,8 +17,7 @@ typedef struct {
 static bool prove(const Selection *selection, const Compiled *compiled, const Function *function, Job *job) {
     if (!selection->file)
         return compiled_prove(compiled, function, job);
-    return function_prove(function, module_object(selection->file),
-                          &(ProofOptions){.assumptions = job->options->assumptions}, job);
+    return compiled_prove_in(module_object(selection->file), job->options->assumptions, function, job);
 }
 
 static bool decide(void *context, Job *job) {
