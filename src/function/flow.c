@@ -190,8 +190,8 @@ static void walk(Walker *walker, CfgNode *node) {
     }
 }
 
-// Removes the states that wait at the node, and joins them. Unless it takes all, some may be left for later.
-static FlowState take_pending(Walker *walker, const CfgNode *node, bool takes_all) {
+// Removes the states that wait at the node. Unless it takes all, some may be left for later.
+static FlowStateList take_pending(Walker *walker, const CfgNode *node, bool takes_all) {
     FlowStateList taken = {0};
     size_t kept = 0;
     VECTOR_EACH (state, &walker->pending) {
@@ -203,7 +203,24 @@ static FlowState take_pending(Walker *walker, const CfgNode *node, bool takes_al
     walker->pending.count = kept;
     for (size_t count = takes_all ? taken.count : tails_choose(walker, &taken); taken.count > count;)
         VECTOR_PUSH(walker->terms->arena, &walker->pending, taken.items[--taken.count]);
-    return sync_join(walker, &taken);
+    return taken;
+}
+
+// Joins the states that wait at the node, and runs on from there.
+static void resume(Walker *walker, CfgNode *node) {
+    FlowStateList states = take_pending(walker, node, walker->flow->hints);
+    const BlockHint *hint = walker->survey ? NULL : walker_hint(walker, node);
+    const IrEvent *join = NULL;
+    for (size_t i = 0; hint && i < walker->flow->ir->events.count; i++) {
+        const IrEvent *event = walker->flow->ir->events.items[i];
+        join = event->is_join && event->before.block == hint->block ? event : join;
+    }
+    if (join)
+        relation_pass_join(walker, join, hint, &states);
+    else
+        walker_restore(walker, (FlowState[]){sync_join(walker, &states)});
+    if (!term_is_zero(walker->host->memory.reached))
+        walk(walker, node);
 }
 
 // The first node with a state that waits, among those of the loop. All are in a NULL one.
@@ -228,7 +245,7 @@ static void run_loop(Walker *walker, CfgNode *header) {
     walker->loop = approach.outer;
     VECTOR_EACH (state, &approach.again)
         VECTOR_PUSH(walker->terms->arena, &walker->pending, *state);
-    FlowState entry = take_pending(walker, header, true);
+    FlowState entry = sync_join(walker, (FlowStateList[]){take_pending(walker, header, true)});
     if (entry.cells && !walker_has_stopped(walker))
         relation_run_loop(walker, entry);
 }
@@ -236,16 +253,10 @@ static void run_loop(Walker *walker, CfgNode *header) {
 static void run_pending(Walker *walker, const CfgNode *loop) {
     for (CfgNode *node; !walker_has_stopped(walker) && (node = first_pending(walker, loop));) {
         CfgNode *header = cfg_loop_within(node, loop);
-        if (header) {
+        if (header)
             run_loop(walker, header);
-        } else {
-            FlowState state = take_pending(walker, node, walker->flow->hints);
-            walker_restore(walker, &state);
-            if (state.cells && !walker->survey && walker_hint(walker, node))
-                relation_pass_join(walker, walker_hint(walker, node));
-            if (state.cells)
-                walk(walker, node);
-        }
+        else
+            resume(walker, node);
     }
 }
 
@@ -258,7 +269,7 @@ FlowStateList walker_run_body(Walker *walker, CfgNode *header, const IrEvent *ev
     return loop.again;
 }
 
-static FlowStateList copy_states(Arena *arena, const FlowStateList *states) {
+FlowStateList walker_copy_states(Arena *arena, const FlowStateList *states) {
     return (FlowStateList){arena_copy(arena, states->items, states->count * sizeof(FlowState)), states->count,
                            states->count};
 }
@@ -267,7 +278,7 @@ WalkerMark walker_mark(const Walker *walker) {
     Arena *arena = walker->terms->arena;
     const Flow *flow = walker->flow;
     const TermList *matched = &walker->counterparts->matched;
-    WalkerMark mark = {.pending = copy_states(arena, &walker->pending),
+    WalkerMark mark = {.pending = walker_copy_states(arena, &walker->pending),
                        .returns = walker->returns.count,
                        .steps = walker->host->trace.count,
                        .accesses = walker->host->memory.accesses.count,
@@ -285,7 +296,7 @@ WalkerMark walker_mark(const Walker *walker) {
 void walker_rewind(Walker *walker, const WalkerMark *mark) {
     Flow *flow = walker->flow;
     Memory *memory = &walker->host->memory;
-    walker->pending = copy_states(walker->terms->arena, &mark->pending);
+    walker->pending = walker_copy_states(walker->terms->arena, &mark->pending);
     walker->returns.count = mark->returns;
     walker->host->trace.count = mark->steps;
     walker->host->last_float_step = walker->host->last_mode_step = memory->last_try = 0;

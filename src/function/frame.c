@@ -61,7 +61,34 @@ static bool makes_calls(const IrFunction *function) {
     return false;
 }
 
-void frame_apply(Segment *segment, const FrameLayout *found) {
+static bool is_placed(const FrameLayout *layout, size_t variable) {
+    VECTOR_EACH (site, &layout->sites)
+        if (site->variable == variable)
+            return true;
+    return false;
+}
+
+static bool may_hold(const Segment *segment, const IrInstruction *alloca, Term *address) {
+    Stack *stack = segment->flow.stack;
+    return stack_is_fixed(stack, address) &&
+           term_is_zero(ir_is_misaligned(segment->terms, address, alloca->alignment)) &&
+           term_is_ones(stack_is_below(stack, address, stack->region.base, 1 - (int64_t)MAX(alloca->size, 1)));
+}
+
+// Nothing is known yet of lifetimes, so these share no places.
+static void add_hinted(Segment *segment, FrameLayout *layout, const AllocaHint *hint) {
+    const IrInstruction *alloca = alloca_of(segment->function->ir, hint->variable);
+    Site site = {hint->variable,
+                 term_add_number(segment->terms, segment->flow.stack->region.base, -(int64_t)hint->depth),
+                 alloca ? alloca->size : 0, .votes = SAME_POINTER};
+    bool fits = alloca && !is_placed(layout, site.variable) && may_hold(segment, alloca, site.address);
+    VECTOR_EACH (other, &layout->sites)
+        fits = fits && !overlap(segment, &site, other);
+    if (fits)
+        VECTOR_PUSH(segment->terms->arena, &layout->sites, site);
+}
+
+void frame_apply(Segment *segment, const FrameLayout *found, const CodeHints *hints) {
     Terms *terms = segment->terms;
     const IrFunction *function = segment->function->ir;
     Stack *stack = segment->flow.stack;
@@ -85,6 +112,8 @@ void frame_apply(Segment *segment, const FrameLayout *found) {
     Site area = {.votes = SAME_POINTER};
     if (!found && variadic_fixed_area(segment, &area.variable, &area.address, &area.size))
         VECTOR_PUSH(terms->arena, &layout->sites, area);
+    for (size_t i = 0; !found && !function->has_dynamic_frame && i < hints->allocas.count; i++)
+        add_hinted(segment, layout, &hints->allocas.items[i]);
     segment->frame = layout;
     if (found && found->has_overlap)
         segment->place_doubt = "the code seems to give two allocas one place, which may be right if they take turns";
@@ -130,7 +159,6 @@ typedef struct {
 // The vote is for the place at which the IR's pointer would be the machine's.
 static void vote(Poll *poll, Term *own, Term *machine, unsigned votes, const Access *by, const Access *like) {
     Terms *terms = poll->segment->terms;
-    Stack *stack = poll->segment->flow.stack;
     Regions *regions = poll->segment->ir->host.memory.regions;
     Term *fork = own->op == TERM_ITE && machine->op == TERM_ITE ? own->operands[0] : NULL;
     for (unsigned i = 1; fork && fork == machine->operands[0] && i <= 2; i++)
@@ -142,8 +170,7 @@ static void vote(Poll *poll, Term *own, Term *machine, unsigned votes, const Acc
         site = MAP_ENSURE(terms->arena, &poll->sites, address, Site);
         *site =
             (Site){poll->object->variable, address, poll->alloca->size, 0, by ? by->step : 0, like ? like->step : 0};
-        if (stack_is_fixed(stack, address) && term_is_zero(ir_is_misaligned(terms, address, poll->alloca->alignment)) &&
-            term_is_ones(stack_is_below(stack, address, stack->region.base, 1 - (int64_t)MAX(site->size, 1))))
+        if (may_hold(poll->segment, poll->alloca, address))
             VECTOR_PUSH(terms->arena, &poll->all, site);
     }
     site->votes += votes;
@@ -217,13 +244,6 @@ static int compare_sites(const void *left, const void *right) {
     if (a->machine_step != b->machine_step)
         return a->machine_step < b->machine_step ? -1 : 1;
     return (a->address->id > b->address->id) - (a->address->id < b->address->id);
-}
-
-static bool is_placed(const FrameLayout *layout, size_t variable) {
-    VECTOR_EACH (site, &layout->sites)
-        if (site->variable == variable)
-            return true;
-    return false;
 }
 
 static bool fits(const Segment *segment, const FrameLayout *layout, const Site *site) {

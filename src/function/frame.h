@@ -8,7 +8,7 @@
 #include "function/segment.h"
 
 // Gives the byval arguments their places, and the allocas those that were found in an earlier run, which may be NULL.
-void frame_apply(Segment *segment, const FrameLayout *found);
+void frame_apply(Segment *segment, const FrameLayout *found, const CodeHints *hints);
 // Whether some alloca has no place, and is not known to need none.
 bool frame_is_open(const Segment *segment);
 // The segment has run. Returns its places and any more that can be guessed.

@@ -24,8 +24,15 @@ typedef struct {
     VECTOR(PhiHint) phis;
 } BlockHint;
 
-// In the order of their offsets.
-typedef VECTOR(BlockHint) BlockHintList;
+typedef struct {
+    size_t variable;
+    uint64_t depth; // Below the stack pointer on entry.
+} AllocaHint;
+
+typedef struct {
+    VECTOR(BlockHint) blocks; // In the order of their offsets.
+    VECTOR(AllocaHint) allocas;
+} CodeHints;
 
 typedef struct {
     const BlockHint **by_offset;
@@ -34,7 +41,7 @@ typedef struct {
 } HintIndex;
 
 // NULL if none of them can be used.
-const HintIndex *hints_index(Arena *arena, const Function *function, const BlockHintList *blocks);
+const HintIndex *hints_index(Arena *arena, const Function *function, const CodeHints *given);
 
 // The hint for the block that starts there, or NULL. `hints` may be NULL.
 static inline const BlockHint *hints_at(const HintIndex *hints, uint64_t offset) {

@@ -419,6 +419,7 @@ static void follow_hints(Walker *walker, Relation *relation, const BlockHint *bl
             if (tracked->head.width)
                 VECTOR_PUSH(walker->terms->arena, &tracked->others, tracked->head);
             tracked->head = head;
+            tracked->kept = 0;
             if (head.step)
                 start_like_ir(walker, tracked, relation->loop->before.values[hint->phi]);
         }
@@ -442,13 +443,17 @@ Relation inference_guess(Walker *walker, const FlowState *entry, const IrEvent *
     const Survey *survey = survey_of(walker, entry);
     walker_restore(walker, entry);
     Relation relation = relate(walker, loop, survey);
+    const BlockHint *hint = loop ? walker_hint(walker, entry->node) : NULL;
+    if (hint) {
+        VECTOR_EACH (tracked, &relation.places)
+            tracked->kept = is_changed(tracked) ? 0 : ALL_FIELDS;
+        follow_hints(walker, &relation, hint);
+        return relation;
+    }
     guess_steps(walker, &relation);
     while (weaken(&relation))
         ;
-    const BlockHint *hint = loop ? walker_hint(walker, entry->node) : NULL;
-    if (hint)
-        follow_hints(walker, &relation, hint);
-    else if (loop)
+    if (loop)
         match_phis(walker, &relation, survey);
     return relation;
 }

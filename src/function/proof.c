@@ -107,7 +107,7 @@ static Segment *prepare(Proof *proof) {
     }
     segment_expect_events(segment, options);
     if (needs_frame(proof)) {
-        frame_apply(segment, proof->frame);
+        frame_apply(segment, proof->frame, &proof->options->hints);
         segment->flow.is_provisional = frame_is_open(segment);
     }
     segment->flow.is_provisional |= options.calls_long_copies;
@@ -418,7 +418,7 @@ bool function_prove(const Function *function, const Object *object, const ProofO
                    .options = options,
                    .job = job,
                    .hints = hints_index(job->arena, function, &options->hints),
-                   .has_events = may_have_events(ir, object) || options->hints.count > MOST_UNCUT_JOINS,
+                   .has_events = may_have_events(ir, object) || options->hints.blocks.count > MOST_UNCUT_JOINS,
                    .guess.calls_long_copies = has_long_copy(ir, object),
                    .decoder = decoder_create(mode_target(job->arena, function->platform->target, function->features))};
     prove(&proof);

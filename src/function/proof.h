@@ -11,7 +11,7 @@ typedef struct {
     bool confirms;    // Run each counterexample for real.
     unsigned inputs;  // Run each function for real on so many inputs.
     bool *may_assume; // If it is not NULL, it is set to whether more assumptions would change what the IR means.
-    BlockHintList hints;
+    CodeHints hints;
 } ProofOptions;
 
 // Sets the job's result for the function's symbol in the object. Returns false after reporting an error in the input.

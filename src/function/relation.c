@@ -183,15 +183,20 @@ static bool run_pass(Walker *walker, const FlowState *entry, Relation *relation,
     if (!again.count || walker_has_stopped(walker))
         return true;
     RunningLoop running = {entry->node, walker->loop, .event = loop};
-    FlowState state = sync_join(walker, &again);
-    if (!state.cells)
-        return true;
+    if (!loop->ways_round.count) {
+        again.items[0] = sync_join(walker, &again);
+        again.count = again.items[0].cells != NULL;
+    }
     walker->loop = &running;
-    walker_restore(walker, &state);
-    bool holds = check_edge((Edge){walker, relation, loop->again.values, false, is_final, .has_dropped = false});
-    if (holds) {
-        sync_require(walker, &loop->again, "the code goes round a loop where the IR does not");
-        dynamic_require_freed(walker, loop);
+    bool holds = true;
+    for (const FlowState *state = again.items; holds && state < again.items + again.count; state++) {
+        walker_restore(walker, state);
+        IrArrival way = sync_way(walker, &loop->ways_round, &loop->again);
+        holds = check_edge((Edge){walker, relation, way.values, false, is_final, .has_dropped = false});
+        if (holds) {
+            sync_require(walker, &way, "the code goes round a loop where the IR does not");
+            dynamic_require_freed(walker, loop);
+        }
     }
     walker->loop = running.outer;
     return holds;
@@ -238,7 +243,7 @@ static void run_in_survey(Walker *walker, const FlowState *entry) {
         if (tracked->surveyed && tracked->surveyed->is_live)
             VECTOR_PUSH(terms->arena, &walker->survey->used, tracked->entry);
     }
-    memory_replace(&walker->host->memory, NULL, arena_format(terms->arena, "memory at term %u", terms->count));
+    survey_forget_memory(walker);
     walker_run_body(walker, entry->node, NULL);
 }
 
@@ -319,21 +324,42 @@ void relation_run_loop(Walker *walker, FlowState entry) {
     }
 }
 
-void relation_pass_join(Walker *walker, const BlockHint *hint) {
-    VECTOR_EACH (each, &walker->flow->ir->events) {
-        const IrEvent *join = *each;
-        if (!join->is_join || join->before.block != hint->block)
-            continue;
-        stack_close(walker->flow->stack);
-        Term *reached = sync_path(walker, join->before.reached);
-        sync_place(walker, term_truth(walker->terms, true));
-        sync_require(walker, &join->before, "the code comes to a block where the IR does not");
-        walker->host->memory.reached = reached;
-        Relation relation = inference_at_join(walker, join, hint);
-        for (unsigned pass = 1; !check_edge(
-                 (Edge){walker, &relation, join->before.values, true, pass == MOST_PASSES, .has_dropped = false});)
-            pass++;
-        sync_pass(walker, join);
-        start_iteration(walker, &relation);
+// Returns whether the relation is as it was.
+static bool check_ways_in(Walker *walker, Relation *relation, const FlowStateList *states, bool is_final) {
+    const IrEvent *join = relation->loop;
+    bool holds = true;
+    VECTOR_EACH (state, states) {
+        walker_restore(walker, state);
+        VECTOR_EACH (tracked, &relation->places)
+            if (tracked->head.width)
+                tracked->entry = survey_read(walker, tracked->place);
+        IrArrival way = sync_way(walker, &join->ways_in, &join->before);
+        holds &= check_edge((Edge){walker, relation, way.values, true, is_final, .has_dropped = false});
     }
+    return holds;
+}
+
+void relation_pass_join(Walker *walker, const IrEvent *join, const BlockHint *hint, const FlowStateList *states) {
+    Arena *arena = walker->terms->arena;
+    stack_close(walker->flow->stack);
+    VECTOR_EACH (state, states) {
+        walker_restore(walker, state);
+        IrArrival way = sync_way(walker, &join->ways_in, &join->before);
+        sync_place(walker, term_truth(walker->terms, true));
+        sync_require(walker, &way, "the code comes to a block where the IR does not");
+    }
+    FlowStateList copy = walker_copy_states(arena, states);
+    FlowState merged = sync_join(walker, &copy);
+    walker_restore(walker, &merged);
+    if (!merged.cells)
+        return;
+    Relation relation = inference_at_join(walker, join, hint);
+    for (unsigned pass = 1; !check_ways_in(walker, &relation, states, pass == MOST_PASSES);)
+        pass++;
+    walker_restore(walker, &merged);
+    VECTOR_EACH (tracked, &relation.places)
+        tracked->entry = survey_read(walker, tracked->place);
+    walker->host->memory.reached = sync_path_by_ways(walker, join, states);
+    sync_pass(walker, join);
+    start_iteration(walker, &relation);
 }

@@ -12,5 +12,6 @@ void relation_run_loop(Walker *walker, FlowState entry);
 // For a loop that is entered at several places. Returns whether it has changed the graph, since the IR's loop starts at
 // another of them.
 bool relation_choose_header(Walker *walker, CfgNode *header);
-// The machine is where the IR's run was cut at a join. It goes on in that epoch, as in the first iteration of a loop.
-void relation_pass_join(Walker *walker, const BlockHint *hint);
+// The states have come to where the IR's run was cut at a join. The machine goes on in its epoch, as in the first
+// iteration of a loop, unless none of them can happen.
+void relation_pass_join(Walker *walker, const IrEvent *join, const BlockHint *hint, const FlowStateList *states);

@@ -54,7 +54,13 @@ const SurveyedPlace *survey_find(const Survey *survey, MachinePlace place, size_
     return NULL;
 }
 
+void survey_forget_memory(Walker *walker) {
+    memory_replace(&walker->host->memory, NULL,
+                   arena_format(walker->terms->arena, "memory at term %u", walker->terms->count));
+}
+
 void survey_note_call(Walker *walker) {
+    survey_forget_memory(walker);
     VECTOR_EACH (each, &walker->cells)
         if (each->file->role == FILE_DATA)
             VECTOR_PUSH(walker->terms->arena, &walker->survey->used, each->cell->current);
@@ -135,7 +141,7 @@ static void run_once(Walker *walker, const FlowState *entry, const Survey *earli
         VECTOR_PUSH(terms->arena, &survey->places, place);
     }
     survey_write(walker, &places, values);
-    memory_replace(&walker->host->memory, NULL, arena_format(terms->arena, "memory at term %u", terms->count));
+    survey_forget_memory(walker);
     walker->host->memory.reached = term_truth(terms, true);
     WalkerMark mark = walker_mark(walker);
     FlowStateList again = walker_run_body(walker, entry->node, NULL);

@@ -40,5 +40,6 @@ void survey_write(Walker *walker, const MachinePlaceList *places, Term *const *v
 const Survey *survey_of(Walker *walker, const FlowState *entry);
 // Returns NULL for a slot that it does not know. The index is where to look first.
 const SurveyedPlace *survey_find(const Survey *survey, MachinePlace place, size_t index);
-// A callee may read any register.
+void survey_forget_memory(Walker *walker);
+// A callee may read any register, and write any memory.
 void survey_note_call(Walker *walker);

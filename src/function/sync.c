@@ -42,6 +42,19 @@ EventList sync_narrow(const Walker *walker, EventList events) {
     return left;
 }
 
+IrArrival sync_way(const Walker *walker, const IrArrivalList *ways, const IrArrival *merged) {
+    IrArrival found = *merged;
+    VECTOR_EACH (way, ways) {
+        if (!term_is_ones(sync_is_next(walker, way)))
+            continue;
+        found.reached = way->reached;
+        found.values = way->values;
+        found.memory = way->memory;
+        break;
+    }
+    return found;
+}
+
 void sync_place(const Walker *walker, Term *condition) {
     const Memory *memory = &walker->host->memory;
     const IrEvent *loop = walker->loop ? walker->loop->event : NULL;
@@ -63,6 +76,23 @@ Term *sync_path(const Walker *walker, Term *reached) {
     bool is_same = lemmas_prove(lemmas, reached, walker->host->memory.reached);
     lemmas_move(lemmas, epoch);
     return is_same ? reached : walker->host->memory.reached;
+}
+
+Term *sync_path_by_ways(const Walker *walker, const IrEvent *event, const FlowStateList *states) {
+    Terms *terms = walker->terms;
+    Lemmas *lemmas = walker->flow->lemmas;
+    Term *epoch = lemmas_move(lemmas, walker->flow->ir->entry);
+    bool is_same = event->ways_in.count;
+    VECTOR_EACH (way, &event->ways_in) {
+        TermList paths = {0};
+        VECTOR_EACH (state, states)
+            if (epoch_may_be_same(terms, state->memory.epoch, way->memory.epoch))
+                VECTOR_PUSH(terms->arena, &paths, state->reached);
+        is_same = is_same && (term_list_contains(&paths, way->reached) ||
+                              lemmas_insist(lemmas, way->reached, term_any(terms, &paths)));
+    }
+    lemmas_move(lemmas, epoch);
+    return is_same ? event->before.reached : walker->host->memory.reached;
 }
 
 void sync_pass(Walker *walker, const IrEvent *event) {

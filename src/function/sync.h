@@ -28,3 +28,7 @@ Term *sync_branch(const Walker *walker, Term *reached, Term *condition);
 Term *sync_value(void *context, Term *contents);
 // The same as walker_join, with the IR's terms for what the paths differ in.
 FlowState sync_join(Walker *walker, const FlowStateList *states);
+// The one of the ways that the machine has plainly come by, or else what they were merged into.
+IrArrival sync_way(const Walker *walker, const IrArrivalList *ways, const IrArrival *merged);
+// As sync_path, where the machine has been merged from these states. Each way into the event is taken by itself.
+Term *sync_path_by_ways(const Walker *walker, const IrEvent *event, const FlowStateList *states);

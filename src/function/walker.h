@@ -60,6 +60,7 @@ void walker_rewind(Walker *walker, const WalkerMark *mark);
 
 FlowState walker_save(const Walker *walker, CfgNode *node, Term *reached);
 void walker_restore(Walker *walker, const FlowState *state);
+FlowStateList walker_copy_states(Arena *arena, const FlowStateList *states);
 // With no states, its `reached` is false and it has no cells. The list is spoilt.
 FlowState walker_join(const Walker *walker, const FlowStateList *states);
 

@@ -153,13 +153,28 @@ static void run_body(Runner *runner, size_t header) {
     run_range(runner, runner->nest.positions[header] + 1, runner->nest.ends[header]);
 }
 
+// Joining spoils the arrivals, so these are copies.
+static IrArrivalList ways_to(const Runner *runner, size_t index) {
+    Arena *arena = runner->run->terms->arena;
+    size_t values = runner->function->blocks.items[index].phis.count;
+    IrArrivalList ways = {0};
+    for (size_t i = 0; runner->run->options.cuts && i < runner->arrivals[index].count; i++) {
+        IrArrival way = runner->arrivals[index].items[i];
+        way.values = arena_copy(arena, way.values, values * sizeof(IrValue));
+        VECTOR_PUSH(arena, &ways, way);
+    }
+    return ways;
+}
+
 static IrEvent *cut(Runner *runner, size_t index, const char *text) {
     IrRun *run = runner->run;
     const IrBlock *block = &runner->function->blocks.items[index];
+    IrArrivalList ways = ways_to(runner, index);
     IrArrival arrival = enter(runner, index);
     host_begin_step(&run->host, text, block->exit_position);
     IrEvent *event = ir_begin_event(run, arrival.values, true);
     event->before.block = index;
+    event->ways_in = ways;
     ir_forget_objects(run);
     host_begin_step(&run->host, "an iteration starts", block->exit_position);
     return event;
@@ -175,6 +190,7 @@ static void cut_loop(Runner *runner, size_t header) {
     run->loop = loop->loop;
     if (host_must_stop(&run->host))
         return;
+    loop->ways_round = ways_to(runner, header);
     loop->again = join(run, &runner->arrivals[header], block->phis.count);
     loop->again.is_dead = loop->before.is_dead;
     induction_leave(run, runner->function, &runner->nest, loop);

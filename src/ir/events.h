@@ -56,6 +56,8 @@ struct IrEvent {
 
     // Of a loop, or of a join that is cut, which has only the phis.
     bool is_join;
+    IrArrivalList ways_in; // What `before` was merged from, if joins are cut. The same for `again`.
+    IrArrivalList ways_round;
     VECTOR(IrPhi) phis;
     Term *iteration; // How many there have been, modulo the size of the address space.
     VECTOR(IrBound) bounds;

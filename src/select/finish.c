@@ -97,7 +97,9 @@ static void add_jumps(Lister *lister, const CodeBlock *block, size_t following) 
     }
     if (taken != next)
         add_branch(lister, RECIPE_IF, block, taken);
-    if (next == following)
+    // Two loops with one header would be one.
+    if (next == following && !(block->is_header && lister->code->blocks.items[next].is_header && taken == next &&
+                               layout_is_empty(lister->code, block)))
         return;
     if (finish_is_copied(lister->code, lister->frame, &lister->code->blocks.items[next]))
         add_return(lister);

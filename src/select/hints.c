@@ -1,4 +1,5 @@
-// The section holds 32-bit words. A block has its index, its offset and how many records follow, one for each PhiHint.
+// The section holds 32-bit words: the number of allocas, the fields of each, and then the blocks. A block has its
+// index, its offset and how many records follow, one for each PhiHint.
 #include "select/hints.h"
 
 #include "select/layout.h"
@@ -7,6 +8,7 @@
 
 enum {
     WORD_BYTES = 4,
+    ALLOCA_WORDS = 2,
     BLOCK_WORDS = 3,
     PHI_WORDS = 6,
 };
@@ -84,6 +86,9 @@ const char *hints_text(const Plan *plan, const Code *code, const StackFrame *fra
     const unsigned *entries = count_entries(code, &layout);
     const bool *is_bypassed = find_bypassed(plan);
     text_append(&text, symbol_section(code->arena, section_name(code->arena, code->name), "", "progbits", NULL));
+    text_format(&text, "\t.long\t%zu\n", plan->allocas.count);
+    VECTOR_EACH (alloca, &plan->allocas)
+        text_format(&text, "\t.long\t%zu,%" PRIu64 "\n", alloca->variable, frame->size - alloca->offset);
     VECTOR_EACH (index, &layout.order)
         if (plan->blocks.items[*index].source && !is_bypassed[plan->blocks.items[*index].source] &&
             entries[*index] > 1 && map_get_string(&labels, finish_label(code, *index)) &&
@@ -107,15 +112,20 @@ static BlockHint read_block(Arena *arena, const Target *target, const uint8_t *w
     return block;
 }
 
-BlockHintList hints_read(Arena *arena, const Object *object, const Function *function) {
-    BlockHintList blocks = {0};
+static CodeHints read_section(Arena *arena, const Target *target, const Section *section) {
+    CodeHints hints = {0};
+    size_t at = 1;
+    for (size_t i = 0; i < word_at(section->bytes, 0); i++, at += ALLOCA_WORDS)
+        VECTOR_PUSH(arena, &hints.allocas, (AllocaHint){word_at(section->bytes, at), word_at(section->bytes, at + 1)});
+    for (; at * WORD_BYTES < section->size; at += BLOCK_WORDS + VECTOR_LAST(&hints.blocks).phis.count * PHI_WORDS)
+        VECTOR_PUSH(arena, &hints.blocks, read_block(arena, target, section->bytes + at * WORD_BYTES));
+    return hints;
+}
+
+CodeHints hints_read(Arena *arena, const Object *object, const Function *function) {
     const char *name = section_name(arena, function->ir->name);
-    VECTOR_EACH (section, &object->sections) {
-        // The IR may have named a section so, but that one is loaded.
-        for (uint64_t at = 0; section->refusal && text_equal(section->name, name) && at < section->size;) {
-            VECTOR_PUSH(arena, &blocks, read_block(arena, function->platform->target, section->bytes + at));
-            at += (BLOCK_WORDS + VECTOR_LAST(&blocks).phis.count * PHI_WORDS) * WORD_BYTES;
-        }
-    }
-    return blocks;
+    VECTOR_EACH (section, &object->sections)
+        if (section->refusal && text_equal(section->name, name))
+            return read_section(arena, function->platform->target, section);
+    return (CodeHints){0};
 }

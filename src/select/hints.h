@@ -10,4 +10,4 @@
 
 // The directives for the function whose text has these lines.
 const char *hints_text(const Plan *plan, const Code *code, const StackFrame *frame, const OutputLines *lines);
-BlockHintList hints_read(Arena *arena, const Object *object, const Function *function);
+CodeHints hints_read(Arena *arena, const Object *object, const Function *function);

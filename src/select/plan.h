@@ -65,12 +65,19 @@ typedef struct {
     bool is_edge;   // Until the plan is complete, `next` is a block of the IR.
 } PlanBlock;
 
+// An alloca at a fixed offset from the stack pointer.
+typedef struct {
+    size_t variable;
+    uint64_t offset;
+} PlanAlloca;
+
 typedef struct {
     Graph *graph;
     const Function *function;
     VECTOR(PlanCell) cells;
     VECTOR(PlanBlock) blocks;
     CarriedList *carried; // By variable, for phis.
+    VECTOR(PlanAlloca) allocas;
     uint64_t locals;
     uint64_t save_area;   // The bytes that a variadic function keeps just below its stack arguments.
     uint64_t popped;      // As in Passing.

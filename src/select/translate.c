@@ -223,7 +223,11 @@ Node *plan_local(Planner *planner, uint64_t size, uint64_t alignment) {
 static Node *allocate_local(Planner *planner, const IrInstruction *instruction) {
     if (planner->plan.save_area && instruction->result == variadic_area(planner->ir))
         return graph_offset(planner->plan.graph, planner->stack, planner->frame_size - planner->plan.save_area);
-    return plan_local(planner, instruction->size, MAX(instruction->alignment, 1));
+    Node *address = plan_local(planner, instruction->size, MAX(instruction->alignment, 1));
+    if (!node_is(address, OP_AND))
+        VECTOR_PUSH(planner->plan.graph->arena, &planner->plan.allocas,
+                    (PlanAlloca){instruction->result, planner->plan.locals - MAX(instruction->size, 1)});
+    return address;
 }
 
 // Undefined lanes become zeros, which every use agrees on.
