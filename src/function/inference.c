@@ -443,17 +443,13 @@ Relation inference_guess(Walker *walker, const FlowState *entry, const IrEvent *
     const Survey *survey = survey_of(walker, entry);
     walker_restore(walker, entry);
     Relation relation = relate(walker, loop, survey);
-    const BlockHint *hint = loop ? walker_hint(walker, entry->node) : NULL;
-    if (hint) {
-        VECTOR_EACH (tracked, &relation.places)
-            tracked->kept = is_changed(tracked) ? 0 : ALL_FIELDS;
-        follow_hints(walker, &relation, hint);
-        return relation;
-    }
     guess_steps(walker, &relation);
     while (weaken(&relation))
         ;
-    if (loop)
+    const BlockHint *hint = loop ? walker_hint(walker, entry->node) : NULL;
+    if (hint)
+        follow_hints(walker, &relation, hint);
+    else if (loop)
         match_phis(walker, &relation, survey);
     return relation;
 }

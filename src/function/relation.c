@@ -340,19 +340,16 @@ static bool check_ways_in(Walker *walker, Relation *relation, const FlowStateLis
 }
 
 void relation_pass_join(Walker *walker, const IrEvent *join, const BlockHint *hint, const FlowStateList *states) {
-    Arena *arena = walker->terms->arena;
     stack_close(walker->flow->stack);
     VECTOR_EACH (state, states) {
+        state->reached = merges_path(walker->flow->merges, state->reached);
         walker_restore(walker, state);
         IrArrival way = sync_way(walker, &join->ways_in, &join->before);
         sync_place(walker, term_truth(walker->terms, true));
         sync_require(walker, &way, "the code comes to a block where the IR does not");
     }
-    FlowStateList copy = walker_copy_states(arena, states);
-    FlowState merged = sync_join(walker, &copy);
+    FlowState merged = walker_join(walker, (FlowStateList[]){walker_copy_states(walker->terms->arena, states)});
     walker_restore(walker, &merged);
-    if (!merged.cells)
-        return;
     Relation relation = inference_at_join(walker, join, hint);
     for (unsigned pass = 1; !check_ways_in(walker, &relation, states, pass == MOST_PASSES);)
         pass++;

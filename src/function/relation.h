@@ -13,5 +13,5 @@ void relation_run_loop(Walker *walker, FlowState entry);
 // another of them.
 bool relation_choose_header(Walker *walker, CfgNode *header);
 // The states have come to where the IR's run was cut at a join. The machine goes on in its epoch, as in the first
-// iteration of a loop, unless none of them can happen.
+// iteration of a loop.
 void relation_pass_join(Walker *walker, const IrEvent *join, const BlockHint *hint, const FlowStateList *states);

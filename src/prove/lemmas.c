@@ -48,10 +48,11 @@ typedef struct {
     bool is_abstract;
     Term *formula;
     TermList spare;
-    TermList unexplored; // Atoms whose premises have not been looked up.
-    TermList names;      // Those whose definitions have not been added.
-    Map seen;            // The atoms of the formula, and the truths that have been considered.
-    Map near;            // The atoms of the premises among those.
+    TermList conditional; // Premises that are not among the spare ones yet, since their paths make them large.
+    TermList unexplored;  // Atoms whose premises have not been looked up.
+    TermList names;       // Those whose definitions have not been added.
+    Map seen;             // The atoms of the formula, and the truths that have been considered.
+    Map near;             // The atoms of the premises among those.
     bool has_own_load;
     bool is_thorough; // Any of the path's conditions may be added.
     Map *cuts;        // From a term of the abstract formula to a variable. May be NULL.
@@ -134,17 +135,23 @@ static void add_truth(Question *question, Term *truth) {
     }
 }
 
-static void find_spare(Question *question) {
+static void keep_premises(Question *question, const TermList *truths) {
     Lemmas *lemmas = question->lemmas;
-    TermList about = {0};
-    VECTOR_EACH (atom, &question->unexplored)
-        premises_about(lemmas->premises, lemmas->epoch, question->reached, *atom, &about);
-    question->unexplored.count = 0;
-    VECTOR_EACH (truth, &about) {
+    VECTOR_EACH (truth, truths) {
         keep_spare(question, *truth);
         VECTOR_EACH (atom, premises_atoms(lemmas->premises, *truth))
             map_put(lemmas->search.terms->arena, &question->near, *atom, *atom);
     }
+}
+
+static void find_spare(Question *question) {
+    Lemmas *lemmas = question->lemmas;
+    PremisesAbout about = {.conditional = question->conditional};
+    VECTOR_EACH (atom, &question->unexplored)
+        premises_about(lemmas->premises, lemmas->epoch, question->reached, *atom, &about);
+    question->unexplored.count = 0;
+    question->conditional = about.conditional;
+    keep_premises(question, &about.certain);
     VECTOR_EACH (literal, path_literals(lemmas->search.terms, question->reached)) {
         bool is_near = question->is_thorough;
         VECTOR_EACH (atom, premises_atoms(lemmas->premises, *literal))
@@ -172,7 +179,11 @@ static bool add_broken(Question *question, const Model *model, unsigned most) {
         add_truth(question, question->spare.items[i]);
         added++;
     }
-    return added;
+    if (added || !question->conditional.count)
+        return added;
+    keep_premises(question, &question->conditional);
+    question->conditional.count = 0;
+    return add_broken(question, model, most);
 }
 
 // Returns whether there were any.

@@ -124,14 +124,15 @@ static void index_failures(Premises *premises) {
     }
 }
 
-void premises_about(Premises *premises, Term *epoch, Term *reached, const Term *atom, TermList *truths) {
+void premises_about(Premises *premises, Term *epoch, Term *reached, const Term *atom, PremisesAbout *found) {
     Terms *terms = premises->terms;
     index_failures(premises);
     VECTOR_EACH (fact, (const FactList *)map_get(&premises->by_atom, atom)) {
         Term *applies = counts(terms, fact->epoch, reached, epoch);
         applies = term_is_zero(applies) ? applies : term_and(terms, applies, path_given(terms, reached, fact->reached));
         if (!term_is_zero(applies))
-            VECTOR_PUSH(terms->arena, truths, term_implies(terms, applies, fact->truth));
+            VECTOR_PUSH(terms->arena, term_is_ones(applies) ? &found->certain : &found->conditional,
+                        term_implies(terms, applies, fact->truth));
     }
 }
 
