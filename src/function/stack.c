@@ -225,11 +225,17 @@ static bool are_apart(const Region *region, ByteRange a, ByteRange b) {
            stack_are_apart(stack, a, b);
 }
 
-// A push may pad the frame with the bytes of an object that it brings in. The range ends where the IR's store does.
+// A push may pad the frame with the bytes of an object that it brings in, but for those that the caller has filled.
+// The range ends where the IR's store does.
 static bool is_padding(const Stack *stack, const FrameObject *object, ByteRange *range) {
     const Memory *memory = &stack->run->host.memory;
-    if (object->entered || !memory->counterparts || !memory->reached)
-        return !object->entered;
+    if (object->entered)
+        return false;
+    ByteRange arguments = range_of(stack->terms, memory->regions, stack->region.base, 1);
+    if (range->base == arguments.base && range_end(*range) > arguments.offset)
+        return false;
+    if (!memory->counterparts || !memory->reached)
+        return true;
     Access store = {.is_store = true, .guard = memory->reached, .epoch = memory->state.epoch};
     Counterpart stored = counterpart_find(memory, &store, *range);
     if (term_is_ones(stored.guard))
