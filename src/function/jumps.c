@@ -197,12 +197,12 @@ static void follow_call(Walker *walker, const Bundle *bundle, Term *target, Term
 }
 
 // It runs like one more instruction, after the packet that leads to it.
-static void follow_helper(Walker *walker, const Bundle *helper, bool is_call, Term *reached) {
+static void follow_helper(Walker *walker, const Bundle *helper, Term *reached) {
     MachineRun *run = walker->flow->run;
     MachineRun caller = *run;
     FlowState before = walker_save(walker, NULL, walker->host->memory.reached);
     walker_restore(walker, (FlowState[]){walker_save(walker, NULL, reached)});
-    routine_enter_helper(walker, helper, is_call);
+    routine_enter_helper(walker);
     walker_execute(walker, reached, helper);
     run->jumps = caller.jumps;
     walker_restore(walker, &before);
@@ -253,7 +253,7 @@ void jumps_follow(Walker *walker, const Bundle *bundle, const Jump *jump, Term *
         if (outlined)
             outlined_follow(walker, outlined, jump->is_call, reached);
         else if (helper)
-            follow_helper(walker, helper, jump->is_call, reached);
+            follow_helper(walker, helper, reached);
         else
             follow_calls(walker, bundle, target, reached, !jump->is_call);
         return;

@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "targets/port.h"
 
-#include <assert.h>
-
 // Templates are matched without regard to case or spacing, and symbols are not.
 static const char *external_name(const Walker *walker, Term *target) {
     Image *image = walker->flow->image;
@@ -108,20 +106,12 @@ RoutineResultList routine_run(Walker *walker, const Bundle *routine, Term *point
     return results;
 }
 
-void routine_enter_helper(Walker *walker, const Bundle *helper, bool is_call) {
+void routine_enter_helper(Walker *walker) {
     MachineRun *run = walker->flow->run;
-    PhysicalRegister link = run->set->target->convention.link;
-    assert(link.class);
     // The caller's packet keeps its own jumps.
     run->jumps.items = NULL;
     run->jumps.count = run->jumps.capacity = 0;
     walker->flow->calls_routine = true;
-    if (!is_call)
-        return;
-    registers_write(&run->registers, (RegisterRef){link.class, NULL, link.number}, false,
-                    term_add_number(walker->terms, walker->code->region.base, (int64_t)(helper->offset + helper->size)),
-                    term_truth(walker->terms, true));
-    registers_commit(&run->registers);
 }
 
 static size_t count_calls(const IrFunction *function, const char *name) {

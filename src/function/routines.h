@@ -24,8 +24,8 @@ const Bundle *routine_variant_at(const Walker *walker, Term *target, const char 
 // Runs a routine whose caller's stack pointer is `pointer`, and returns what it leaves in registers.
 RoutineResultList routine_run(Walker *walker, const Bundle *routine, Term *pointer);
 
-// Prepares for the helper to run as the next instruction. Only a target with a link register has helpers.
-void routine_enter_helper(Walker *walker, const Bundle *helper, bool is_call);
+// Prepares for the helper to run as the next instruction. A call of it has set the link register.
+void routine_enter_helper(Walker *walker);
 
 // The name of a callee that a backend may replace, and that the code names less often than the IR calls it. Or NULL.
 const char *routine_replaced(const IrFunction *function, const Symbol *code);
