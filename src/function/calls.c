@@ -499,6 +499,12 @@ CallEnd call_follow(Walker *walker, Term *target, bool is_tail) {
         host_refuse(walker->host, name ? arena_format(terms->arena, "a call to %s", name) : "a call");
         return end;
     }
+    // The IR makes no calls, and its claim has no places at which to require one.
+    if (!flow->ir->entry) {
+        walker_fault(walker, walker->host->memory.reached,
+                     arena_format(terms->arena, "it calls %s where the IR does not", name));
+        return end;
+    }
     CandidateList matches = find_matches(&call, named);
     // What the rest of the code does with its frame is worth seeing even so.
     if (!matches.count && flow->is_provisional && !is_tail && !flow_never_returns(flow, target)) {
