@@ -17,6 +17,7 @@ static Scope *describe_type(IrRun *run, const Type *type) {
     Scope *members = scope_create(arena, run->instruction->operation->definition.scope);
     scope_define(arena, members, name_of("lanes"), value_number(type->shape.lanes));
     scope_define(arena, members, name_of("lane_width"), value_number(type->shape.lane_width));
+    scope_define(arena, members, name_of("is_vector"), value_boolean(type->shape.is_vector));
     scope_define(arena, members, name_of("is_float"), value_boolean(type->shape.kind == LANE_FLOAT));
     return members;
 }

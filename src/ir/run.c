@@ -107,6 +107,7 @@ void ir_execute(IrRun *run, const IrInstruction *instruction) {
     run->instruction = instruction;
     run->interpreter.steps = 0;
     host_begin_step(&run->host, instruction->text, instruction->position);
+    VECTOR_LAST(&run->host.trace).is_nontemporal = ir_has_flag(run, "nontemporal");
     for (size_t i = COUNT_OF(INEXACT_FLAGS); i-- > 0;)
         if (ir_has_flag(run, INEXACT_FLAGS[i]))
             run->doubt = arena_format(arena, "the '%s' flag might allow it", INEXACT_FLAGS[i]);

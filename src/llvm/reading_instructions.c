@@ -6,6 +6,7 @@
 
 #include <llvm-c/Target.h>
 
+static const char NONTEMPORAL[] = "nontemporal";
 static const char PLAIN_TYPES[] = " void half bfloat float double ptr label token metadata target ";
 static const char *const IDLE_INTRINSICS[] = {"llvm.dbg.", "llvm.experimental.noalias.scope.decl", "llvm.donothing",
                                               "llvm.sideeffect", "llvm.va_end"};
@@ -228,6 +229,8 @@ bool reading_instruction(Reading *reading, LLVMValueRef value, Listed listed, Ir
     else if (!read_call(reading, value, instruction))
         return false;
     reading_check_flags(reading, &instruction->flags);
+    if (LLVMGetMetadata(value, LLVMGetMDKindIDInContext(reading->module->context, NONTEMPORAL, sizeof NONTEMPORAL - 1)))
+        VECTOR_PUSH(reading->arena, &instruction->flags, NONTEMPORAL);
     reading_metadata(reading, value, &instruction->promises);
     instruction->alias_tag = reading_alias_tag(reading, value);
     if (instruction->type->kind != TYPE_VOID)

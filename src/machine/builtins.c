@@ -223,12 +223,23 @@ static Value call_forbids(Interpreter *interpreter, const Value *arguments, size
     return (Value){0};
 }
 
+// An intrinsic may call it too.
+static Value call_nontemporal(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    if (!interpreter->host || !interpreter->host->trace.count)
+        interpreter_fail(interpreter, "no instruction is running");
+    VECTOR_LAST(&interpreter->host->trace).is_nontemporal = true;
+    return (Value){0};
+}
+
 const Builtin MACHINE_BUILTINS[] = {
     {"whole", 1, 1, call_whole},
     {"forwarded", 1, 1, call_forwarded},
     {"bypass", 2, 2, call_bypass},
     {"extra_word", 1, 1, call_extra_word},
     {"stores_last", 0, 0, call_stores_last},
+    {"nontemporal", 0, 0, call_nontemporal},
     {"number", 1, 1, call_number},
     {"undefined", 1, 1, call_undefined},
     {"has", 1, 1, call_has},

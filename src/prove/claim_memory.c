@@ -118,6 +118,31 @@ static void require_permitted(Claim *claim, const Memory *machine, const Access 
                           access->step, message);
 }
 
+static bool is_nontemporal_store(const Host *host, const Access *access) {
+    return access->is_store && access->step < host->trace.count && host->trace.items[access->step].is_nontemporal;
+}
+
+// No later release orders such a store, so the IR must ask for it.
+static void require_nontemporal(Claim *claim, const Access *store) {
+    Terms *terms = claim->terms;
+    AccessList asked = {0};
+    bool has_others = false;
+    VECTOR_EACH (own, &claim->ir->memory.accesses) {
+        if (is_nontemporal_store(claim->ir, own))
+            VECTOR_PUSH(terms->arena, &asked, *own);
+        else
+            has_others |= own->is_store && memory_is_visible(own);
+    }
+    VECTOR_EACH (allowance, &claim->allowances)
+        has_others |= allowance->is_store && allowance->region == store->region;
+    for (unsigned i = 0; has_others && i < store->size && !is_spent(claim); i++) {
+        TermList reasons = {0};
+        add_reasons(terms, &reasons, &asked, store, term_add_number(terms, store->address, i), false);
+        claim_require(claim, claim->defined, term_implies(terms, store->guard, term_any(terms, &reasons)), store->step,
+                      "the code's store is non-temporal, and so weakly ordered, but the IR's is not");
+    }
+}
+
 static Term *count_overlapping(Terms *terms, const Memory *memory, const Access *access, bool only_plainly) {
     Term *count = term_number(terms, COUNT_WIDTH, 0);
     VECTOR_EACH (other, &memory->accesses)
@@ -203,9 +228,13 @@ static Memory with_counterparts(const Claim *claim) {
 
 void claim_require_accesses(Claim *claim) {
     Memory machine = with_counterparts(claim);
-    VECTOR_EACH (access, &machine.accesses)
-        if (memory_is_visible(access))
-            require_permitted(claim, &machine, access);
+    VECTOR_EACH (access, &machine.accesses) {
+        if (!memory_is_visible(access))
+            continue;
+        require_permitted(claim, &machine, access);
+        if (is_nontemporal_store(claim->machine, access))
+            require_nontemporal(claim, access);
+    }
     const Counterparts *counterparts = machine.counterparts;
     for (size_t i = 0; i < counterparts->volatiles.count && !is_spent(claim); i++) {
         require_volatile(claim, counterparts->volatiles.items[i], counterparts->matched.items[i]);

@@ -324,6 +324,8 @@ void parser_metadata(Parser *parser, IrInstruction *instruction, bool is_call) {
         parser_fail(parser, position, "only a load or a call can have !range");
     scanner_expect(scanner, "!");
     instruction->promises.noundef |= is_load && text_equal(name, "noundef");
+    if (text_equal(name, "nontemporal"))
+        VECTOR_PUSH(parser->arena, &instruction->flags, name);
     instruction->promises.nonnull |= text_equal(name, "nonnull");
     if (text_equal(name, "range") && scanner_accept(scanner, "{")) {
         do

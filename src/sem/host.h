@@ -39,6 +39,7 @@ typedef struct {
     Term *epoch;     // See epoch.h.
     uint64_t offset; // Of machine code in its section, plus one. Otherwise 0.
     CellUseList uses;
+    bool is_nontemporal; // Other threads may see its stores out of order.
 } Step;
 
 typedef VECTOR(Step) Trace;

@@ -80,6 +80,31 @@ static Value call_are_unused(Interpreter *interpreter, const Value *arguments, s
     return value_truth(are_unused);
 }
 
+// A load's hint changes nothing.
+static Value call_is_nontemporal(Interpreter *interpreter, const Value *arguments, size_t count) {
+    Selection *selection = selection_of(interpreter);
+    if (to_node(interpreter, arguments[0])->type->kind != TYPE_VOID)
+        return call_arbitrary(interpreter, arguments, count);
+    if (!selection->is_nontemporal)
+        selection->is_nontemporal = term_variable(interpreter->terms, VARIABLE_INPUT, 1, "is non-temporal");
+    return value_truth(selection->is_nontemporal);
+}
+
+static bool has_text(Selection *selection, const Tree *tree, const char *wildcards) {
+    const Record *record = backend_record(selection->backend, tree->head);
+    bool found = record_is(record, "Instruction") &&
+                 backend_key_matches(wildcards, record_text(selection->arena, record, "AsmString"));
+    VECTOR_EACH (child, &tree->children)
+        found |= has_text(selection, *child, wildcards);
+    return found;
+}
+
+static Value call_result_has(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Selection *selection = selection_of(interpreter);
+    return value_boolean(has_text(selection, selection->pattern->result, value_to_string(interpreter, arguments[0])));
+}
+
 // equals_if(node, premise, value)
 static Value call_equals_if(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
@@ -254,6 +279,8 @@ const Builtin SELECTOR_BUILTINS[] = {
     {"cpp_signed", 2, 2, call_cpp_signed},
     {"access", 2, 2, call_access},
     {"are_unused", 2, 2, call_are_unused},
+    {"is_nontemporal", 1, 1, call_is_nontemporal},
+    {"result_has", 1, 1, call_result_has},
     {"equals_if", 3, 3, call_equals_if},
     {"is_node", 1, 1, call_is_node},
     {"is_cpp_integer", 1, 1, call_is_cpp_integer},

@@ -100,6 +100,21 @@ static void require_results(Selection *selection, const EmittedList *results) {
     selection->result_label = count ? results->items[0].label : NULL;
 }
 
+// Whether the source's store is non-temporal is for its predicates to say.
+static void check_nontemporal(Selection *selection) {
+    Terms *terms = selection->terms;
+    Trace *source = &selection->ir->host.trace;
+    VECTOR_EACH (step, &selection->machine->host.trace) {
+        if (!step->is_nontemporal || !source->count || VECTOR_LAST(source).is_nontemporal)
+            continue;
+        VECTOR_LAST(source).is_nontemporal = true;
+        selection->unlike_rule = "its store is non-temporal";
+        selection_mistake(
+            selection, selection->is_nontemporal ? term_not(terms, selection->is_nontemporal) : term_truth(terms, true),
+            "the result's store is non-temporal, and so weakly ordered, but the source's need not be");
+    }
+}
+
 static void encode(void *context) {
     Selection *selection = context;
     Claim *claim = selection->claim;
@@ -109,6 +124,7 @@ static void encode(void *context) {
     selection->root = dag_match(selection);
     selection->machine->ruled_out = &selection->ir->undefined;
     EmittedList results = emit_tree(selection, selection->pattern->result, selection->root->label);
+    check_nontemporal(selection);
     begin_claim(selection);
     claim_forbid(claim, claim->defined, &selection->mistakes, "");
     claim_forbid(claim, claim->defined, &selection->machine->unencodable, "");

@@ -138,6 +138,7 @@ typedef struct {
     const char *result_label;
     const char *status_register; // LLVM's name for the flags that are a result, or NULL.
     const char *unlike_rule;     // Why a rule file cannot say what the code does, or NULL.
+    Term *is_nontemporal;        // Whether the source's store is, or NULL if no predicate asks.
 } Selection;
 
 // Moves to the next case, or returns false after the last.

@@ -2,6 +2,8 @@
 <!-- The kinds of metadata that are attached to an instruction, a function, or a global that the function names. -->
 <known what="the metadata">
   <modelled names="align nonnull noundef range"/>
+  <!-- It lets a store be weakly ordered. -->
+  <modelled names="nontemporal"/>
   <!-- A mismatch in floating point is `unknown`. -->
   <modelled names="fpmath"/>
   <!-- No proof uses these, and a counterexample must stand without any aliasing. -->
@@ -11,7 +13,7 @@
 
   <harmless names="DIAssignID annotation dbg heapallocsite pcsections srcloc"
             because="it only describes the code, for debuggers, diagnostics and other tools"/>
-  <harmless names="PGOFuncName callsite irr_loop memprof nontemporal prof section_prefix unpredictable"
+  <harmless names="PGOFuncName callsite irr_loop memprof prof section_prefix unpredictable"
             because="it is a hint about speed"/>
   <harmless names="llvm.access.group llvm.loop llvm.mem.parallel_loop_access"
             because="it speaks of a loop's iterations, and only the loop optimisers act on it"/>
