@@ -45,7 +45,14 @@ class Wide<Predicate needs> : I<"Thumb2", (outs rGPR:$d), (ins rGPR:$a, rGPR:$b)
 def R_wide : Wide<IsThumb2>;
 def W_wide : Wide<IsThumb1>;
 def t2MOVi32imm : I<"", (outs rGPR:$d), (ins i32imm:$n), "", [(set rGPR:$d, imm:$n)], [IsARM]>;
-def MOVi32imm : I<"", (outs rGPR:$d), (ins i32imm:$n), "", [(set rGPR:$d, imm:$n)], [IsThumb2]>;
+def MOVi32imm : I<"", (outs rGPR:$d), (ins i32imm:$n), "", [], []>;
+def : Pat<(i32 imm:$n), (MOVi32imm imm:$n)>, Requires<[IsThumb2]>;
+
+// Before ARMv6T2, only some constants can be made in two steps.
+def two_steps : ImmLeaf<i32, [{ return Imm == 0x120034; }]>;
+def three_steps : ImmLeaf<i32, [{ return Imm == 0x123456; }]>;
+def : Pat<(i32 two_steps:$n), (MOVi32imm imm:$n)>, Requires<[IsARM]>;
+def : Pat<(i32 three_steps:$n), (MOVi32imm imm:$n)>, Requires<[IsARM]>;
 
 def coprocessor : Operand<i32> { let PrintMethod = "printPImmediate"; }
 class Custom<Predicate needs> : I<"Thumb2CDE", (outs rGPR:$d), (ins coprocessor:$p, i32imm:$n), "cx1\t$p, $d, $n",
