@@ -81,9 +81,21 @@ static const RegroupPlan *plan_regrouping(const Proof *proof) {
     return regroup_plan(proof->job->arena, proof->segment->ir->regrouping, &results);
 }
 
+// A volatile access to an alloca needs the frame, which only a run with events finds.
+static bool may_have_volatile_alloca(const IrFunction *function) {
+    bool has_alloca = false;
+    bool has_volatile = false;
+    VECTOR_EACH (instruction, &function->code.instructions) {
+        has_alloca |= instruction->opcode == IR_ALLOCA;
+        has_volatile |= text_list_contains(&instruction->flags, "volatile");
+    }
+    return has_alloca && has_volatile;
+}
+
 // An alloca that no call can see stays an object of the IR's own where nothing is guessed.
 static bool needs_frame(const Proof *proof) {
-    return proof->reading.settles_choices || ir_lets_alloca_escape(proof->job->arena, proof->function->ir);
+    return proof->reading.settles_choices || may_have_volatile_alloca(proof->function->ir) ||
+           ir_lets_alloca_escape(proof->job->arena, proof->function->ir);
 }
 
 static Segment *prepare(Proof *proof) {
@@ -108,7 +120,7 @@ static Segment *prepare(Proof *proof) {
     segment_expect_events(segment, options);
     if (needs_frame(proof)) {
         frame_apply(segment, proof->frame, &proof->options->hints);
-        segment->flow.is_provisional = frame_is_open(segment);
+        segment->flow.is_provisional = segment->ir->options.seeks_places = frame_is_open(segment);
     }
     segment->flow.is_provisional |= options.calls_long_copies;
     return segment;
@@ -352,7 +364,8 @@ static bool may_have_events(const IrFunction *function, const Object *object) {
             (instruction->opcode == IR_CALL || map_get_string(&object->symbols_by_name, instruction->call->name) ||
              routine_may_be_variant(object)))
             return true;
-    return function->has_loop || function->has_dynamic_frame || function->frame_address || variadic_has_area(function);
+    return function->has_loop || function->has_dynamic_frame || function->frame_address ||
+           variadic_has_area(function) || may_have_volatile_alloca(function);
 }
 
 // Running a long copy byte by byte is costly, so it is first taken for a call.

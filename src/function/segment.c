@@ -86,8 +86,10 @@ static void check_volatile(Segment *segment, const IrInstruction *instruction) {
     const Function *function = segment->function;
     const Type *type = instruction->opcode == IR_LOAD ? instruction->type : instruction->operands.items[0].type;
     unsigned bytes = (shape_width(type->shape) + 7) / 8;
-    if (type->kind != TYPE_VALUE || __builtin_popcount(bytes) != 1 ||
-        !target_representation(function->platform->target, type->shape, function->features, NULL))
+    if (ir_is_split_volatile(instruction))
+        segment->volatile_doubt = "a volatile access of an odd size may be split in another way";
+    else if (type->kind != TYPE_VALUE || __builtin_popcount(bytes) != 1 ||
+             !target_representation(function->platform->target, type->shape, function->features, NULL))
         host_refuse(&segment->ir->host, arena_format(segment->terms->arena, "a volatile access of %s",
                                                      type_format(segment->terms->arena, type)));
     else if (instruction->alignment < bytes || !convention_is_legal(segment->terms->arena, function, type))
@@ -218,7 +220,7 @@ static void unsettle(void *context, Access *load) {
 static void follow_ir(Segment *segment) {
     const Host *ir = &segment->ir->host;
     Flow *flow = &segment->flow;
-    flow->premises = premises_create(segment->terms, ir, &segment->ir->undefined, first_volatile_store(segment));
+    flow->premises = premises_create(segment->terms, ir, &segment->ir->undefined, true);
     VECTOR_EACH (fact, &segment->facts)
         premises_assume(flow->premises, *fact);
     lemmas_begin(flow->lemmas, flow->premises, ir->trace.count, flow->is_provisional);
@@ -285,8 +287,6 @@ bool segment_run(Segment *segment, bool assumes_no_aliasing) {
         claim_require_until_volatile_stores(claim, &machine->faults, before);
     else if ((segment->function->ir->has_loop || segment->ir->options.cuts) && !segment->ir->options.unrolling)
         claim_require_volatile_in_loops(claim);
-    if (segment->ir->entry)
-        claim_require_volatile_by_epoch(claim);
     for (size_t i = before; i < claim->obligations.count && !claim->doubt; i++)
         if (claim->obligations.items[i].is_doubtful)
             claim->doubt = segment->volatile_doubt;

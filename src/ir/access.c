@@ -1,4 +1,5 @@
 // The memory operations of run.h: load, store and getelementptr.
+#include "base/text.h"
 #include "ir/provenance.h"
 #include "term/walk.h"
 
@@ -48,6 +49,40 @@ static IrValue member_pointer(IrRun *run, IrValue pointer, const Type *type, uin
     return pointer;
 }
 
+bool ir_is_split_volatile(const IrInstruction *instruction) {
+    if ((instruction->opcode != IR_LOAD && instruction->opcode != IR_STORE) ||
+        !text_list_contains(&instruction->flags, "volatile"))
+        return false;
+    const Type *type = instruction->opcode == IR_LOAD ? instruction->type : instruction->operands.items[0].type;
+    return type_is_scalar(type, LANE_INTEGER) && type->shape.lane_width % 8 == 0 &&
+           __builtin_popcount(type->shape.lane_width) != 1;
+}
+
+unsigned ir_volatile_piece(const DataLayout *layout, unsigned bytes_left) {
+    unsigned size = layout->pointer_width / 8;
+    while (size > bytes_left)
+        size /= 2;
+    return size;
+}
+
+// Returns what a load gives.
+static Contents perform(IrRun *run, Access whole) {
+    Contents loaded = {0};
+    Access piece = whole;
+    for (unsigned done = 0; done < whole.size; done += piece.size) {
+        if (whole.is_volatile && ir_is_split_volatile(run->instruction))
+            piece.size = ir_volatile_piece(&run->layout, whole.size - done);
+        piece.address = term_add_number(run->terms, whole.address, done);
+        if (whole.is_store) {
+            piece.contents = memory_slice(run->terms, whole.contents, done, piece.size);
+            memory_store(&run->host.memory, piece);
+        } else {
+            loaded = memory_concat(run->terms, loaded, memory_load(&run->host.memory, piece));
+        }
+    }
+    return loaded;
+}
+
 IrValue ir_load(IrRun *run, const Type *type, IrValue pointer, uint64_t alignment) {
     Terms *terms = run->terms;
     if (type->kind != TYPE_VALUE) {
@@ -60,7 +95,7 @@ IrValue ir_load(IrRun *run, const Type *type, IrValue pointer, uint64_t alignmen
     Shape shape = type->shape;
     unsigned width = shape_width(shape);
     Access access = begin_access(run, shape, pointer, alignment, false);
-    Contents contents = memory_load(&run->host.memory, access);
+    Contents contents = perform(run, access);
     Term *bits = in_memory_order(run, contents.bytes, access.size);
     Term *poison =
         regroup_poison(terms, in_memory_order(run, contents.poison, access.size), 8, shape.lane_width, shape.lanes);
@@ -130,7 +165,7 @@ void ir_store(IrRun *run, IrValue value, IrValue pointer, uint64_t alignment) {
     Term *poison =
         regroup_poison(terms, in_memory_order(run, value.poison, shape.lanes), shape.lane_width, 8, access.size);
     access.contents = (Contents){in_memory_order(run, bits, access.size), in_memory_order(run, poison, access.size)};
-    memory_store(&run->host.memory, access);
+    perform(run, access);
 }
 
 static Access begin_piece(IrRun *run, IrValue block, uint64_t offset, uint64_t size, bool is_store, bool may_overlap) {

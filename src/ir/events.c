@@ -46,8 +46,10 @@ bool ir_calls_for_length(const IrRun *run, uint64_t length) {
 
 bool ir_calls_routine(const IrRun *run, const IrValue *operands) {
     const Term *length = operands[2].bits;
-    return run->entry && term_is_zero(operands[3].bits) &&
-           (!term_is_constant(length) || ir_calls_for_length(run, length->words[0]));
+    // Nothing says which accesses a volatile one makes, so only a call is known to do.
+    if (!term_is_zero(operands[3].bits))
+        return run->options.settles_choices;
+    return run->entry && (!term_is_constant(length) || ir_calls_for_length(run, length->words[0]));
 }
 
 // A lane for each byte, in the order of their addresses.

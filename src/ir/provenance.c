@@ -389,8 +389,8 @@ static void check_region(IrRun *run, const Access *access) {
     Term *offset = regions_distance(terms, regions, access->address, region->base);
     if (regions_find(terms, regions, offset).region)
         host_refuse(&run->host, arena_format(terms->arena, "arithmetic on the address of %s", region->name));
-    if (access->is_volatile)
-        host_refuse(&run->host, "a volatile access to an alloca or a constant");
+    if (access->is_volatile && !run->options.seeks_places && term_list_contains(&run->alloca_anchors, region->anchor))
+        host_refuse(&run->host, "a volatile access to an object whose place in the code is not known");
     Term *leaves = term_and(terms, access->guard, term_not(terms, region_holds(terms, region, offset, access->size)));
     if (points_into(run, access->root, region))
         ir_undefined_if(run, leaves, "the access leaves its object");

@@ -33,6 +33,7 @@ typedef struct {
 
     // These leave out some runs, so they only serve to find counterexamples.
     unsigned unrolling; // Loops are not cut, and go round at most so often.
+    bool seeks_places;  // The run only serves to find those of allocas.
     bool spares_memory; // A callee whose attributes limit it writes nothing.
 } IrOptions;
 
@@ -147,3 +148,7 @@ IrValue ir_load(IrRun *run, const Type *type, IrValue pointer, uint64_t alignmen
 // Unless they may overlap, the two blocks are the same or apart.
 void ir_copy(IrRun *run, IrValue to, IrValue from, uint64_t size, bool may_overlap);
 void ir_store(IrRun *run, IrValue value, IrValue pointer, uint64_t alignment);
+// No target has an access for an integer such as i40, and any pieces may stand for a volatile one. They are taken to
+// go upwards, each as large as a register and the bytes that are left allow.
+bool ir_is_split_volatile(const IrInstruction *instruction);
+unsigned ir_volatile_piece(const DataLayout *layout, unsigned bytes_left);

@@ -66,7 +66,7 @@ void claim_close(Claim *claim, Premises *premises, Term *entry, struct NanChoice
                                               : term_truth(terms, true);
     claim->defined = names_expand(terms, claim->defined);
     // Values are compared where an epoch ends, after its volatile stores. So all that is undefined excuses them.
-    Premises *of_values = premises_create(terms, claim->ir, &claim->undefined, NO_STEP);
+    Premises *of_values = premises_create(terms, claim->ir, &claim->undefined, false);
     for (size_t i = 0; i < claim->obligations.count && !claim->obstacle; i++) {
         Obligation *obligation = &claim->obligations.items[i];
         Premises *own = obligation->comparison ? of_values : premises;

@@ -1,6 +1,7 @@
 // The memory half of claim.h.
 #include "prove/claim.h"
 
+#include "prove/claim_volatile.h"
 #include "sem/counterpart.h"
 #include "sem/epoch.h"
 #include "sem/path.h"
@@ -9,7 +10,6 @@
 
 enum {
     PAGE_BITS = 12,
-    COUNT_WIDTH = 16,
     FEWEST_COMPARED_WHOLE = 8, // Stores.
 };
 
@@ -143,74 +143,6 @@ static void require_nontemporal(Claim *claim, const Access *store) {
     }
 }
 
-static Term *count_overlapping(Terms *terms, const Memory *memory, const Access *access, bool only_plainly) {
-    Term *count = term_number(terms, COUNT_WIDTH, 0);
-    VECTOR_EACH (other, &memory->accesses)
-        if (other->is_store == access->is_store && (!only_plainly || range_meets(other->range, access->range)))
-            count = term_add(terms, count, term_zero_extend(terms, memory_overlaps(terms, other, access), COUNT_WIDTH));
-    return count;
-}
-
-static Term *has_more(const Claim *claim, const Access *access, bool only_plainly) {
-    return term_less(claim->terms, count_overlapping(claim->terms, &claim->ir->memory, access, only_plainly),
-                     count_overlapping(claim->terms, &claim->machine->memory, access, only_plainly));
-}
-
-// The machine's memory has matched the volatile accesses in order. Beyond those, it may make no more at the same place,
-// unless an ordinary access of the IR is there too.
-static void require_volatile(Claim *claim, const Access *access, Term *matched) {
-    Terms *terms = claim->terms;
-    Term *is_shared = term_truth(terms, false);
-    VECTOR_EACH (other, &claim->ir->memory.accesses) {
-        if (other->is_volatile || other->is_store != access->is_store)
-            continue;
-        Term *meets = memory_overlaps(terms, other, access);
-        is_shared = term_or(terms, is_shared, meets);
-        if (term_is_ones(meets))
-            claim->doubt = "it is not known which of the accesses to one address is the volatile one";
-    }
-    const char *text = claim->ir->trace.items[access->step].text;
-    const char *repeats = arena_format(terms->arena, "the code repeats the access of `%s`", text);
-    size_t first = claim->obligations.count;
-    claim->place = (ClaimPlace){access->epoch, term_truth(terms, true), UINT_MAX};
-    // Execution need not go on after a volatile store, so what is undefined later does not excuse leaving it out.
-    claim_require(claim, access->is_store ? claim_defined_before(claim, access->step + 1) : claim->defined,
-                  term_implies(terms, access->guard, matched), NO_STEP,
-                  arena_format(terms->arena, "no access in the code has the order, size and value of `%s`", text));
-    claim_require(claim, claim->defined, term_implies(terms, has_more(claim, access, false), is_shared), NO_STEP,
-                  repeats);
-    if (!term_is_zero(is_shared))
-        claim_add(claim, (Obligation){claim->defined, term_not(terms, has_more(claim, access, true)), repeats, NO_STEP,
-                                      .doubt = "it may be an ordinary access to the same place"});
-    for (size_t i = first; i < claim->obligations.count; i++)
-        claim->obligations.items[i].is_doubtful = true;
-}
-
-// That an access cannot fault, or changes nothing, does not excuse it at the place of a volatile one: on a path without
-// that access, or as a load before a store. Only the access for an ordinary one of the IR's may merely alias the place.
-static void forbid_strays(Claim *claim, const Memory *machine, Access wanted, bool are_stores) {
-    Terms *terms = claim->terms;
-    wanted.guard = term_truth(terms, true);
-    Term *is_made = term_truth(terms, false);
-    const char *doubt = NULL;
-    VECTOR_EACH (own, &claim->ir->memory.accesses) {
-        if (own->is_store == are_stores)
-            is_made = term_or(terms, is_made, memory_overlaps(terms, own, &wanted));
-        if (own->is_store == are_stores && !own->is_volatile)
-            doubt = "it may be an ordinary access that only aliases it";
-    }
-    const char *message = arena_format(terms->arena, "the code %s the place of `%s` when the IR does not",
-                                       are_stores ? "writes" : "reads", claim->ir->trace.items[wanted.step].text);
-    VECTOR_EACH (access, &machine->accesses) {
-        bool is_plain = range_meets(access->range, wanted.range);
-        if (access->is_store != are_stores || (!is_plain && counterpart_is_plain(machine, access)))
-            continue;
-        claim_add(claim,
-                  (Obligation){claim->defined, term_implies(terms, memory_overlaps(terms, access, &wanted), is_made),
-                               message, access->step, .doubt = is_plain ? NULL : doubt});
-    }
-}
-
 static bool allows_stores(const Claim *claim) {
     VECTOR_EACH (allowance, &claim->allowances)
         if (allowance->is_store && !allowance->region)
@@ -235,12 +167,7 @@ void claim_require_accesses(Claim *claim) {
         if (is_nontemporal_store(claim->machine, access))
             require_nontemporal(claim, access);
     }
-    const Counterparts *counterparts = machine.counterparts;
-    for (size_t i = 0; i < counterparts->volatiles.count && !is_spent(claim); i++) {
-        require_volatile(claim, counterparts->volatiles.items[i], counterparts->matched.items[i]);
-        for (int are_stores = 0; are_stores <= allows_stores(claim); are_stores++)
-            forbid_strays(claim, &machine, *counterparts->volatiles.items[i], are_stores);
-    }
+    claim_require_volatile(claim, &machine, allows_stores(claim));
 }
 
 // One bit for each run of `size` bytes, or NULL unless the bytes of each run are plainly poison together.

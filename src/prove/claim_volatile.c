@@ -1,13 +1,6 @@
 #include "prove/claim_volatile.h"
 
 #include "sem/counterpart.h"
-#include "sem/epoch.h"
-
-#include <limits.h>
-
-enum {
-    COUNT_WIDTH = 16,
-};
 
 // The machine's accesses, as they are matched with the IR's volatile ones a second time.
 typedef struct {
@@ -63,7 +56,7 @@ static void replay_access(Replay *replay, const Access *access) {
     Terms *terms = claim->terms;
     Term *owed = replay->owed;
     Term *is_hit = match(replay, *access);
-    if (term_is_zero(owed) || is_hit == access->guard || !memory_is_visible(access) ||
+    if (term_is_zero(owed) || is_hit == access->guard || access->is_implied ||
         counterpart_is_plain(&replay->machine, access))
         return;
     Term *is_excused = term_or(terms, is_hit, meets_any(claim, access, false));
@@ -121,50 +114,17 @@ static void forbid_speculation(Claim *claim, const Access *access) {
     }
 }
 
-static Term *meets_in_epoch(Terms *terms, const Access *other, const Access *access) {
-    Term *is_current = epoch_same(terms, access->guard, other->epoch, access->epoch);
-    return other->is_store != access->is_store || term_is_zero(is_current)
-               ? term_truth(terms, false)
-               : term_and(terms, is_current, memory_overlaps(terms, other, access));
-}
-
-static Term *count_in_epoch(Terms *terms, const Memory *memory, const Access *access, bool only_plainly) {
-    Term *count = term_number(terms, COUNT_WIDTH, 0);
-    VECTOR_EACH (other, &memory->accesses)
-        if (!only_plainly || range_meets(other->range, access->range))
-            count = term_add(terms, count, term_zero_extend(terms, meets_in_epoch(terms, other, access), COUNT_WIDTH));
-    return count;
-}
-
-// An ordinary access that only may alias it can be repeated.
-static void forbid_repeats(Claim *claim, const Access *access) {
-    Terms *terms = claim->terms;
-    TermList sharers = {0};
-    VECTOR_EACH (own, &claim->ir->memory.accesses)
-        if (!own->is_volatile)
-            VECTOR_PUSH(terms->arena, &sharers, meets_in_epoch(terms, own, access));
-    claim->place = (ClaimPlace){access->epoch, access->guard, UINT_MAX};
-    for (int only_plainly = 0; only_plainly <= 1; only_plainly++) {
-        Term *has_more = term_less(terms, count_in_epoch(terms, &claim->ir->memory, access, only_plainly),
-                                   count_in_epoch(terms, &claim->machine->memory, access, only_plainly));
-        Term *is_excused = only_plainly ? term_truth(terms, false) : term_any(terms, &sharers);
-        claim_add(claim, (Obligation){claim->defined, term_implies(terms, has_more, is_excused),
-                                      arena_format(terms->arena, "the code repeats the access of `%s`",
-                                                   claim->ir->trace.items[access->step].text),
-                                      NO_STEP, .doubt = "it may be an ordinary access to the same place"});
-    }
+static bool may_meet_volatile(const Memory *machine, const Access *access) {
+    VECTOR_EACH (own, &machine->counterparts->volatiles)
+        if (access->region ? region_is_same((*own)->region, access->region)
+                           : !access->is_lent || (*own)->may_reach_frame)
+            return true;
+    return false;
 }
 
 void claim_require_volatile_in_loops(Claim *claim) {
     const Memory *machine = &claim->machine->memory;
-    if (!machine->counterparts->volatiles.count)
-        return;
     VECTOR_EACH (access, &machine->accesses)
-        if (!access->region && !access->is_lent && !access->is_implied)
+        if (!access->is_implied && may_meet_volatile(machine, access))
             forbid_speculation(claim, access);
-}
-
-void claim_require_volatile_by_epoch(Claim *claim) {
-    VECTOR_EACH (access, &claim->machine->memory.counterparts->volatiles)
-        forbid_repeats(claim, *access);
 }

@@ -1,5 +1,6 @@
 #include "prove/premises.h"
 
+#include "sem/counterpart.h"
 #include "sem/epoch.h"
 #include "sem/path.h"
 #include "term/walk.h"
@@ -20,7 +21,7 @@ struct Premises {
     Terms *terms;
     const Host *ir;
     const FailureList *undefined;
-    size_t last;
+    AccessReferences volatile_stores;
 
     size_t indexed; // So many failures.
     Map by_atom;    // To a FactList.
@@ -29,8 +30,11 @@ struct Premises {
     Map at; // From an epoch to what premises_at gave.
 };
 
-Premises *premises_create(Terms *terms, const Host *ir, const FailureList *undefined, size_t last) {
-    Premises premises = {terms, ir, undefined, last, .indexed = 0};
+Premises *premises_create(Terms *terms, const Host *ir, const FailureList *undefined, bool heeds_volatile) {
+    Premises premises = {terms, ir, undefined, .indexed = 0};
+    VECTOR_EACH (access, &ir->memory.accesses)
+        if (heeds_volatile && access->is_volatile && access->is_store)
+            VECTOR_PUSH(terms->arena, &premises.volatile_stores, access);
     return arena_copy(terms->arena, &premises, sizeof premises);
 }
 
@@ -92,6 +96,14 @@ static Term *counts(Terms *terms, Term *own, Term *reached, Term *epoch) {
                                                       : epoch_same(terms, reached, own, epoch);
 }
 
+static bool follows_volatile_store(const Premises *premises, const Failure *failure) {
+    VECTOR_EACH (store, &premises->volatile_stores)
+        if ((*store)->step < failure->step &&
+            epoch_may_be_same(premises->terms, (*store)->epoch, host_step_of(premises->ir, failure)->epoch))
+            return true;
+    return false;
+}
+
 Term *premises_at(Premises *premises, Term *epoch) {
     Terms *terms = premises->terms;
     const void *key = epoch ? (void *)epoch : premises;
@@ -101,7 +113,7 @@ Term *premises_at(Premises *premises, Term *epoch) {
     TermList truths = {0};
     VECTOR_EACH (failure, premises->undefined) {
         Term *own = host_step_of(premises->ir, failure)->epoch;
-        if (failure->step > premises->last)
+        if (follows_volatile_store(premises, failure))
             continue;
         Term *is_excuse = term_and(terms, counts(terms, own, term_truth(terms, true), epoch), failure->condition);
         VECTOR_PUSH(terms->arena, &truths, term_not(terms, is_excuse));
@@ -119,7 +131,7 @@ static void index_failures(Premises *premises) {
         // Not every failure has the path of its step.
         bool is_on_path = step->reached && term_is_ones(path_given(terms, failure->condition, step->reached));
         Term *reached = is_on_path ? step->reached : term_truth(terms, true);
-        if (failure->step <= premises->last)
+        if (!follows_volatile_store(premises, failure))
             add_facts(premises, term_not(terms, path_given(terms, reached, failure->condition)), reached, step->epoch);
     }
 }

@@ -11,8 +11,9 @@ typedef struct {
     TermList conditional; // Each holds if its own path was taken, and has that path as its condition.
 } PremisesAbout;
 
-// The IR has run. Its failures count up to the step `last`, and more may be added to the list later.
-Premises *premises_create(Terms *terms, const Host *ir, const FailureList *undefined, size_t last);
+// The IR has run, and more failures may be added to the list later. With `heeds_volatile`, one does not count if it may
+// follow a volatile store in its epoch, since execution need not go on after that.
+Premises *premises_create(Terms *terms, const Host *ir, const FailureList *undefined, bool heeds_volatile);
 // For what holds everywhere.
 void premises_assume(Premises *premises, Term *truth);
 

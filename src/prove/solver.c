@@ -14,6 +14,7 @@ enum {
 
 static const double EFFORT_TO_START = 1e-3;
 static const double MOST_MEGABYTES = 900;
+static const double LEAST_BYTES = 1e8;
 static const double SHARE_OF_MEMORY = 0.8; // Z3 does not count what malloc adds.
 
 struct Solver {
@@ -144,7 +145,7 @@ static Z3_solver engine_for(const Translation *translation) {
 
 static void set_limits(Z3_context z3, Z3_solver engine, Limits limits) {
     char megabytes[32];
-    double bytes = (double)Z3_get_estimated_alloc_size() + MAX(limit_memory_left(), 0) * SHARE_OF_MEMORY;
+    double bytes = (double)Z3_get_estimated_alloc_size() + limit_memory_left() * SHARE_OF_MEMORY;
     snprintf(megabytes, sizeof megabytes, "%.0f", MIN(bytes / (1 << 20) + 1, MOST_MEGABYTES));
     Z3_global_param_set("memory_max_size", megabytes);
     Z3_params parameters = Z3_mk_params(z3);
@@ -211,6 +212,8 @@ static const char *explain_unknown(Arena *arena, const char *z3_reason) {
 Answer solver_check(Solver *solver, Terms *terms, Term *formula, Limits limits) {
     if (limits.seconds <= 0 || limits.effort <= 0)
         return (Answer){.kind = ANSWER_UNKNOWN, .reason = OUT_OF_TIME};
+    if (limit_memory_left() < LEAST_BYTES)
+        return (Answer){.kind = ANSWER_UNKNOWN, .reason = OUT_OF_MEMORY};
     Z3_context z3 = start(solver);
     Translation translation = {.context = z3, .terms = terms};
     Z3_ast assertion = smt_translate(&translation, formula);

@@ -154,5 +154,8 @@ void plan_copy(Planner *planner, Node *to, Node *from, uint64_t size, uint64_t a
 // In plan_masked.c. Returns false unless it is a masked access that has to be put in another way.
 bool plan_masked(Planner *planner, const Node *access, const char *text, NodeList *results);
 
+// In plan_volatile.c. Returns false unless it is a volatile access that has to be split.
+bool plan_volatile_in_pieces(Planner *planner, const IrInstruction *instruction, NodeList *results);
+
 // In plan_branches.c.
 void plan_branch(Planner *planner, const IrBlock *block);

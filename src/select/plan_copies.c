@@ -49,23 +49,19 @@ static const char *key_of(const Planner *planner, const IrInstruction *instructi
     return arena_format(planner->plan.graph->arena, "%ju", (uintmax_t)constant_of(&instruction->operands.items[2]));
 }
 
-static bool may_be_call(const IrInstruction *instruction) {
-    return instruction->call && !constant_of(&instruction->operands.items[3]);
-}
-
 // The proof takes all copies of one length to be calls, or none, and counts memcmp among them.
 void plan_survey_copies(Planner *planner) {
     VECTOR_EACH (instruction, &planner->ir->code.instructions) {
         if (!instruction->call || !instruction->call->is_routine || instruction->call->signature.parameters.count != 3)
             continue;
-        if (!is_copy(instruction) ||
+        if (!is_copy(instruction) || constant_of(&instruction->operands.items[3]) ||
             !is_short(planner, constant_of(&instruction->operands.items[2]), alignment_of(instruction)))
             map_put_string(planner->plan.graph->arena, &planner->called_lengths, key_of(planner, instruction), planner);
     }
 }
 
 bool plan_is_call(const Planner *planner, const IrInstruction *instruction) {
-    return instruction->opcode == IR_CALL || (is_copy(instruction) && may_be_call(instruction) &&
+    return instruction->opcode == IR_CALL || (is_copy(instruction) && instruction->call &&
                                               map_get_string(&planner->called_lengths, key_of(planner, instruction)));
 }
 

@@ -327,8 +327,9 @@ static NodeList translate(Planner *planner, const IrInstruction *instruction) {
         return freeze(planner, instruction);
     if (plan_is_call(planner, instruction))
         return plan_call(planner, instruction);
-    if (plan_copy_in_line(planner, instruction))
-        return (NodeList){0};
+    NodeList results = {0};
+    if (plan_copy_in_line(planner, instruction) || plan_volatile_in_pieces(planner, instruction, &results))
+        return results;
     switch (instruction->opcode) {
     case IR_LOAD:
         return plan_load(planner, instruction->type, single(planner, instruction, 0), instruction->alignment,

@@ -39,7 +39,7 @@ static AccessReferences containing(const Memory *machine, const Access *access, 
     range.size = 1;
     VECTOR_EACH (near, range_index_near(&counterparts->index, range.base, range.offset, &(int64_t){0})) {
         const Access *own = &counterparts->expected->accesses.items[near->number];
-        if (range_contains(own->range, range) && own->region == access->region &&
+        if (range_contains(own->range, range) && region_is_same(own->region, access->region) &&
             (own->is_store || !access->is_store) && epoch_may_be_same(machine->terms, own->epoch, access->epoch))
             VECTOR_PUSH(machine->terms->arena, &found, own);
     }
@@ -282,9 +282,10 @@ bool counterpart_is_plain(const Memory *machine, const Access *access) {
 }
 
 static Term *is_same_access(Terms *terms, const Access *access, const Access *wanted) {
-    if (access->is_store != wanted->is_store || access->size != wanted->size || access->region != wanted->region)
+    if (access->is_store != wanted->is_store || access->size != wanted->size ||
+        !region_is_same(access->region, wanted->region))
         return term_truth(terms, false);
-    Term *same = term_and(terms, access->guard, term_equal(terms, access->address, wanted->address));
+    Term *same = term_equal(terms, access->address, wanted->address);
     same = term_and(terms, same, epoch_same(terms, access->guard, access->epoch, wanted->epoch));
     for (unsigned i = 0; access->is_store && i < access->size; i++) {
         Term *byte = term_lane(terms, wanted->contents.bytes, 8, i);
@@ -294,6 +295,7 @@ static Term *is_same_access(Terms *terms, const Access *access, const Access *wa
     return same;
 }
 
+// What an earlier epoch has left out can never be made up for, so it holds nothing back.
 void counterpart_match_volatile(Memory *machine, Access *access) {
     Terms *terms = machine->terms;
     const Counterparts *counterparts = machine->counterparts;
@@ -302,8 +304,10 @@ void counterpart_match_volatile(Memory *machine, Access *access) {
     Term *earlier_made = term_truth(terms, true);
     for (size_t i = 0; i < counterparts->volatiles.count && !term_is_zero(earlier_made); i++) {
         const Access *wanted = counterparts->volatiles.items[i];
+        if (!epoch_may_be_same(terms, access->epoch, wanted->epoch))
+            continue;
         Term **matched = &counterparts->matched.items[i];
-        Term *pending = term_and(terms, wanted->guard, term_not(terms, *matched));
+        Term *pending = path_given(terms, access->guard, term_and(terms, wanted->guard, term_not(terms, *matched)));
         Term *hit = term_and(terms, earlier_made, pending);
         earlier_made = term_and(terms, earlier_made, term_not(terms, pending));
         if (term_is_zero(hit) || (is_plain && access->address != wanted->address))
@@ -311,6 +315,6 @@ void counterpart_match_volatile(Memory *machine, Access *access) {
         hit = term_and(terms, hit, is_same_access(terms, access, wanted));
         if (!access->is_store && !term_is_zero(hit))
             access->contents.bytes = term_ite(terms, hit, wanted->contents.bytes, access->contents.bytes);
-        *matched = term_or(terms, *matched, hit);
+        *matched = term_or(terms, *matched, term_and(terms, access->guard, hit));
     }
 }

@@ -41,7 +41,7 @@ bool memory_is_visible(const Access *access) {
 }
 
 Term *memory_overlaps(Terms *terms, const Access *a, const Access *b) {
-    if (a->region != b->region)
+    if (!region_is_same(a->region, b->region))
         return term_truth(terms, false);
     Term *meet = term_or(terms, memory_covers(terms, a, b->address), memory_covers(terms, b, a->address));
     return term_and(terms, term_and(terms, a->guard, b->guard), meet);

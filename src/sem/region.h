@@ -30,6 +30,11 @@ struct Region {
     void *context;
 };
 
+// Each side has its own view of a constant. NULL is ordinary memory.
+static inline bool region_is_same(const Region *a, const Region *b) {
+    return a == b || (a && b && a->is_read_only && b->is_read_only && a->anchor == b->anchor);
+}
+
 typedef struct {
     Map by_anchor;
     Map found; // What regions_find has worked out.

@@ -1,0 +1,175 @@
+// The half of claim_volatile.h that forbids more accesses at the place of a volatile one.
+//
+// Accesses are counted. Most of the machine's are the very same as one of the IR's, and those pairs cancel.
+#include "prove/claim_volatile.h"
+
+#include "sem/counterpart.h"
+#include "sem/epoch.h"
+
+#include <limits.h>
+
+enum {
+    COUNT_WIDTH = 16,
+};
+
+typedef struct {
+    Claim *claim;
+    const Memory *machine;
+    AccessReferences own;    // Those of the IR that are in no pair,
+    AccessReferences extra;  // those of the machine,
+    AccessReferences strays; // and the ones among these that are no part of an ordinary access of the IR.
+} Surplus;
+
+static bool is_within(const Access *part, const Access *whole) {
+    return part->guard == whole->guard && part->epoch == whole->epoch && part->is_store == whole->is_store &&
+           region_is_same(part->region, whole->region) && range_contains(whole->range, part->range);
+}
+
+static Surplus find_surplus(Claim *claim, const Memory *machine) {
+    Arena *arena = claim->terms->arena;
+    Surplus surplus = {claim, machine, .own = {0}};
+    Map paired = {0};
+    VECTOR_EACH (access, &machine->accesses) {
+        const Access *twin = NULL;
+        bool is_ordinary = false;
+        VECTOR_EACH (own, (AccessReferences[]){counterpart_all(machine, access)}) {
+            if (!is_within(access, *own))
+                continue;
+            is_ordinary |= !(*own)->is_volatile;
+            twin = !twin && access->size == (*own)->size && !map_get(&paired, *own) ? *own : twin;
+        }
+        if (twin)
+            map_put(arena, &paired, twin, &paired);
+        else
+            VECTOR_PUSH(arena, &surplus.extra, access);
+        if (!twin && !is_ordinary)
+            VECTOR_PUSH(arena, &surplus.strays, access);
+    }
+    VECTOR_EACH (access, &claim->ir->memory.accesses)
+        if (!map_get(&paired, access))
+            VECTOR_PUSH(arena, &surplus.own, access);
+    return surplus;
+}
+
+// Which accesses are counted for a volatile one.
+typedef struct {
+    const Access *wanted;
+    bool in_epoch;
+    bool only_plainly;
+} Counted;
+
+static Term *meets(Terms *terms, const Access *other, Counted scope) {
+    const Access *wanted = scope.wanted;
+    if (other->is_store != wanted->is_store || (scope.only_plainly && !range_meets(other->range, wanted->range)) ||
+        (scope.in_epoch && !epoch_may_be_same(terms, other->epoch, wanted->epoch)))
+        return term_truth(terms, false);
+    Term *overlaps = memory_overlaps(terms, other, wanted);
+    return scope.in_epoch ? term_and(terms, epoch_same(terms, wanted->guard, other->epoch, wanted->epoch), overlaps)
+                          : overlaps;
+}
+
+static Term *count(Terms *terms, const AccessReferences *accesses, Counted scope) {
+    Term *sum = term_number(terms, COUNT_WIDTH, 0);
+    VECTOR_EACH (other, accesses)
+        sum = term_add(terms, sum, term_zero_extend(terms, meets(terms, *other, scope), COUNT_WIDTH));
+    return sum;
+}
+
+static Term *has_more(const Surplus *surplus, const AccessReferences *extra, Counted scope) {
+    Terms *terms = surplus->claim->terms;
+    Term *made = count(terms, extra, scope);
+    return term_is_zero(made) ? term_truth(terms, false) : term_less(terms, count(terms, &surplus->own, scope), made);
+}
+
+// Whether an ordinary access of the IR is there too.
+static Term *is_shared(const Claim *claim, Counted scope) {
+    TermList sharers = {0};
+    VECTOR_EACH (own, &claim->ir->memory.accesses)
+        if (!own->is_volatile)
+            VECTOR_PUSH(claim->terms->arena, &sharers, meets(claim->terms, own, scope));
+    return term_any(claim->terms, &sharers);
+}
+
+// An ordinary access that only may alias it can be repeated.
+static void forbid_repeats(const Surplus *surplus, const Access *wanted, bool in_epoch) {
+    static const char ORDINARY[] = "it may be an ordinary access to the same place";
+    Claim *claim = surplus->claim;
+    Terms *terms = claim->terms;
+    Counted scope = {wanted, in_epoch, false};
+    const char *message =
+        arena_format(terms->arena, "the code repeats the access of `%s`", claim->ir->trace.items[wanted->step].text);
+    Term *repeats = has_more(surplus, &surplus->strays, scope);
+    if (!term_is_zero(repeats))
+        claim_add(claim, (Obligation){claim->defined, term_implies(terms, repeats, is_shared(claim, scope)), message,
+                                      NO_STEP, .doubt = in_epoch ? ORDINARY : NULL});
+    repeats = has_more(surplus, &surplus->extra, (Counted){wanted, in_epoch, true});
+    if (!term_is_zero(repeats) && (in_epoch || !term_is_zero(is_shared(claim, scope))))
+        claim_add(claim, (Obligation){claim->defined, term_not(terms, repeats), message, NO_STEP, .doubt = ORDINARY});
+}
+
+// The machine's memory has matched the volatile accesses in order. Beyond those, it may make no more at the same place.
+static void require_volatile(const Surplus *surplus, const Access *access, Term *matched) {
+    Claim *claim = surplus->claim;
+    Terms *terms = claim->terms;
+    if (term_is_ones(access->guard) && term_is_ones(is_shared(claim, (Counted){access, false, true})))
+        claim->doubt = "it is not known which of the accesses to one address is the volatile one";
+    size_t first = claim->obligations.count;
+    claim->place = (ClaimPlace){access->epoch, term_truth(terms, true), UINT_MAX};
+    // Execution need not go on after a volatile store, so what is undefined later does not excuse leaving it out.
+    if (matched != access->guard)
+        claim_require(claim, access->is_store ? claim_defined_before(claim, access->step + 1) : claim->defined,
+                      term_implies(terms, access->guard, matched), NO_STEP,
+                      arena_format(terms->arena, "no access in the code has the order, size and value of `%s`",
+                                   claim->ir->trace.items[access->step].text));
+    forbid_repeats(surplus, access, false);
+    for (size_t i = first; i < claim->obligations.count; i++)
+        claim->obligations.items[i].is_doubtful = true;
+}
+
+// That an access cannot fault, or changes nothing, does not excuse it at the place of a volatile one: on a path without
+// that access, or as a load before a store. Only the access for an ordinary one of the IR's may merely alias the place.
+static void forbid_strays(const Surplus *surplus, Access wanted, bool are_stores) {
+    Claim *claim = surplus->claim;
+    Terms *terms = claim->terms;
+    wanted.guard = term_truth(terms, true);
+    wanted.is_store = are_stores;
+    Term *is_made = NULL;
+    const char *doubt = NULL;
+    VECTOR_EACH (each, &surplus->strays) {
+        const Access *access = *each;
+        bool is_plain = range_meets(access->range, wanted.range);
+        Term *overlaps = meets(terms, access, (Counted){&wanted, false, false});
+        if (term_is_zero(overlaps) || (!is_plain && counterpart_is_plain(surplus->machine, access)))
+            continue;
+        if (!is_made) {
+            is_made = term_truth(terms, false);
+            VECTOR_EACH (own, &claim->ir->memory.accesses) {
+                is_made = term_or(terms, is_made, meets(terms, own, (Counted){&wanted, false, false}));
+                if (own->is_store == are_stores && !own->is_volatile)
+                    doubt = "it may be an ordinary access that only aliases it";
+            }
+        }
+        claim_add(claim,
+                  (Obligation){claim->defined, term_implies(terms, overlaps, is_made),
+                               arena_format(terms->arena, "the code %s the place of `%s` when the IR does not",
+                                            are_stores ? "writes" : "reads", claim->ir->trace.items[wanted.step].text),
+                               access->step, .doubt = is_plain ? NULL : doubt});
+    }
+}
+
+void claim_require_volatile(Claim *claim, const Memory *machine, bool allows_stores) {
+    const Counterparts *counterparts = machine->counterparts;
+    if (!counterparts->volatiles.count)
+        return;
+    Surplus surplus = find_surplus(claim, machine);
+    for (size_t i = 0; i < counterparts->volatiles.count && !claim->obstacle; i++) {
+        const Access *wanted = counterparts->volatiles.items[i];
+        require_volatile(&surplus, wanted, counterparts->matched.items[i]);
+        for (int are_stores = 0; are_stores <= allows_stores; are_stores++)
+            forbid_strays(&surplus, *wanted, are_stores);
+        claim->place = (ClaimPlace){wanted->epoch, wanted->guard, UINT_MAX};
+        if (wanted->epoch)
+            forbid_repeats(&surplus, wanted, true);
+        claim->obstacle = terms_are_spent(claim->terms) ? OUT_OF_TIME : claim->obstacle;
+    }
+}
