@@ -90,19 +90,26 @@ static Value call_is_nontemporal(Interpreter *interpreter, const Value *argument
     return value_truth(selection->is_nontemporal);
 }
 
-static bool has_text(Selection *selection, const Tree *tree, const char *wildcards) {
+static bool has_text(Selection *selection, const Tree *tree, const char *field, const char *wildcards) {
     const Record *record = backend_record(selection->backend, tree->head);
-    bool found = record_is(record, "Instruction") &&
-                 backend_key_matches(wildcards, record_text(selection->arena, record, "AsmString"));
+    bool found = record && backend_key_matches(wildcards, record_text(selection->arena, record, field));
     VECTOR_EACH (child, &tree->children)
-        found |= has_text(selection, *child, wildcards);
+        found |= has_text(selection, *child, field, wildcards);
     return found;
 }
 
 static Value call_result_has(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     Selection *selection = selection_of(interpreter);
-    return value_boolean(has_text(selection, selection->pattern->result, value_to_string(interpreter, arguments[0])));
+    const char *wildcards = value_to_string(interpreter, arguments[0]);
+    return value_boolean(has_text(selection, selection->pattern->result, "AsmString", wildcards));
+}
+
+static Value call_source_has(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Selection *selection = selection_of(interpreter);
+    const char *wildcards = value_to_string(interpreter, arguments[0]);
+    return value_boolean(has_text(selection, selection->pattern->source, "Opcode", wildcards));
 }
 
 // equals_if(node, premise, value)
@@ -281,6 +288,7 @@ const Builtin SELECTOR_BUILTINS[] = {
     {"are_unused", 2, 2, call_are_unused},
     {"is_nontemporal", 1, 1, call_is_nontemporal},
     {"result_has", 1, 1, call_result_has},
+    {"source_has", 1, 1, call_source_has},
     {"equals_if", 3, 3, call_equals_if},
     {"is_node", 1, 1, call_is_node},
     {"is_cpp_integer", 1, 1, call_is_cpp_integer},
