@@ -222,7 +222,7 @@ static void require_match(const Call *call, const Candidate *match) {
     if (call->is_tail && !event->call->is_tail && provenance_shows_frame(flow->ir->provenance, event->call))
         require(call, term_truth(terms, false), "the frame is gone at the call to %s, which may use an alloca", callee);
     if (!event->call->is_tail)
-        dynamic_require_kept(call->walker, event->step);
+        dynamic_require_kept(call->walker, event);
     if (!call->is_tail && event->call->must_be_tail)
         require(call, term_truth(terms, false), "the musttail call to %s is no tail call", callee);
     if (call->is_tail && event->call->must_not_be_tail)
@@ -497,6 +497,12 @@ CallEnd call_follow(Walker *walker, Term *target, bool is_tail) {
     }
     if (name ? !is_named(flow->function->ir, name) && !(named.count && named.items[0]->call->name) : !named.count) {
         host_refuse(walker->host, name ? arena_format(terms->arena, "a call to %s", name) : "a call");
+        return end;
+    }
+    // The IR makes no calls, and its claim has no places at which to require one.
+    if (!flow->ir->entry) {
+        walker_fault(walker, walker->host->memory.reached,
+                     arena_format(terms->arena, "it calls %s where the IR does not", name));
         return end;
     }
     CandidateList matches = find_matches(&call, named);

@@ -1,6 +1,7 @@
 #include "function/proof.h"
 
 #include "base/clock.h"
+#include "base/limit.h"
 #include "base/text.h"
 #include "function/byval.h"
 #include "function/confirm.h"
@@ -19,13 +20,12 @@
 enum {
     DEPTHS = 4, // Of unrolling, each twice the last.
     UNROLLING_FOR_RUNS = 4,
+    MOST_UNCUT_JOINS = 3, // In a function without calls and loops, whose proof then needs no guesses.
 };
 
 static const double SHARE_FOR_PROOF = 0.8; // Of the time. The rest is kept for finding a bug.
 
-// For the terms of a function with events, in bytes. A longer time limit than the default allows more.
-static const double LEAST_MEMORY = 6.5e8;
-static const double MEMORY_PER_SECOND = 6.5e7;
+static const double SHARE_FOR_TERMS = 0.9; // Of the memory, in a function with events.
 
 // One way to read the function. The first is the strict one, and the others only explain or excuse a counterexample.
 typedef struct {
@@ -50,6 +50,7 @@ typedef struct {
     const ProofOptions *options;
     Job *job;
     Decoder *decoder;
+    const HintIndex *hints; // Or NULL.
     bool has_events;
     double size_limit; // On the job's arena.
     bool lacks_memory; // For the proof with guesses.
@@ -98,9 +99,15 @@ static Segment *prepare(Proof *proof) {
     options.settles_choices = proof->reading.settles_choices;
     options.unrolling = proof->reading.unrolling;
     options.spares_memory = proof->reading.spares_memory;
+    // What a result's buffer holds is not cut.
+    if (proof->hints && options.settles_choices && !segment->passing.result_address.count) {
+        segment->flow.hints = proof->hints;
+        segment->flow.merges_duplicates = false;
+        options.cuts = proof->hints->is_hinted;
+    }
     segment_expect_events(segment, options);
     if (needs_frame(proof)) {
-        frame_apply(segment, proof->frame);
+        frame_apply(segment, proof->frame, &proof->options->hints);
         segment->flow.is_provisional = frame_is_open(segment);
     }
     segment->flow.is_provisional |= options.calls_long_copies;
@@ -303,12 +310,11 @@ static Result decide_with_guesses(Proof *proof) {
 }
 
 static const char *with_limit_named(const Proof *proof, const char *reason) {
-    return reason == OUT_OF_TIME && proof->lacks_memory ? "the memory limit was reached" : reason;
+    return reason == OUT_OF_TIME && proof->lacks_memory ? OUT_OF_MEMORY : reason;
 }
 
 static Result decide_with_events(Proof *proof) {
-    proof->size_limit = (double)arena_size(proof->job->arena) +
-                        MAX(LEAST_MEMORY, (proof->job->deadline - clock_seconds()) * MEMORY_PER_SECOND);
+    proof->size_limit = (double)arena_size(proof->job->arena) + limit_memory_left() * SHARE_FOR_TERMS;
     Result guessed = decide_with_guesses(proof);
     bool has_loop = proof->function->ir->has_loop;
     if (guessed.verdict == VERDICT_PROVED || guessed.verdict == VERDICT_WRONG || proof->is_in_error ||
@@ -411,7 +417,8 @@ bool function_prove(const Function *function, const Object *object, const ProofO
                    .symbol = symbol,
                    .options = options,
                    .job = job,
-                   .has_events = may_have_events(ir, object),
+                   .hints = hints_index(job->arena, function, &options->hints),
+                   .has_events = may_have_events(ir, object) || options->hints.blocks.count > MOST_UNCUT_JOINS,
                    .guess.calls_long_copies = has_long_copy(ir, object),
                    .decoder = decoder_create(mode_target(job->arena, function->platform->target, function->features))};
     prove(&proof);

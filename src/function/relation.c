@@ -183,15 +183,20 @@ static bool run_pass(Walker *walker, const FlowState *entry, Relation *relation,
     if (!again.count || walker_has_stopped(walker))
         return true;
     RunningLoop running = {entry->node, walker->loop, .event = loop};
-    FlowState state = sync_join(walker, &again);
-    if (!state.cells)
-        return true;
+    if (!loop->ways_round.count) {
+        again.items[0] = sync_join(walker, &again);
+        again.count = again.items[0].cells != NULL;
+    }
     walker->loop = &running;
-    walker_restore(walker, &state);
-    bool holds = check_edge((Edge){walker, relation, loop->again.values, false, is_final, .has_dropped = false});
-    if (holds) {
-        sync_require(walker, &loop->again, "the code goes round a loop where the IR does not");
-        dynamic_require_freed(walker, loop);
+    bool holds = true;
+    for (const FlowState *state = again.items; holds && state < again.items + again.count; state++) {
+        walker_restore(walker, state);
+        IrArrival way = sync_way(walker, &loop->ways_round, &loop->again);
+        holds = check_edge((Edge){walker, relation, way.values, false, is_final, .has_dropped = false});
+        if (holds) {
+            sync_require(walker, &way, "the code goes round a loop where the IR does not");
+            dynamic_require_freed(walker, loop);
+        }
     }
     walker->loop = running.outer;
     return holds;
@@ -238,7 +243,7 @@ static void run_in_survey(Walker *walker, const FlowState *entry) {
         if (tracked->surveyed && tracked->surveyed->is_live)
             VECTOR_PUSH(terms->arena, &walker->survey->used, tracked->entry);
     }
-    memory_replace(&walker->host->memory, NULL, arena_format(terms->arena, "memory at term %u", terms->count));
+    survey_forget_memory(walker);
     walker_run_body(walker, entry->node, NULL);
 }
 
@@ -273,7 +278,7 @@ static void unroll(Walker *walker, FlowState state) {
 static bool comes_to_loop_later(const Walker *walker, Term *reached) {
     const IrEvent *running = walker->loop ? walker->loop->event : NULL;
     VECTOR_EACH (event, &walker->flow->ir->events)
-        if (!(*event)->call && (*event)->loop == running &&
+        if (ir_event_is_loop(*event) && (*event)->loop == running &&
             path_implies(walker->terms, (*event)->before.reached, reached))
             return true;
     return false;
@@ -282,7 +287,7 @@ static bool comes_to_loop_later(const Walker *walker, Term *reached) {
 static bool is_at_loop(Walker *walker, const FlowState *state) {
     walker_restore(walker, state);
     VECTOR_EACH (event, &walker->flow->ir->events)
-        if (!(*event)->call && term_is_ones(sync_is_next(walker, &(*event)->before)))
+        if (ir_event_is_loop(*event) && term_is_ones(sync_is_next(walker, &(*event)->before)))
             return true;
     return false;
 }
@@ -305,9 +310,10 @@ void relation_run_loop(Walker *walker, FlowState entry) {
         return;
     }
     walker_restore(walker, &entry);
+    const BlockHint *hint = walker_hint(walker, entry.node);
     EventList loops = {0};
     VECTOR_EACH (event, &walker->flow->ir->events)
-        if (!(*event)->call)
+        if (ir_event_is_loop(*event) && (!hint || (*event)->before.block == hint->block))
             VECTOR_PUSH(walker->terms->arena, &loops, *event);
     loops = sync_narrow(walker, loops);
     if (loops.count) {
@@ -316,4 +322,41 @@ void relation_run_loop(Walker *walker, FlowState entry) {
     } else if (!comes_to_loop_later(walker, entry.reached) || !cfg_rotate(walker->cfg, entry.node)) {
         unroll(walker, entry);
     }
+}
+
+// Returns whether the relation is as it was.
+static bool check_ways_in(Walker *walker, Relation *relation, const FlowStateList *states, bool is_final) {
+    const IrEvent *join = relation->loop;
+    bool holds = true;
+    VECTOR_EACH (state, states) {
+        walker_restore(walker, state);
+        VECTOR_EACH (tracked, &relation->places)
+            if (tracked->head.width)
+                tracked->entry = survey_read(walker, tracked->place);
+        IrArrival way = sync_way(walker, &join->ways_in, &join->before);
+        holds &= check_edge((Edge){walker, relation, way.values, true, is_final, .has_dropped = false});
+    }
+    return holds;
+}
+
+void relation_pass_join(Walker *walker, const IrEvent *join, const BlockHint *hint, const FlowStateList *states) {
+    stack_close(walker->flow->stack);
+    VECTOR_EACH (state, states) {
+        state->reached = merges_path(walker->flow->merges, state->reached);
+        walker_restore(walker, state);
+        IrArrival way = sync_way(walker, &join->ways_in, &join->before);
+        sync_place(walker, term_truth(walker->terms, true));
+        sync_require(walker, &way, "the code comes to a block where the IR does not");
+    }
+    FlowState merged = walker_join(walker, (FlowStateList[]){walker_copy_states(walker->terms->arena, states)});
+    walker_restore(walker, &merged);
+    Relation relation = inference_at_join(walker, join, hint);
+    for (unsigned pass = 1; !check_ways_in(walker, &relation, states, pass == MOST_PASSES);)
+        pass++;
+    walker_restore(walker, &merged);
+    VECTOR_EACH (tracked, &relation.places)
+        tracked->entry = survey_read(walker, tracked->place);
+    walker->host->memory.reached = sync_path_by_ways(walker, join, states);
+    sync_pass(walker, join);
+    start_iteration(walker, &relation);
 }

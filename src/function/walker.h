@@ -60,6 +60,7 @@ void walker_rewind(Walker *walker, const WalkerMark *mark);
 
 FlowState walker_save(const Walker *walker, CfgNode *node, Term *reached);
 void walker_restore(Walker *walker, const FlowState *state);
+FlowStateList walker_copy_states(Arena *arena, const FlowStateList *states);
 // With no states, its `reached` is false and it has no cells. The list is spoilt.
 FlowState walker_join(const Walker *walker, const FlowStateList *states);
 
@@ -67,6 +68,8 @@ FlowState walker_join(const Walker *walker, const FlowStateList *states);
 Term *walker_execute(Walker *walker, Term *reached, const Bundle *bundle);
 // Runs a loop's body once, from the machine's state. Returns the states that go round. Those that leave it wait.
 FlowStateList walker_run_body(Walker *walker, CfgNode *header, const IrEvent *event);
+// For the block of the IR that is said to start at the node, or NULL.
+const BlockHint *walker_hint(const Walker *walker, const CfgNode *node);
 bool walker_has_stopped(Walker *walker);
 // The running instruction goes wrong if the condition holds.
 void walker_fault(const Walker *walker, Term *condition, const char *message);
