@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <target name="arm" triple="armv7a-unknown-linux-gnueabihf" comment="@">
   <layout pointer-width="32" scalar-alignment="8" vector-alignment="8"/>
-  <assembler cpu="cortex-a55" features="+neon,+crc,+dotprod,+fullfp16,+aes,+sha2,+i8mm,+v8.3a"/>
+  <assembler cpu="cortex-a55" features="+neon,+crc,+dotprod,+fullfp16,+aes,+sha2,+i8mm,+v8.3a,+sb"/>
 
   <!-- LLVM's names, and LLVM's implications. -->
   <feature name="v4t"/>

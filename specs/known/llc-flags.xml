@@ -4,23 +4,26 @@
   <modelled names="-mtriple -march -mcpu -mattr -float-abi=default -float-abi=soft -float-abi=hard -fp-contract
                    -enable-unsafe-fp-math -enable-no-infs-fp-math -enable-no-nans-fp-math
                    -enable-no-signed-zeros-fp-math -enable-no-trapping-fp-math -enable-approx-func-fp-math"/>
-  <harmless names="-code-model=small -target-abi=aapcs -target-abi=aapcs-linux -denormal-fp-math=ieee
-                   -denormal-fp-math-f32=ieee"
+  <harmless names="-code-model=small -target-abi=aapcs -target-abi=aapcs-linux -target-abi=aapcs-gnu
+                   -denormal-fp-math=ieee -denormal-fp-math-f32=ieee"
             because="it is what is assumed anyway"/>
+  <harmless names="-code-model=tiny"
+            because="it only promises that symbols are nearer, and the linker checks each distance"/>
   <harmless names="-relocation-model=static -relocation-model=pic -relocation-model=dynamic-no-pic
-                   -x86-relax-relocations -hexagon-small-data-threshold"
+                   -x86-relax-relocations -relax-elf-relocations -hexagon-small-data-threshold"
             because="it chooses among ways to reach a symbol, and each relocation is checked for what it is"/>
   <harmless names="-filetype=asm -filetype=obj -asm-verbose -show-mc-encoding -asm-show-inst -x86-asm-syntax
                    -output-asm-variant -no-integrated-as -function-sections -data-sections -unique-section-names
                    -addrsig -stack-size-section -emit-call-site-info -debugger-tune -dwarf-version
                    -force-dwarf-frame-section -use-ctors -arm-add-build-attributes -hexagon-add-build-attributes
-                   -aarch64-neon-syntax"
+                   -aarch64-neon-syntax -dwarf64 -split-dwarf-file -generate-arange-section -debug-entry-values
+                   -experimental-debug-variable-locations -use-unknown-locations -binutils-version"
             because="it changes only how the code is written out"/>
   <harmless names="-opaque-pointers" because="it only lets LLVM 14 read the type ptr"/>
   <harmless names="-verify-* -disable-verify -debug -debug-only -debug-pass -print-* -stats -time-passes
                    -pass-remarks* -enable-legalize-types-checking
                    -fast-isel-abort -fast-isel-report-on-fallback -global-isel-abort -compile-twice
-                   -debugify-and-strip-all-safe"
+                   -debugify-and-strip-all-safe -filter-print-funcs -check-bfi-unknown-block-queries"
             because="it only checks or reports what llc does"/>
   <harmless names="-O -O0 -O1 -O2 -O3 -opt-bisect-limit -global-isel -fast-isel -enable-new-pm -regalloc -optimize-regalloc
                    -pre-RA-sched -post-RA-scheduler -enable-misched -enable-post-misched -misched -misched-*
@@ -54,7 +57,13 @@
                    -enable-cse-in-irtranslator -enable-cse-in-legalizer -force-split-store -stack-symbol-ordering
                    -early-live-intervals -break-anti-dependencies -tail-merge-threshold -disable-a15-sd-optimization
                    -x86-use-fsrm-for-memcpy
-                   -disable-hsdr -disable-hcp -disable-packetizer -rdf-opt"
+                   -disable-hsdr -disable-hcp -disable-packetizer -rdf-opt -disable-strictnode-mutation
+                   -no-x86-call-frame-opt -enable-ext-tsp-block-placement -simplifycfg-require-and-preserve-domtree
+                   -t2-reduce-limit -aarch64-order-frame-objects -spill-func-threshold -profile-summary-*-threshold
+                   -pbqp-coalescing -hexagon-align-loads -sink-insts-to-avoid-spills -ifcvt-limit -machine-sink-split
+                   -precise-rotation-cost -force-precise-rotation-cost -tail-dup-placement-threshold
+                   -max-bytes-for-alignment -hexagon-hwloop-preheader -enable-pipeliner-opt-size -tls-load-hoist
+                   -precompute-phys-liveness"
             because="it only chooses how the code is made, and the code is what is proved"/>
   <harmless names="-aarch64-sve-vector-bits-min -aarch64-sve-vector-bits-max"
             because="scalable vectors and SVE's instructions are refused"/>
@@ -65,7 +74,7 @@
            because="it changes the calling convention"/>
   <refused names="-disable-tail-calls" because="it overrides what each function says of tail calls"/>
   <refused names="-relocation-model=*" because="it changes how data is reached, and may reserve a register"/>
-  <refused names="-code-model=*" because="only the small code model is"/>
+  <refused names="-code-model=*" because="only the small and tiny code models are"/>
   <refused names="-denormal-fp-math=* -denormal-fp-math-f32=* -enable-sign-dependent-rounding-fp-math"
            because="it changes what floating-point operations mean"/>
   <refused names="-x86-speculative-load-hardening -x86-slh-* -x86-seses-* -x86-lvi-* -x86-indirect-branch-tracking

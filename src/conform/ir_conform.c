@@ -72,6 +72,11 @@ static void start_test(const Tester *tester, IrTest *test, Diagnostics *diagnost
         test->finding->result.reason = obstacles.items[0].because;
         return;
     }
+    if (test->operation && (strstr(test->operation->definition.text, ": quad") ||
+                            text_ends_with(test->operation->definition.text, "-> quad"))) {
+        test->finding->result.reason = "a rule cannot have an fp128";
+        return;
+    }
     size_t inputs = tester->options->inputs;
     size_t wanted = inputs / (test->is_generic ? TRIALS_OF_A_FOLDED_INSTANCE : TRIALS_OF_A_COMPILED_INSTANCE);
     IrInstanceList instances = ir_instances(test, MAX(wanted, (size_t)FEWEST_INSTANCES), diagnostics);

@@ -206,6 +206,7 @@ static void decode(Bundles *bundles, Bundle *bundle) {
     }
     bundle->size = fetch.size;
     bundle->transfer = fetch.transfer;
+    bundle->defect = fetch.defect;
     bundle->encoding =
         fetch.encoding.text ? fetch.encoding : (Encoding){NULL, fetch.section->bytes + fetch.offset, fetch.size};
     bundle->misplaced_jump = fetch.misplaced_jump;

@@ -22,7 +22,7 @@ typedef struct {
     // These matter only if it is reached.
     const char *unsupported; // If this is set, the rest may be missing.
     const char *unmatched;   // The instruction that is not modelled, if that is why.
-    const char *defect;      // What it needs that the function does not have.
+    const char *defect;      // Why the function may not have it, such as a feature that it needs.
     FeatureSet needed;
 } Bundle;
 

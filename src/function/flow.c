@@ -300,6 +300,10 @@ void walker_rewind(Walker *walker, const WalkerMark *mark) {
     walker->returns.count = mark->returns;
     walker->host->trace.count = mark->steps;
     walker->host->last_float_step = walker->host->last_mode_step = memory->last_try = 0;
+    FloatEnvironment *environment = &walker->host->environment;
+    environment->last_use = environment->last_account = 0;
+    while (environment->raised.count && VECTOR_LAST(&environment->raised).step >= mark->steps)
+        environment->raised.count--;
     memory->accesses.count = memory->committed = mark->accesses;
     flow->run->faults.count = mark->faults;
     flow->stack->excesses.count = mark->excesses;

@@ -351,6 +351,8 @@ Linked linker_link(Segment *segment, uint64_t alignment) {
         return (Linked){.failure = "the oracles do not call functions that pop their arguments"};
     if (segment->function->ir->return_address)
         return (Linked){.failure = "the oracles choose the return address"};
+    if (ir_is_strict(segment->function->ir))
+        return (Linked){.failure = "the oracles do not set the rounding mode, or report exceptions"};
     if (segment->flow.calls_routine)
         return (Linked){.failure = "the oracles have no library routines"};
     if (segment->machine->thread_pointer)

@@ -311,7 +311,7 @@ static Function apply_setting(Modules *modules, const File *file, Arena *arena, 
     return setting_apply(arena, &preparation->setting, modules->build, file->platform, ir);
 }
 
-Function modules_function(Modules *modules, size_t index, Arena *arena, Diagnostics *diagnostics) {
+Function modules_compiled_function(Modules *modules, size_t index, Arena *arena, Diagnostics *diagnostics) {
     const File *file = open_file(modules, index);
     size_t which = modules->entries.items[index].index;
     if (!file->refusal)
@@ -321,6 +321,17 @@ Function modules_function(Modules *modules, size_t index, Arena *arena, Diagnost
                         .position = reader_function_position(modules->module, which)};
     return (Function){
         .ir = arena_copy(arena, &named, sizeof named), .triple = file->triple, .unsupported = file->refusal};
+}
+
+Function modules_function(Modules *modules, size_t index, Arena *arena, Diagnostics *diagnostics) {
+    Function function = modules_compiled_function(modules, index, arena, diagnostics);
+    if (ir_is_strict(function.ir))
+        function.unsupported = "the attribute strictfp is not modelled";
+    else if (function.ir->has_quad)
+        function.unsupported = "the type fp128 is not modelled";
+    else if (function.hardens_jumps || function.hardens_calls)
+        function.unsupported = "hardening against straight-line speculation is not modelled";
+    return function;
 }
 
 const Object *modules_object(Modules *modules, size_t index) {
@@ -365,6 +376,8 @@ void modules_describe(void *context, size_t index, Text *input) {
                                                        : NULL};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_format(input, "%s\n", parts[i] ? parts[i] : "");
+    VECTOR_EACH (option, &setting->float_options)
+        text_format(input, "%s\n", *option);
     text_format(input, "%zu %zu\n", (size_t)setting->small_data_size, modules->entries.items[index].index);
 }
 
@@ -374,6 +387,8 @@ void modules_add_claim(Modules *modules, size_t index, bool is_listed, const cha
                                  setting->default_cpu, setting->float_abi};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_format(claim, "%s\n", parts[i] ? parts[i] : "");
+    VECTOR_EACH (option, &setting->float_options)
+        text_format(claim, "%s\n", *option);
     IrModule *module = modules->module;
     size_t which = modules->entries.items[index].index;
     Map *entities = is_listed ? &modules->listed_entities : &modules->entities;

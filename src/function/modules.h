@@ -56,6 +56,9 @@ size_t modules_variant(const Modules *modules, size_t index);
 
 // These take the index of a subject, and are meant for a worker. What they return lasts until the next call.
 Function modules_function(Modules *modules, size_t index, Arena *arena, Diagnostics *diagnostics);
+// The same for a caller that only proves code that it is given. It may have what no rule takes into account:
+// `strictfp`, fp128 and hardening.
+Function modules_compiled_function(Modules *modules, size_t index, Arena *arena, Diagnostics *diagnostics);
 const Object *modules_object(Modules *modules, size_t index);
 // What to assemble for, as setting_admit gives it.
 const Target *modules_target(Modules *modules, size_t index);

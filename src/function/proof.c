@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "function/byval.h"
 #include "function/confirm.h"
+#include "function/exceptions.h"
 #include "function/explain_events.h"
+#include "function/fast_math.h"
 #include "function/frame.h"
 #include "function/frame_address.h"
 #include "function/reproducer.h"
@@ -27,12 +29,17 @@ static const double SHARE_FOR_PROOF = 0.8; // Of the time. The rest is kept for 
 
 static const double SHARE_FOR_TERMS = 0.9; // Of the memory, in a function with events.
 
+// In the order of their numbers. The first goes without saying.
+static const char *const ROUNDINGS[] = {"", " when rounding downwards", " when rounding upwards",
+                                        " when rounding towards zero"};
+
 // One way to read the function. The first is the strict one, and the others only explain or excuse a counterexample.
 typedef struct {
     Assumptions assumptions;
     bool assumes_no_aliasing;
     bool spreads_poison;
     bool frees_padding;
+    unsigned rounding;     // Under `strictfp`, the mode on entry.
     bool keeps_duplicates; // See `merges_duplicates` in Flow.
 
     // See IrOptions.
@@ -92,6 +99,7 @@ static Segment *prepare(Proof *proof) {
     segment->ir->spreads_poison = proof->reading.spreads_poison;
     segment->ir->frees_padding = proof->reading.frees_padding;
     segment->ir->regroup_plan = proof->regroup_plan;
+    segment->ir->host.environment.rounding = segment->machine->host.environment.rounding = proof->reading.rounding;
     segment->flow.merges_duplicates = !proof->reading.keeps_duplicates;
     if (!proof->has_events)
         return segment;
@@ -149,6 +157,7 @@ static void attempt(void *context) {
         return;
     }
     frame_address_require(segment, proof->frame_offset);
+    exceptions_require(segment);
     segment_leave(segment);
     segment_finish(segment);
     if (segment->ir->regrouping && !proof->regroup_plan && (proof->regroup_plan = plan_regrouping(proof))) {
@@ -170,6 +179,22 @@ static Result decide(Proof *proof, Reading reading) {
     if (proof->result.verdict == VERDICT_VACUOUS)
         proof->result.verdict = VERDICT_PROVED;
     return proof->result;
+}
+
+static bool needs_rounding(const Segment *segment) {
+    return segment->ir->host.environment.needs_rounding || segment->machine->host.environment.needs_rounding;
+}
+
+// Under `strictfp`, the code must be right in each rounding mode.
+static Result decide_in_each_mode(Proof *proof, Reading reading) {
+    Result result = decide(proof, reading);
+    while (result.verdict == VERDICT_PROVED && needs_rounding(proof->segment) &&
+           ++reading.rounding < COUNT_OF(ROUNDINGS)) {
+        Result next = decide(proof, reading);
+        // A mode that the IR rules out is no reason to call it always undefined.
+        result = next.verdict == VERDICT_PROVED && !*result.reason ? result : next;
+    }
+    return result;
 }
 
 static bool may_rule_out_aliasing(const Proof *proof) {
@@ -200,6 +225,8 @@ static Result rule_out_excuses(Proof *proof, Result result) {
     Reading lenient = proof->reading;
     if (result.counterexample && ir->excuse)
         return excused(proof, result, ir->excuse);
+    if (result.counterexample && proof->segment->ir->excuse)
+        return excused(proof, result, proof->segment->ir->excuse);
     const char *replaced = result.counterexample ? routine_replaced(ir, proof->symbol) : NULL;
     if (replaced)
         return excused(proof, result, arena_format(proof->job->arena, "what a backend knows of %s", replaced));
@@ -230,7 +257,7 @@ static Result rule_out_excuses(Proof *proof, Result result) {
 // It works on a copy, so that the counterexample stays as it is.
 static Verdict decide_assuming(void *context, Assumptions added) {
     Proof proof = *(const Proof *)context;
-    Result result = decide(
+    Result result = decide_in_each_mode(
         &proof, (Reading){.assumptions = proof.reading.assumptions | added, .unrolling = proof.reading.unrolling});
     return result.verdict;
 }
@@ -369,14 +396,16 @@ static bool has_long_copy(const IrFunction *function, const Object *object) {
 }
 
 static void prove(Proof *proof) {
-    Result result = proof->has_events ? decide_with_events(proof)
-                                      : decide(proof, (Reading){.assumptions = proof->options->assumptions});
+    Result result = proof->has_events
+                        ? decide_with_events(proof)
+                        : decide_in_each_mode(proof, (Reading){.assumptions = proof->options->assumptions});
     if (result.counterexample && proof->segment->flow.has_merged)
         result = retrace(proof, result);
     result = with_data_defect(proof, rule_out_excuses(proof, result));
     if (proof->options->may_assume && proof->segment)
         *proof->options->may_assume = proof->segment->ir->consulted & ~proof->segment->ir->assumptions;
     if (result.counterexample) {
+        result.reason = arena_format(proof->job->arena, "%s%s", result.reason, ROUNDINGS[proof->reading.rounding]);
         add_source_lines(proof, result.counterexample);
         if (proof->has_events)
             explain_events(proof->segment, proof->broken, &proof->model, result.counterexample);
@@ -396,7 +425,7 @@ static void prove(Proof *proof) {
         reproducer_attach(proof->job, proof->segment);
 }
 
-bool function_prove(const Function *function, const Object *object, const ProofOptions *options, Job *job) {
+static bool prove_as_written(const Function *function, const Object *object, const ProofOptions *options, Job *job) {
     function = byval_expand(job->arena, variadic_expand(job->arena, function));
     const IrFunction *ir = function->ir;
     const Symbol *symbol = object && *ir->name ? map_get_string(&object->symbols_by_name, ir->name) : NULL;
@@ -408,6 +437,9 @@ bool function_prove(const Function *function, const Object *object, const ProofO
         }
         unsupported = "a function that has no symbol is not modelled";
     }
+    // A callee may change the rounding mode, and read or clear the exceptions.
+    if (!unsupported && ir_is_strict(ir) && may_have_events(ir, object))
+        unsupported = "strictfp in a function with calls or loops is not modelled";
     if (unsupported) {
         job->result = (Result){VERDICT_UNSUPPORTED, unsupported, NULL};
         return true;
@@ -424,4 +456,13 @@ bool function_prove(const Function *function, const Object *object, const ProofO
     prove(&proof);
     decoder_destroy(proof.decoder);
     return !proof.is_in_error;
+}
+
+// Most code makes no use of the flags that options stand for, and their choices make a proof harder.
+bool function_prove(const Function *function, const Object *object, const ProofOptions *options, Job *job) {
+    if (!prove_as_written(function, object, options, job))
+        return false;
+    bool is_open = job->result.verdict == VERDICT_UNKNOWN && clock_seconds() < job->deadline;
+    const Function *relaxed = is_open ? fast_math_expand(job->arena, function) : function;
+    return relaxed == function || prove_as_written(relaxed, object, options, job);
 }

@@ -30,10 +30,11 @@ static bool has_soft_float(const Function *function) {
 
 // A function of the C library may set errno, so the code may not call one that the IR has no use for.
 static bool has_intrinsic(Arena *arena, const IrFunction *function, const char *name) {
+    static const char SUFFIXES[] = "() (f) (l) (f128)";
     VECTOR_EACH (instruction, &function->code.instructions) {
         const char *own = instruction->operation ? instruction->operation->name : "";
         own = text_equal(own, "frem") ? "fmod" : text_starts_with(own, "llvm.") ? own + strlen("llvm.") : NULL;
-        if (own && (text_equal(name, own) || text_equal(name, arena_format(arena, "%sf", own))))
+        if (own && text_starts_with(name, own) && strstr(SUFFIXES, arena_format(arena, "(%s)", name + strlen(own))))
             return true;
     }
     return false;

@@ -25,6 +25,10 @@ static DenormalMode denormal_mode(const Function *function) {
 
 static void prepare_side(Segment *segment, Host *host) {
     host->denormals = denormal_mode(segment->function);
+    host->environment.is_strict = ir_is_strict(segment->function->ir);
+    if (host->environment.is_strict &&
+        (host->denormals.flushes_inputs || host->denormals.flushes_results || host->denormals.is_other))
+        host_refuse(host, "strictfp with this denormal-fp-math");
     host->memory.regions = ARENA_NEW(segment->terms->arena, Regions);
 }
 
@@ -405,7 +409,7 @@ void segment_finish(Segment *segment) {
         }
     }
     const char *doubt = segment->function->doubt ? segment->function->doubt : segment->function->ir->doubt;
-    if (segment->ir->doubt || (doubt && segment->ir->host.last_float_step))
+    if (segment->ir->doubt || (doubt && (segment->ir->host.last_float_step || segment->function->ir->has_quad)))
         claim->doubt = segment->ir->doubt ? segment->ir->doubt : doubt;
     if (segment->ir->alloca_anchors.count && shows_an_address(segment))
         claim->doubt = "the address of an alloca or of a private constant shows, and the code may choose it";

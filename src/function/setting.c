@@ -5,6 +5,7 @@
 #include "targets/port.h"
 #include "llvm/properties.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 enum {
@@ -21,9 +22,35 @@ static const char *flag_refusal(Arena *arena, const char *name, const char *valu
                          is_listed_bare || !*value ? name : arena_format(arena, "%s=%s", name, value));
 }
 
+// As llc takes the names of -mattr.
+static const char *in_lower_case(Arena *arena, const char *text) {
+    char *lower = arena_string(arena, text, strlen(text));
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return lower;
+}
+
+static void read_float_option(Arena *arena, Setting *setting, const char *name, const char *value) {
+    setting->doubt = arena_format(arena, "llc's %s%s%s might allow it", name, *value ? "=" : "", value);
+    if (text_equal(name, "-fp-contract") && text_equal(value, "fast"))
+        VECTOR_PUSH(arena, &setting->float_options, "fp-contract");
+    else if (text_starts_with(name, "-enable-") && (!*value || text_equal(value, "true") || text_equal(value, "1")))
+        VECTOR_PUSH(arena, &setting->float_options, name + strlen("-enable-"));
+}
+
+// The last mention of an option counts.
+static void forget_float_option(Setting *setting, const char *name) {
+    size_t kept = 0;
+    VECTOR_EACH (option, &setting->float_options)
+        if (!text_ends_with(name, *option))
+            setting->float_options.items[kept++] = *option;
+    setting->float_options.count = kept;
+}
+
 static void read_flag(Arena *arena, Setting *setting, const char *name, const char *value) {
     if (!setting->refusal)
         setting->refusal = flag_refusal(arena, name, value);
+    forget_float_option(setting, name);
     if (text_equal(name, "-mtriple"))
         setting->overrides.triple = value;
     else if (text_equal(name, "-march"))
@@ -31,7 +58,8 @@ static void read_flag(Arena *arena, Setting *setting, const char *name, const ch
     else if (text_equal(name, "-mcpu"))
         setting->default_cpu = *value ? value : NULL;
     else if (text_equal(name, "-mattr"))
-        setting->overrides.features = arena_format(arena, "%s%s,", setting->overrides.features, value);
+        setting->overrides.features =
+            arena_format(arena, "%s%s,", setting->overrides.features, in_lower_case(arena, value));
     else if (text_equal(name, "-relocation-model"))
         setting->is_pic = text_equal(value, "pic");
     else if (text_equal(name, "-hexagon-small-data-threshold"))
@@ -40,7 +68,7 @@ static void read_flag(Arena *arena, Setting *setting, const char *name, const ch
         setting->float_abi = text_equal(value, "default") ? NULL : value;
     else if ((text_starts_with(name, "-enable-") && text_ends_with(name, "-fp-math")) ||
              (text_equal(name, "-fp-contract") && !text_equal(value, "off")))
-        setting->doubt = arena_format(arena, "llc's %s%s%s might allow it", name, *value ? "=" : "", value);
+        read_float_option(arena, setting, name, value);
 }
 
 // A flag is written as -name=value, --name=value or -name value. Words before the first flag name the program.
@@ -180,7 +208,8 @@ static Function apply(Arena *arena, const Setting *setting, bool follows_upstrea
                          .unsupported = ir->unsupported,
                          .platform = platform,
                          .triple = target->triple,
-                         .doubt = setting->doubt};
+                         .doubt = setting->doubt,
+                         .float_options = setting->float_options};
     // llc follows its own flags alone.
     function.is_pic = setting->runs_llc ? setting->is_pic
                                         : text_list_contains(&ir->module_flags, "PIC Level=1") ||

@@ -18,6 +18,7 @@ typedef struct {
     bool runs_clang;
     uint64_t small_data_size; // By llc's flags.
     const char *doubt;        // A flag that lets llc change floating-point results.
+    StringList float_options; // As in Function.
     const char *refusal;      // Of the first flag that is not modelled.
 } Setting;
 

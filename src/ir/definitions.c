@@ -195,6 +195,14 @@ static Value call_invalid(Interpreter *interpreter, const Value *arguments, size
     return (Value){0};
 }
 
+// excuse(condition, what)
+static Value call_excuse(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    if (term_is_ones(value_to_truth(interpreter, arguments[0])))
+        run_of(interpreter)->excuse = value_to_string(interpreter, arguments[1]);
+    return (Value){0};
+}
+
 static Value call_choice(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     IrRun *run = run_of(interpreter);
@@ -298,6 +306,7 @@ const Builtin IR_BUILTINS[] = {
     {"poison", 1, 1, call_poison},
     {"undefined_behaviour", 2, 2, call_undefined_behaviour},
     {"invalid", 2, 2, call_invalid},
+    {"excuse", 2, 2, call_excuse},
     {"choice", 1, 1, call_choice},
     {"nan_choice", 1, 1, call_nan_choice},
     {"fuses", 1, 1, call_fuses},

@@ -162,6 +162,7 @@ typedef struct {
     size_t fixed_count; // Of the parameters. A call's signature has its other arguments after those.
     bool is_address_taken;
     bool has_loop;
+    bool has_quad;           // A value of the type fp128.
     bool declares_scopes;    // By llvm.experimental.noalias.scope.decl. Such a scope may last for only one iteration.
     bool has_alias_metadata; // Beyond what `tags_apart` says.
     // Accesses with the same alias metadata have the same tag, from 1 on. This says which pairs do not alias.
@@ -190,6 +191,10 @@ struct IrCall {
 // Whether an object may lie at address 0.
 static inline bool ir_null_is_valid(const IrFunction *function) {
     return map_get_string(&function->attributes, "null_pointer_is_valid") != NULL;
+}
+
+static inline bool ir_is_strict(const IrFunction *function) {
+    return map_get_string(&function->attributes, "strictfp") != NULL;
 }
 
 static inline bool ir_holds_address(const IrDefinition *definition) {

@@ -8,6 +8,7 @@ enum {
     INTEGERS = 1 << LANE_INTEGER,
     FLOATS = 1 << LANE_FLOAT,
     POINTERS = 1 << LANE_POINTER,
+    QUADS = POINTERS << 1,
     MOST_VARIABLES = 16,
     DRAWS_FOR_A_SHAPE = 4,
 };
@@ -23,10 +24,11 @@ typedef struct {
 static const Sort SORTS[] = {
     {"int", INTEGERS, 0, false},
     {"real", FLOATS, 0, false},
+    {"quad", QUADS, 0, false},
     {"pointer", POINTERS, 0, false},
     {"word", INTEGERS | POINTERS, 0, false},
     {"bool", INTEGERS, 1, false},
-    {"any", INTEGERS | FLOATS | POINTERS, 0, false},
+    {"any", INTEGERS | FLOATS | POINTERS | QUADS, 0, false},
     {"vector", INTEGERS | FLOATS | POINTERS, 0, true},
     {"ints", INTEGERS, 0, true},
     {"reals", FLOATS, 0, true},
@@ -161,7 +163,8 @@ void ir_operation_compile(const IrOperations *operations, IrOperation *operation
 static bool bind_variable(Bindings *bindings, const TypePattern *pattern, const Type *type) {
     const Sort *sort = pattern->sort;
     Shape shape = type->shape;
-    if (type->kind != TYPE_VALUE || !(sort->lane_kinds >> shape.kind & 1) || (sort->only_vectors && !shape.is_vector) ||
+    unsigned kind = shape_is_quad(shape) ? QUADS : 1U << shape.kind;
+    if (type->kind != TYPE_VALUE || !(sort->lane_kinds & kind) || (sort->only_vectors && !shape.is_vector) ||
         (sort->lane_width && sort->lane_width != shape.lane_width))
         return false;
     for (size_t i = 0; i < bindings->count; i++) {

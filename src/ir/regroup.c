@@ -174,6 +174,19 @@ static Term *negated(Terms *terms, Term *number) {
     return number ? term_xor(terms, number, term_power_of_two(terms, number->width, number->width - 1)) : NULL;
 }
 
+static Summand negated_summand(Terms *terms, Summand summand) {
+    return (Summand){negated(terms, summand.value), {negated(terms, summand.factors[0]), summand.factors[1]}};
+}
+
+// A negation is exact, so that of a product is a product too.
+static Summand summand_of(IrRun *run, Term *value) {
+    const Summand *product = map_get(&run->regrouping->products, value);
+    if (product)
+        return *product;
+    product = map_get(&run->regrouping->products, negated(run->terms, value));
+    return product ? negated_summand(run->terms, *product) : (Summand){.value = value};
+}
+
 static void push_summands(IrRun *run, Sum *sum, Term *value, bool is_negated) {
     Terms *terms = run->terms;
     const Sum *inner = has_flag(run, "reassoc") && !is_negated ? map_get(&run->regrouping->open_sums, value) : NULL;
@@ -183,11 +196,8 @@ static void push_summands(IrRun *run, Sum *sum, Term *value, bool is_negated) {
         sum->may_fuse &= inner->may_fuse;
         return;
     }
-    const Summand *product = map_get(&run->regrouping->products, value);
-    Summand summand = product ? *product : (Summand){.value = value};
-    if (is_negated)
-        summand = (Summand){negated(terms, value), {negated(terms, summand.factors[0]), summand.factors[1]}};
-    VECTOR_PUSH(terms->arena, &sum->summands, summand);
+    Summand summand = summand_of(run, value);
+    VECTOR_PUSH(terms->arena, &sum->summands, is_negated ? negated_summand(terms, summand) : summand);
 }
 
 // NULL if the tree uses a summand twice, or in a way that the flags do not allow. The functions are add and fuse.
@@ -243,6 +253,13 @@ Value regroup_call_regrouped(Interpreter *interpreter, const Value *arguments, s
         sum->result = term_ite(terms, term_variable(terms, VARIABLE_CHOICE, 1, "regroups"), way, sum->result);
 
     VECTOR_PUSH(terms->arena, &regrouping->sums, sum);
+    // So is its sum with -0, which is how older IR negates.
+    Summand last = VECTOR_LAST(&sum->summands);
+    if (sum->may_fuse && sum->summands.count == 2 && last.factors[0] && term_is_zero(negated(terms, a)) &&
+        is_own(sum->result, a, b)) {
+        last.value = sum->result;
+        map_put(terms->arena, &regrouping->products, last.value, arena_copy(terms->arena, &last, sizeof last));
+    }
     if (is_open)
         map_put(terms->arena, &regrouping->open_sums, sum->result, sum);
     return value_bits(sum->result);

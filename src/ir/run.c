@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ir/builtins.h"
+#include "ir/constrained.h"
 #include "ir/dynamic.h"
 #include "ir/regroup.h"
 
@@ -118,6 +119,8 @@ void ir_execute(IrRun *run, const IrInstruction *instruction) {
     run->interpreter.locals = arena_scratch(arena);
     IrValue result = compute(run, instruction, operands);
     run->interpreter.locals = NULL;
+    if (run->host.environment.is_strict)
+        constrained_follow(run, operands);
     memory_commit(&run->host.memory);
     if (instruction->type->kind == TYPE_VOID)
         return;

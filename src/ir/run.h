@@ -70,8 +70,10 @@ typedef struct {
 
     IrValue *values; // By variable. The caller sets the inputs.
     bool *is_used;
-    FailureList undefined; // When the IR has undefined behaviour.
-    const char *doubt;     // Why a mismatch might be allowed after all, or NULL.
+    FailureList undefined;  // When the IR has undefined behaviour.
+    const char *doubt;      // Why a mismatch might be allowed after all, or NULL.
+    const char *excuse;     // The same for any failure: something that a definition leaves out.
+    FailureList must_raise; // Those of the host's exceptions that the code may not leave out.
 
     Assumptions consulted;  // Those that a definition asked about.
     bool has_frozen_poison; // An intrinsic was given a lane that may be poison, and read it as some value.

@@ -120,6 +120,7 @@ const Type *type_parse(Scanner *scanner, const DataLayout *layout) {
 
 static const char *format_shape(Arena *arena, Shape shape) {
     const char *lane = shape.kind == LANE_POINTER ? "ptr"
+                       : shape_is_quad(shape)     ? "fp128"
                        : shape.kind == LANE_FLOAT ? FLOAT_NAMES[shape.lane_width / 32]
                                                   : arena_format(arena, "i%u", shape.lane_width);
     return shape.is_vector ? arena_format(arena, "<%u x %s>", shape.lanes, lane) : lane;

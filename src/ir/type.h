@@ -5,6 +5,11 @@
 #include "sem/scanner.h"
 #include "sem/shape.h"
 
+// Only a module can have an fp128, and only as a scalar. See semantics/ir/quads.sem.
+static inline bool shape_is_quad(Shape shape) {
+    return shape.kind == LANE_FLOAT && shape.lane_width == 128;
+}
+
 #include <stdint.h>
 
 typedef enum {

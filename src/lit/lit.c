@@ -78,7 +78,7 @@ static const char *in_terms_of_triple(Arena *arena, const char *refusal) {
 
 static bool decide(void *context, Job *job) {
     Suite *suite = context;
-    Function function = modules_function(suite->modules, job->index, job->arena, job->diagnostics);
+    Function function = modules_compiled_function(suite->modules, job->index, job->arena, job->diagnostics);
     if (!function.platform)
         function.unsupported = in_terms_of_triple(job->arena, function.unsupported);
     if (suite->options->llc || function.unsupported)

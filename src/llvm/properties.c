@@ -6,11 +6,6 @@
 #include "llvm/reading.h"
 
 #include <llvm-c/Target.h>
-#include <stdlib.h>
-
-enum {
-    WIDEST_VECTOR = 4096,
-};
 
 bool properties_name_triple(const IrModule *module) {
     return *LLVMGetTarget(module->module);
@@ -45,36 +40,16 @@ StringList properties_flags(const IrModule *module) {
     return flags;
 }
 
-// Whether the text has a word that may be an integer type of more than 64 bits.
-static bool mentions_wide_integer(const char *text) {
-    for (const char *at = strchr(text, 'i'); at; at = strchr(at + 1, 'i'))
-        if ((at == text || !text_is_word_character(at[-1])) && strtoul(at + 1, NULL, 10) > WORD_BITS)
-            return true;
-    return false;
-}
-
-// Every type that is modelled gets its size and alignment from one of these.
+// These bear on every function. The others are checked where one uses them.
 static const char *differing_type(const IrModule *module, LLVMTargetDataRef own, LLVMTargetDataRef usual) {
-    LLVMContextRef context = module->context;
-    LLVMTypeRef byte = LLVMInt8TypeInContext(context);
-    VECTOR(LLVMTypeRef) types = {0};
-    const LLVMTypeRef fixed[] = {LLVMPointerTypeInContext(context, 0), LLVMHalfTypeInContext(context),
-                                 LLVMFloatTypeInContext(context), LLVMDoubleTypeInContext(context),
-                                 LLVMStructTypeInContext(context, &byte, 1, false)};
-    for (size_t i = 0; i < COUNT_OF(fixed); i++)
-        VECTOR_PUSH(module->arena, &types, fixed[i]);
-    // Old modules for x86 align i128 less, and few of them use it.
-    unsigned widest = mentions_wide_integer(module->source->text) ? WIDEST_VECTOR : WORD_BITS;
-    for (unsigned width = 8; width <= WIDEST_VECTOR; width += 8) {
-        if (width <= widest)
-            VECTOR_PUSH(module->arena, &types, LLVMIntTypeInContext(context, width));
-        VECTOR_PUSH(module->arena, &types, LLVMVectorType(byte, width / 8));
-    }
-    VECTOR_EACH (type, &types)
-        if (LLVMABIAlignmentOfType(own, *type) != LLVMABIAlignmentOfType(usual, *type) ||
-            LLVMABISizeOfType(own, *type) != LLVMABISizeOfType(usual, *type))
+    LLVMTypeRef byte = LLVMInt8TypeInContext(module->context);
+    const LLVMTypeRef types[] = {LLVMPointerTypeInContext(module->context, 0), byte,
+                                 LLVMStructTypeInContext(module->context, &byte, 1, false)};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (LLVMABIAlignmentOfType(own, types[i]) != LLVMABIAlignmentOfType(usual, types[i]) ||
+            LLVMABISizeOfType(own, types[i]) != LLVMABISizeOfType(usual, types[i]))
             return arena_format(module->arena, "the size or alignment of %s",
-                                module_take_message(module->arena, LLVMPrintTypeToString(*type)));
+                                module_take_message(module->arena, LLVMPrintTypeToString(types[i])));
     return NULL;
 }
 

@@ -127,6 +127,8 @@ IrModule *reader_open(Arena *arena, const char *path, const char *bytes, size_t 
         module->triple = choose_triple(module, triple);
         if (!*LLVMGetDataLayoutStr(module->module))
             complaint = supply_layout(module);
+        else
+            module->has_own_layout = true;
     }
     if (complaint) {
         report_complaint(module, path, complaint, diagnostics);

@@ -24,7 +24,8 @@ struct IrModule {
     const Source *source;
     const char *listing; // Made when it is first needed.
     VECTOR(Defined) functions;
-    bool is_surveyed; // The next four are set.
+    bool has_own_layout; // It names a datalayout, which need not be that of its triple.
+    bool is_surveyed;    // The next four are set.
     StringList flags;
     bool has_code_models;
     bool has_section_attributes;

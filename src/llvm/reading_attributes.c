@@ -3,9 +3,11 @@
 #include "llvm/module.h"
 #include "llvm/reading.h"
 
-static const char *const KEPT_FUNCTIONS[] = {
-    "noredzone", "null_pointer_is_valid", "optsize", "minsize", "alignstack", "nocf_check", "ssp", "sspstrong",
-    "sspreq"};
+static const char *const KEPT_FUNCTIONS[] = {"noredzone",  "null_pointer_is_valid",
+                                             "optsize",    "minsize",
+                                             "alignstack", "nocf_check",
+                                             "ssp",        "sspstrong",
+                                             "sspreq",     "strictfp"};
 static const char *const FAST_MATH_MODES[] = {"unsafe-fp-math",          "no-nans-fp-math",     "no-infs-fp-math",
                                               "no-signed-zeros-fp-math", "approx-func-fp-math", "less-precise-fpmad"};
 static const char *const ALIAS_METADATA[] = {"tbaa.struct", "invariant.load", "invariant.group"};
@@ -49,6 +51,8 @@ static IrPromises promises_of(Reading *reading, Holder holder, LLVMTypeRef type)
                                attribute(holder, "nonnull") || (is_object && !ir_null_is_valid(reading->function)),
                            .alignment = number(holder, "align"),
                            .nofpclass = (unsigned)number(holder, "nofpclass")};
+    if (promises.nofpclass && reading->function->has_quad)
+        reading_refuse(reading, "nofpclass beside fp128");
     if (attribute(holder, "range"))
         read_range(reading, attribute(holder, "range"), type, &promises);
     return promises;

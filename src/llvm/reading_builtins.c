@@ -6,7 +6,7 @@ enum {
     LONGEST_INLINE_COMPARISON = 128,
 };
 
-// Each has an intrinsic of its name, and a twin for floats with an `f`.
+// Each has an intrinsic of its name, and twins with an `f` for floats and an `l` for fp128.
 static const char UNARY[] = " sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 sqrt fabs floor"
                             " ceil trunc round roundeven rint nearbyint ";
 static const char BINARY[] = " pow atan2 copysign ";
@@ -39,12 +39,13 @@ static const char *library_name(Reading *reading, LLVMValueRef call) {
 static const char *maths_name(Reading *reading, LLVMValueRef call, const char *name) {
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(call));
     unsigned count = LLVMGetNumArgOperands(call);
-    if (!name || (kind != LLVMDoubleTypeKind && (kind != LLVMFloatTypeKind || !text_ends_with(name, "f"))))
+    const char *suffix = kind == LLVMFloatTypeKind ? "f" : kind == LLVMFP128TypeKind ? "l" : "";
+    if (!name || !(*suffix ? text_ends_with(name, suffix) : kind == LLVMDoubleTypeKind))
         return NULL;
     for (unsigned i = 0; i < count; i++)
         if (LLVMTypeOf(LLVMGetOperand(call, i)) != LLVMTypeOf(call))
             return NULL;
-    name = arena_string(reading->arena, name, strlen(name) - (kind == LLVMFloatTypeKind));
+    name = arena_string(reading->arena, name, strlen(name) - strlen(suffix));
     const char *listed = count == 1 ? UNARY : count == 2 ? BINARY : "";
     return !strchr(name, ' ') && strstr(listed, arena_format(reading->arena, " %s ", name)) ? name : NULL;
 }
@@ -70,7 +71,7 @@ bool reading_may_be_in_line(Reading *reading, LLVMValueRef call, IrInstruction *
     if (name && (text_equal(name, "memcmp") || text_equal(name, "bcmp")))
         return is_short_comparison(call, instruction, reading->operations->layout.pointer_width);
     name = maths_name(reading, call, name);
-    if (!name || !text_equal(name, "sqrt"))
+    if (!name || !text_equal(name, "sqrt") || shape_is_quad(instruction->type->shape))
         return false;
     IrInstruction intrinsic = *instruction;
     intrinsic.operands.count = 1;

@@ -8,6 +8,7 @@
 
 static const char NONTEMPORAL[] = "nontemporal";
 static const char PLAIN_TYPES[] = " void half bfloat float double ptr label token metadata target ";
+static const char CONSTRAINED[] = "llvm.experimental.constrained.";
 static const char *const IDLE_INTRINSICS[] = {"llvm.dbg.", "llvm.experimental.noalias.scope.decl", "llvm.donothing",
                                               "llvm.sideeffect", "llvm.va_end"};
 
@@ -55,9 +56,15 @@ static void choose_definition(Reading *reading, IrInstruction *instruction, cons
     const IrOperationList *overloads = ir_operations_named(reading->operations, name);
     if (!overloads)
         reading_refuse(reading, "the %s %.*s", kind, (int)ir_operations_stem_length(name), name);
-    VECTOR_EACH (operand, &instruction->operands)
+    bool has_quad = shape_is_quad(instruction->type->shape);
+    VECTOR_EACH (operand, &instruction->operands) {
+        has_quad |= shape_is_quad(operand->type->shape);
         if (operand->type->kind != TYPE_VALUE)
             reading_refuse(reading, "%s on aggregates", name);
+    }
+    VECTOR_EACH (flag, &instruction->flags)
+        if (has_quad && strstr(" nnan ninf nsz fast ", arena_format(reading->arena, " %s ", *flag)))
+            reading_refuse(reading, "the flag %s on fp128", *flag);
     instruction->operation = ir_operations_choose(reading->operations, overloads, instruction, reading->diagnostics);
     if (!instruction->operation)
         reading_refuse(reading, "the %s %s on these types", kind, name);
@@ -100,6 +107,32 @@ static void require_intrinsic(Reading *reading, const char *name) {
         reading_refuse(reading, "the intrinsic %s", name);
 }
 
+// As ir/constrained.h says. A comparison's predicate is a part of its name, and `fcmps` has the flag "signalling".
+static void read_constrained(Reading *reading, LLVMValueRef call, const char *stem, IrInstruction *instruction) {
+    Arena *arena = reading->arena;
+    const char *name = arena_string(arena, stem, strcspn(stem, "."));
+    if (text_equal(name, "fcmps"))
+        VECTOR_PUSH(arena, &instruction->flags, "signalling");
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        unsigned length = 0;
+        const char *text = LLVMGetMDString(argument, &length);
+        if (!text) {
+            IrOperand operand = reading_operand(reading, argument);
+            operand.promises = reading_call_promises(reading, call, i + 1, LLVMTypeOf(argument));
+            VECTOR_PUSH(arena, &instruction->operands, operand);
+        } else if (text_starts_with(name, "fcmp") && !memchr(text, '.', length)) {
+            name = arena_format(arena, "fcmp %.*s", (int)length, text);
+        } else {
+            VECTOR_PUSH(arena, &instruction->flags, arena_string(arena, text, length));
+        }
+    }
+    instruction->promises = reading_call_promises(reading, call, LLVMAttributeReturnIndex, LLVMTypeOf(call));
+    const char *intrinsic = arena_format(arena, "llvm.%s", name);
+    choose_definition(reading, instruction, "constrained",
+                      ir_operations_named(reading->operations, intrinsic) ? intrinsic : name);
+}
+
 static bool read_call(Reading *reading, LLVMValueRef call, IrInstruction *instruction) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (LLVMIsAInlineAsm(callee))
@@ -113,6 +146,10 @@ static bool read_call(Reading *reading, LLVMValueRef call, IrInstruction *instru
         return true;
     }
     require_intrinsic(reading, name);
+    if (text_starts_with(name, CONSTRAINED) && ir_is_strict(reading->function)) {
+        read_constrained(reading, call, name + strlen(CONSTRAINED), instruction);
+        return true;
+    }
     reading->function->declares_scopes |= text_equal(name, "llvm.experimental.noalias.scope.decl");
     for (size_t i = 0; i < COUNT_OF(IDLE_INTRINSICS); i++)
         if (text_starts_with(name, IDLE_INTRINSICS[i]))

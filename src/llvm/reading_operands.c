@@ -21,6 +21,12 @@ static Shape scalar_shape(Reading *reading, LLVMTypeRef type) {
         return (Shape){LANE_FLOAT, 32, 1, false};
     case LLVMDoubleTypeKind:
         return (Shape){LANE_FLOAT, 64, 1, false};
+    case LLVMFP128TypeKind:
+        // A 32-bit target passes it in pieces.
+        if (reading->operations->layout.pointer_width < WORD_BITS)
+            break;
+        reading->function->has_quad = true;
+        return (Shape){LANE_FLOAT, 128, 1, false};
     case LLVMIntegerTypeKind:
         if (LLVMGetIntTypeWidth(type) > WIDEST_VALUE / 4)
             break;
@@ -33,6 +39,14 @@ static Shape scalar_shape(Reading *reading, LLVMTypeRef type) {
         break;
     }
     refuse_type(reading, type);
+}
+
+// A calling convention goes by the alignments of types, so it is known only for those that the module leaves alone.
+static void check_alignment(Reading *reading, LLVMTypeRef type, const Type *ours) {
+    LLVMTargetDataRef theirs = LLVMGetModuleDataLayout(reading->module->module);
+    if (LLVMABIAlignmentOfType(theirs, type) != type_alignment(ours, &reading->operations->layout))
+        reading_refuse(reading, "a datalayout that differs from that of %s in the size or alignment of %s",
+                       reading->module->triple, module_take_message(reading->arena, LLVMPrintTypeToString(type)));
 }
 
 // Where only its layout matters, a long double is as good as any other sixteen bytes.
@@ -53,13 +67,16 @@ static const Type *convert_type(Reading *reading, LLVMTypeRef type, bool is_layo
         converted.shape = scalar_shape(reading, LLVMGetElementType(type));
         converted.shape.lanes = LLVMGetVectorSize(type);
         converted.shape.is_vector = true;
-        if ((uint64_t)converted.shape.lanes * converted.shape.lane_width > WIDEST_VALUE)
+        if ((uint64_t)converted.shape.lanes * converted.shape.lane_width > WIDEST_VALUE ||
+            shape_is_quad(converted.shape))
             refuse_type(reading, type);
     } else if (is_layout && (kind == LLVMX86_FP80TypeKind || kind == LLVMFP128TypeKind)) {
-        converted.shape = (Shape){LANE_INTEGER, WORD_BITS, 2, true};
+        return type_of_shape(reading->arena, (Shape){LANE_INTEGER, WORD_BITS, 2, true});
     } else {
         converted.shape = scalar_shape(reading, type);
     }
+    if (reading->module->has_own_layout && converted.kind == TYPE_VALUE)
+        check_alignment(reading, type, &converted);
     return arena_copy(reading->arena, &converted, sizeof converted);
 }
 

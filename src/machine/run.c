@@ -1,5 +1,7 @@
 #include "machine/run.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 
 MachineRun *machine_create(Terms *terms, const InstructionSet *set, FeatureSet features, Diagnostics *diagnostics) {
@@ -96,7 +98,9 @@ void machine_execute(MachineRun *run, const Line *line, const Operand *instructi
     run_form(run, line, instruction, constants);
     run->registers.uses = NULL;
     run->interpreter.locals = NULL;
-    host_check_denormal_mode(&run->host, arena_string(terms->arena, text, strcspn(text, " \n")));
+    const char *mnemonic = arena_string(terms->arena, text, strcspn(text, " \n"));
+    host_check_denormal_mode(&run->host, mnemonic);
+    host_check_exceptions(&run->host, text_equal(mnemonic, "routine") ? VECTOR_LAST(&run->host.trace).text : mnemonic);
 
     VECTOR_EACH (part, &run->parts)
         add_failure(run, &run->unallocatable, term_and(terms, part->needed, part->forbidden),

@@ -19,8 +19,11 @@ static TermList floats(Interpreter *interpreter, const Value *arguments, size_t 
 }
 
 static void note_use(Interpreter *interpreter, TermOp op) {
-    if (interpreter->host && op != TERM_FNAN && op != TERM_FISNAN && op != TERM_FFROM_SIGNED)
-        interpreter->host->last_float_step = interpreter->host->trace.count;
+    Host *host = interpreter->host;
+    if (host)
+        host->environment.last_use = host->trace.count;
+    if (host && op != TERM_FNAN && op != TERM_FISNAN && op != TERM_FFROM_SIGNED)
+        host->last_float_step = host->trace.count;
 }
 
 // The mode is a number, or two bits that need not be known. With no mode, the operation rounds to nearest.
@@ -122,6 +125,37 @@ static Value call_is_nan(Interpreter *interpreter, const Value *arguments, size_
     return predicate(interpreter, TERM_FISNAN, arguments, count);
 }
 
+static bool is_strict(const Interpreter *interpreter) {
+    return interpreter->host && interpreter->host->environment.is_strict;
+}
+
+static Value call_is_strict(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    return value_boolean(is_strict(interpreter));
+}
+
+static Value call_current_mode(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)arguments;
+    (void)count;
+    if (!is_strict(interpreter))
+        return value_number(ROUND_NEAREST);
+    interpreter->host->environment.needs_rounding = true;
+    return value_number(interpreter->host->environment.rounding);
+}
+
+// raises(condition, exception)
+static Value call_raises(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    if (!is_strict(interpreter))
+        return (Value){0};
+    FloatEnvironment *environment = &interpreter->host->environment;
+    environment->last_account = interpreter->host->trace.count;
+    host_record(interpreter, &environment->raised, value_to_truth(interpreter, arguments[0]),
+                value_to_string(interpreter, arguments[1]));
+    return (Value){0};
+}
+
 const Builtin FLOAT_BUILTINS[] = {
     {"float_add", 2, 3, call_add},
     {"float_multiply", 2, 3, call_multiply},
@@ -137,5 +171,8 @@ const Builtin FLOAT_BUILTINS[] = {
     {"is_nan", 1, 1, call_is_nan},
     {"flush", 1, 1, call_flush},
     {"with_nan", 2, 2, call_with_nan},
+    {"is_strict", 0, 0, call_is_strict},
+    {"current_mode", 0, 0, call_current_mode},
+    {"raises", 2, 2, call_raises},
     {0},
 };

@@ -62,6 +62,13 @@ void host_check_denormal_mode(Host *host, const char *name) {
         host_refuse(host, arena_format(host->memory.terms->arena, "%s under this denormal-fp-math", name));
 }
 
+void host_check_exceptions(Host *host, const char *name) {
+    const FloatEnvironment *environment = &host->environment;
+    size_t step = host->trace.count;
+    if (environment->is_strict && environment->last_use == step && environment->last_account != step)
+        host_refuse(host, arena_format(host->memory.terms->arena, "%s under strictfp", name));
+}
+
 static const DenormalMode *ask_mode(Interpreter *interpreter) {
     Host *host = any_host(interpreter);
     host->last_mode_step = host->trace.count;

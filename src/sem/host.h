@@ -66,6 +66,16 @@ typedef struct {
     bool is_other; // In some way that these two cannot say.
 } DenormalMode;
 
+// The floating-point environment of a function with `strictfp`. Any other rounds to nearest, and ignores exceptions.
+typedef struct {
+    bool is_strict;
+    unsigned rounding;   // The mode on entry, which nothing that is modelled changes.
+    bool needs_rounding; // Something has depended on that.
+    FailureList raised;  // Each message names an exception.
+    size_t last_use;     // One more than the last step that looked at a floating-point number.
+    size_t last_account; // The same for saying what it raises.
+} FloatEnvironment;
+
 typedef struct {
     Position site;
     const Term *argument;
@@ -93,6 +103,8 @@ struct Host {
     size_t last_float_step; // One more than the last step that computed on floating-point numbers.
     size_t last_mode_step;  // The same for asking about `denormals`.
 
+    FloatEnvironment environment;
+
     Shortcuts *shortcuts; // Or NULL.
 };
 
@@ -105,6 +117,8 @@ void host_refuse(Host *host, const char *what);
 bool host_must_stop(Host *host);
 // Refuses the last step if its definition took no notice of a mode that could change what it does.
 void host_check_denormal_mode(Host *host, const char *name);
+// Under `strictfp`, refuses the last step if it looked at a floating-point number, and did not say what it raises.
+void host_check_exceptions(Host *host, const char *name);
 
 // The running side, which must be of that kind.
 Host *host_of(Interpreter *interpreter, HostKind kind);

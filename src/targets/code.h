@@ -76,6 +76,7 @@ struct Fetch {
     StringList instructions;
     Transfer transfer;
     const char *unsupported;
+    const char *defect;  // Why the function may not have it there.
     const char *lacking; // A feature that the function needs for this encoding, and does not have.
     const char *family;  // A feature that the definition must require, or else it is one of another encoding.
     FeatureSet twins;    // But a definition that needs only these is of both encodings.
@@ -141,4 +142,13 @@ typedef struct {
 
 // Replaces the first `old` in the text, or returns NULL if there is none.
 const char *fetch_replace(Fetch *fetch, const char *text, const char *old, const char *replacement);
+// The little-endian words that stop straight-line speculation: `dsb sy` and then `isb`, or else `sb`.
+typedef struct {
+    uint32_t dsb;
+    uint32_t isb;
+    uint32_t sb;
+} Barriers;
+
+// Holds an indirect jump, a return or an indirect call that has been read to the function's hardening.
+void fetch_check_hardening(Fetch *fetch, bool is_call, Barriers barriers);
 void fetch_refuse_relocation(Fetch *fetch, const Relocation *relocation);

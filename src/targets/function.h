@@ -29,4 +29,9 @@ typedef struct {
     const char *landing_pad; // The instruction with which it must start, or NULL.
     const char *protection;  // The name of the flag or the attribute that asks for the last two.
     const char *doubt;       // Why a mismatch in floating point might be allowed after all, or NULL.
+    // Against straight-line speculation: a barrier follows each indirect jump and return, and no call is indirect.
+    bool hardens_jumps;
+    bool hardens_calls;
+    bool has_speculation_barrier; // The instruction `sb`.
+    StringList float_options;     // Those of llc's that are on, such as "no-nans-fp-math". See function/fast_math.h.
 } Function;

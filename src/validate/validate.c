@@ -7,7 +7,7 @@ typedef struct {
 
 static bool decide(void *context, Job *job) {
     const Validation *validation = context;
-    Function function = modules_function(validation->modules, job->index, job->arena, job->diagnostics);
+    Function function = modules_compiled_function(validation->modules, job->index, job->arena, job->diagnostics);
     return function_prove(&function, modules_object(validation->modules, job->index), validation->options, job);
 }
 

@@ -45,7 +45,7 @@
   <refused names="tpidr-el1 tpidr-el2 tpidr-el3 tpidrro-el0" because="it moves the thread pointer"/>
   <refused names="execute-only" because="it forbids reading data from the code"/>
   <refused names="tagged-globals" because="it gives the addresses of globals a tag"/>
-  <refused names="harden-sls-blr harden-sls-nocomdat harden-sls-retbr"
-           because="it restricts what may run speculatively"/>
+  <modelled names="harden-sls-blr harden-sls-retbr"/>
+  <harmless names="harden-sls-nocomdat" because="it only places the thunks of harden-sls-blr, whose calls are refused"/>
   <refused names="fix-cortex-a53-835769" because="it forbids some pairs of instructions"/>
 </known>

@@ -32,6 +32,6 @@
   <refused names="long-calls" because="it forbids direct calls"/>
   <refused names="aapcs-frame-chain" because="it prescribes the layout of frames"/>
   <refused names="big-endian-instructions" because="it changes how instructions are encoded"/>
-  <refused names="harden-sls-blr harden-sls-nocomdat harden-sls-retbr"
-           because="it restricts what may run speculatively"/>
+  <modelled names="harden-sls-blr harden-sls-retbr"/>
+  <harmless names="harden-sls-nocomdat" because="it only places the thunks of harden-sls-blr, whose calls are refused"/>
 </known>

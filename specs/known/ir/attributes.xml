@@ -4,7 +4,7 @@
   <!-- Values. -->
   <modelled names="align dereferenceable dereferenceable_or_null nofpclass nonnull noundef range"/>
   <!-- Floating point. -->
-  <modelled names="denormal_fpenv"/>
+  <modelled names="denormal_fpenv strictfp"/>
   <!-- The calling convention and the stack. -->
   <modelled names="alignstack byval inreg noredzone signext sret zeroext"/>
   <!-- Memory. -->
@@ -37,7 +37,7 @@
             because="hardening does not change a defined run, and what it adds is checked like any other code"/>
 
   <refused names="byref inalloca nest preallocated swiftasync swifterror swiftself"/>
-  <refused names="naked strictfp"/>
+  <refused names="naked"/>
   <refused names="noimplicitfloat" because="it limits which registers the code may use"/>
   <refused names="safestack sanitize_memtag shadowcallstack speculative_load_hardening"
            because="it changes how the stack is used"/>

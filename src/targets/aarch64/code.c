@@ -24,6 +24,8 @@ static const RelocationKind RELOCATIONS[] = {
     {R_AARCH64_ADR_GOT_PAGE, 0, RELOCATION_BY_PAGE | RELOCATION_OF_ENTRY, 0},
     {R_AARCH64_LD64_GOT_LO12_NC, 0, RELOCATION_BY_PAGE | RELOCATION_OF_ENTRY, 0},
     {R_AARCH64_ADR_PREL_LO21, 0, RELOCATION_RELATIVE, 0},
+    {R_AARCH64_LD_PREL_LO19, 0, RELOCATION_RELATIVE, 0},
+    {R_AARCH64_GOT_LD_PREL19, 0, RELOCATION_RELATIVE | RELOCATION_OF_ENTRY, 0},
     {R_AARCH64_TLSLE_ADD_TPREL_HI12, 0, RELOCATION_FROM_THREAD, 0},
     {R_AARCH64_TLSLE_ADD_TPREL_LO12_NC, 0, RELOCATION_FROM_THREAD, 0},
     {R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21, 0, RELOCATION_BY_PAGE | RELOCATION_FROM_THREAD | RELOCATION_OF_ENTRY, 0},
@@ -36,6 +38,7 @@ static const RelocationKind RELOCATIONS[] = {
 typedef enum {
     FIELD_PAGE,     // The distance in pages, in two pieces.
     FIELD_DISTANCE, // The same in bytes.
+    FIELD_LITERAL,  // The distance in words, in one piece.
     FIELD_OFFSET,   // The offset in a page, in units of the size that is accessed.
     FIELD_HIGH,     // The 12 bits above those. The linker checks that there are no more.
     FIELD_BRANCH,
@@ -54,6 +57,8 @@ static const Field FIELDS[] = {
     {R_AARCH64_ADR_PREL_PG_HI21, FIELD_PAGE, 0xffffffe0, 0x90000000, 0},
     {R_AARCH64_ADR_GOT_PAGE, FIELD_PAGE, 0xffffffe0, 0x90000000, 0},
     {R_AARCH64_ADR_PREL_LO21, FIELD_DISTANCE, 0xffffffe0, 0x10000000, 0},
+    {R_AARCH64_LD_PREL_LO19, FIELD_LITERAL, 0x3bffffe0, 0x18000000, 0},
+    {R_AARCH64_GOT_LD_PREL19, FIELD_LITERAL, 0xffffffe0, 0x58000000, 0},
     {R_AARCH64_ADD_ABS_LO12_NC, FIELD_OFFSET, 0xfffffc00, 0x91000000, 0},
     {R_AARCH64_LDST8_ABS_LO12_NC, FIELD_OFFSET, 0xff3ffc00, 0x39000000, 0},
     {R_AARCH64_LDST8_ABS_LO12_NC, FIELD_OFFSET, 0xffbffc00, 0x3d000000, 0}, // Of a B register.
@@ -152,6 +157,9 @@ static void fetch_instruction(Fetch *fetch) {
     const char *text = fetch->instructions.items[0];
     const char *extension = scalable_extension(word);
     fetch->transfer = transfer_of(fetch, text);
+    // The class of branches to a register, in which bit 21 makes a call.
+    if ((word & 0xfe000000) == 0xd6000000)
+        fetch_check_hardening(fetch, word >> 21 & 1, (Barriers){0xd5033f9f, 0xd5033fdf, 0xd50330ff});
     if (extension)
         fetch->unsupported =
             arena_format(fetch->arena, "the %s instruction %.*s", extension, (int)strcspn(text, " "), text);
@@ -175,6 +183,9 @@ static bool patch_field(const Patch *patch) {
         word |= (uint32_t)(patch->value & bits_low_mask(PAGE_BITS)) >> field->scale << 10;
     } else if (field->kind == FIELD_HIGH) {
         fits = false; // No oracle has a thread pointer.
+    } else if (field->kind == FIELD_LITERAL) {
+        fits = fits_signed(value, 21) && value % WORD == 0;
+        word |= ((uint32_t)(value >> 2) & 0x7ffff) << 5;
     } else if (field->kind == FIELD_BRANCH) {
         fits = fits_signed(value, 28);
         word |= (uint32_t)(value >> 2) & 0x3ffffff;

@@ -13,6 +13,9 @@ static void complete(Function *function, Subtarget *subtarget, const char *float
     for (size_t i = 0; i < COUNT_OF(KEEP_PLATFORM_REGISTER); i++)
         if (strstr(function->triple, KEEP_PLATFORM_REGISTER[i]))
             subtarget_add(subtarget, "reserve-x18");
+    function->hardens_jumps = subtarget_has(subtarget, "harden-sls-retbr");
+    function->hardens_calls = subtarget_has(subtarget, "harden-sls-blr");
+    function->has_speculation_barrier = subtarget_has(subtarget, "sb");
     const IrFunction *ir = function->ir;
     if (map_get_string(&ir->attributes, "guarded-control-stack"))
         function->shadow_stack = "guarded-control-stack";

@@ -27,6 +27,25 @@ static void read_a32(Fetch *fetch) {
         fetch->unsupported = "code that may be misaligned";
 }
 
+// Whether it writes to pc, other than by a distance in its own encoding.
+static bool jumps_indirectly(const char *text) {
+    static const char *const ONLY_READING[] = {"st", "push", "cmp", "cmn", "tst", "teq"};
+    for (size_t i = 0; i < COUNT_OF(ONLY_READING); i++)
+        if (text_starts_with(text, ONLY_READING[i]))
+            return false;
+    return text_starts_with(text, "bx") || text_starts_with(text, "tb") || strstr(text, "pc}") ||
+           text_starts_with(text + strcspn(text, " "), " pc,");
+}
+
+static void check_hardening(Fetch *fetch, bool is_thumb) {
+    const char *text = fetch->instructions.items[0];
+    bool is_call = text_starts_with(text, "blx") && !strchr(text, '#');
+    if (is_call || jumps_indirectly(text))
+        fetch_check_hardening(fetch, is_call,
+                              is_thumb ? (Barriers){0x8f4ff3bf, 0x8f6ff3bf, 0x8f70f3bf}
+                                       : (Barriers){0xf57ff04f, 0xf57ff06f, 0xf57ff070});
+}
+
 static void fetch_instruction(Fetch *fetch) {
     const Function *function = fetch->function;
     bool is_thumb = function_has(function, "thumb-mode");
@@ -43,6 +62,7 @@ static void fetch_instruction(Fetch *fetch) {
         fetch->lacking = "d32";
     if (function->lacks_double_precision && strstr(fetch->instructions.items[0], ".f64"))
         fetch->lacking = "fp64";
+    check_hardening(fetch, is_thumb);
     arm_bind_relocations(fetch);
 }
 

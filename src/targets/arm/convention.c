@@ -45,6 +45,11 @@ static void complete(Function *function, Subtarget *subtarget, const char *float
     (void)float_abi;
     complete_units(function, subtarget);
     complete_mode(function, subtarget);
+    function->hardens_jumps = subtarget_has(subtarget, "harden-sls-retbr");
+    function->hardens_calls = subtarget_has(subtarget, "harden-sls-blr");
+    function->has_speculation_barrier = subtarget_has(subtarget, "sb");
+    if (function->hardens_jumps && subtarget->target->layout.big_endian)
+        function->unsupported = "the feature harden-sls-retbr is not modelled for big-endian code";
     if (map_get_string(&function->ir->attributes, "branch-target-enforcement"))
         function->unsupported = "the attribute branch-target-enforcement is not modelled for 32-bit ARM";
 }

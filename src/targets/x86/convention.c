@@ -52,6 +52,8 @@ static unsigned widest_vector(const Function *function) {
 
 static bool is_legal(const Function *function, Shape vector) {
     unsigned width = shape_width(vector);
+    if (!function_has(function, "sse2"))
+        return function_has(function, "sse") && vector.kind == LANE_FLOAT && vector.lane_width == 32 && width == 128;
     return !(width & (width - 1)) && width >= 128 && width <= widest_vector(function) && vector.lane_width >= 8 &&
            vector.lane_width <= 64;
 }
@@ -109,8 +111,9 @@ static bool goes_whole_to_stack(const Passer *passer, const Type *type) {
 static bool assign(Passer *passer, const Type *type, PartList *parts) {
     bool is_on_stack = !passer->is_result && goes_whole_to_stack(passer, type);
     VECTOR_EACH (part, parts) {
-        if (!is_integer(part) && passer->function->passes_floats_as_integers)
-            passer->unsupported = "passing floats and vectors without SSE2";
+        bool is_single = part->carrier.lane_width == 32 && function_has(passer->function, "sse");
+        if (!is_integer(part) && passer->function->passes_floats_as_integers && !is_single)
+            passer->unsupported = "passing such a float without SSE2";
         if (is_on_stack)
             part->offset = passer_use_stack(passer, SLOT, part == parts->items ? 2 * SLOT : SLOT);
         else if (!passer->is_result)

@@ -57,10 +57,39 @@ check(PROVED, '', more='; RUN: llc -mtriple=aarch64 < %s', arguments=['--triple'
 
 # Layouts.
 check(PROVED, ARM, more='target datalayout = "e-p:32:32:32-i64:64:64-v128:64:128-n32"')
-for layout, difference in (('E-p:32:32-i64:64-v128:64', 'the byte order'), ('e-p:32:32-v128:64', 'alignment of i40'),
-                           ('e-i64:64-v128:64', 'alignment of ptr'), ('e-p:32:32-i64:64-v128:64-S32', 'S32'),
+for layout, difference in (('E-p:32:32-i64:64-v128:64', 'the byte order'), ('e-i64:64-v128:64', 'alignment of ptr'),
+                           ('e-p:32:32-i64:64-v128:64-S32', 'S32'),
                            ('e-p:32:32:32:16-i64:64-v128:64', 'p:32:32:32:16')):
     check(f'{difference} is not modelled', ARM, more=f'target datalayout = "{layout}"')
+# Another type's alignment matters only to a function that has that type.
+check(PROVED, ARM, IDENTITY, more='target datalayout = "e-p:32:32-v128:64"')
+check('alignment of i64 is not modelled', ARM, SECOND, more='target datalayout = "e-p:32:32-v128:64"')
+
+# With SSE alone, a vector of floats is in a register, and one of integers is passed lane by lane.
+FOUR_FLOATS = '<4 x float> @f(<4 x float> %a, <4 x float> %b)', 'ret <4 x float> %b'
+LANE = 'i32 @f(<4 x i32> %a)', '%r = extractelement <4 x i32> %a, i32 0\nret i32 %r'
+check(PROVED, X86, FOUR_FLOATS, features='-sse2')
+check(PROVED, X86, LANE, 'movl %edi, %eax\nret', features='-sse2')
+check('is wrong', X86, LANE, 'movss %xmm0, -4(%rsp)\nmovl -4(%rsp), %eax\nret', features='-sse2')
+check('such a float without SSE2', X86, ('void @f(double %x)', 'ret void'), 'ret', features='-sse2')
+
+# The tiny code model, and -mattr in capitals.
+LOAD_GLOBAL = 'i64 @f()', '%r = load i64, ptr @g\nret i64 %r'
+GLOBALS = '@g = external global i64\n@h = external global i64'
+check(PROVED, 'aarch64', LOAD_GLOBAL, more=GLOBALS, flags='-code-model=tiny -relocation-model=pic -mattr=+NEON')
+check(PROVED, 'aarch64', LOAD_GLOBAL, 'ldr x0, g\nret', more=GLOBALS)
+check('is wrong', 'aarch64', LOAD_GLOBAL, 'ldr x0, :got:g\nret', more=GLOBALS)
+
+# What LLVM may mean by these is not known.
+check('a breakpoint before ARMv5', 'armv4', ('void @f()', 'call void @llvm.debugtrap()\nret void'))
+STORE = ('void @f(ptr %p, <8 x i8> %v)',
+         'call void @llvm.arm.neon.vst1.p0.v8i8(ptr %p, <8 x i8> %v, i32 0)\nret void')
+check('what an alignment of 0 stands for', ARM, STORE, 'vst1.8 {d0}, [r0:64]\nbx lr', features='+neon')
+
+# Halves without instructions for them.
+WIDENING = 'float @f(ptr %p)', '%h = load half, ptr %p\n%r = fpext half %h to float\nret float %r'
+check(PROVED, 'armv7a-none-eabi', WIDENING, 'ldrh r0, [r0]\nb __aeabi_h2f')
+check('is wrong', 'armv7a-none-eabi', WIDENING, 'ldrb r0, [r0]\nb __aeabi_h2f')
 
 # Versions. Each instruction is wrong on the processor before the one that introduced it.
 for line, version, before, since in (
