@@ -11,6 +11,7 @@
 #include <inttypes.h>
 
 enum {
+    MOST_CHUNKS_IN_PAIRS = 64,
     MOST_JUMP_TABLE_ENTRIES = 512,
     DEEPEST_RANGE_CHECK = 5,
     NARROW_WIDTH = 32,
@@ -621,7 +622,10 @@ static Access span_of(Terms *terms, const Chunk *chunk) {
 }
 
 // The linker may merge two strings or constants.
-static bool are_apart(const Chunk *a, const Chunk *b) {
+static bool are_apart(const Image *image, const Chunk *a, const Chunk *b) {
+    if (image->only_proves && image->chunks.count > MOST_CHUNKS_IN_PAIRS &&
+        (a->region.is_read_only || b->region.is_read_only))
+        return false;
     return a->is_named && b->is_named &&
            !(a->section && a->section->entry_size && b->section && b->section->entry_size);
 }
@@ -644,7 +648,7 @@ Term *image_assumptions(const Image *image) {
         Access own = span_of(terms, image->chunks.items[i]);
         for (size_t j = 0; j < i && own.size; j++) {
             Access other = span_of(terms, image->chunks.items[j]);
-            if (other.size && are_apart(image->chunks.items[i], image->chunks.items[j]))
+            if (other.size && are_apart(image, image->chunks.items[i], image->chunks.items[j]))
                 VECTOR_PUSH(terms->arena, &facts, term_not(terms, memory_overlaps(terms, &own, &other)));
         }
     }

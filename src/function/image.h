@@ -45,16 +45,17 @@ struct Image {
     uint64_t room;            // For more chunks.
 
     VECTOR(Chunk *) chunks;
-    Map pieces;    // By section, or by the first byte of a mergeable constant.
-    Map externals; // By name.
-    bool is_rough; // What is read only serves a guess, so a table may be taken to hold no addresses.
-    Map widened;   // From a 32-bit address that has been extended to the address itself.
-    Map narrow;    // The keys of those two that a relocation keeps below 4 GiB.
-    Map replaced;  // From a defined symbol to the chunk of the definition that is chosen for it.
-    Map named;     // From the symbols of the IR's globals to their definitions.
-    Map stubs;     // From the address of an entry of the procedure linkage table to its symbol.
-    Map exported;  // From an address to a symbol there that is not local.
-    Map aliases;   // From a region's anchor to a variable that is equal to it, and is no anchor.
+    Map pieces;       // By section, or by the first byte of a mergeable constant.
+    Map externals;    // By name.
+    bool only_proves; // No counterexample will be believed, so what is seldom needed need not be assumed.
+    bool is_rough;    // What is read only serves a guess, so a table may be taken to hold no addresses.
+    Map widened;      // From a 32-bit address that has been extended to the address itself.
+    Map narrow;       // The keys of those two that a relocation keeps below 4 GiB.
+    Map replaced;     // From a defined symbol to the chunk of the definition that is chosen for it.
+    Map named;        // From the symbols of the IR's globals to their definitions.
+    Map stubs;        // From the address of an entry of the procedure linkage table to its symbol.
+    Map exported;     // From an address to a symbol there that is not local.
+    Map aliases;      // From a region's anchor to a variable that is equal to it, and is no anchor.
     bool may_have_jump_table;
     Map entries;         // By the symbol's address.
     TermList guarantees; // That each relocated value fits its field, or the linker would have refused.

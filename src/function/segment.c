@@ -81,7 +81,7 @@ void segment_expect_events(Segment *segment, IrOptions options) {
         segment->machine->host.memory.naming = NAMES_FOUND;
     }
     segment->claim.lemmas = segment->flow.lemmas;
-    segment->claim.settles_choices = options.settles_choices;
+    segment->claim.settles_choices = segment->flow.image->only_proves = options.settles_choices;
     segment->claim.defined = term_variable(segment->terms, VARIABLE_INPUT, 1, "the premises of a place");
 }
 

@@ -17,12 +17,27 @@ typedef struct {
     const Memory *machine;
     AccessReferences own;    // Those of the IR that are in no pair,
     AccessReferences extra;  // those of the machine,
-    AccessReferences strays; // and the ones among these that are no part of an ordinary access of the IR.
+    AccessReferences strays; // and the ones among these that are no part of the ordinary accesses of the IR.
 } Surplus;
 
-static bool is_within(const Access *part, const Access *whole) {
-    return part->guard == whole->guard && part->epoch == whole->epoch && part->is_store == whole->is_store &&
-           region_is_same(part->region, whole->region) && range_contains(whole->range, part->range);
+static bool is_made_with(const Access *a, const Access *b) {
+    return a->guard == b->guard && a->epoch == b->epoch && region_is_same(a->region, b->region);
+}
+
+// Whether each of its bytes is in one of the IR's ordinary accesses among these.
+static bool is_ordinary(const Access *access, const AccessReferences *near) {
+    int64_t covered = access->range.offset;
+    for (bool has_grown = true; has_grown && covered < range_end(access->range);) {
+        has_grown = false;
+        VECTOR_EACH (own, near) {
+            if ((*own)->is_volatile || !is_made_with(access, *own) ||
+                !range_contains((*own)->range, (ByteRange){access->range.base, covered, 1}))
+                continue;
+            covered = range_end((*own)->range);
+            has_grown = true;
+        }
+    }
+    return covered >= range_end(access->range);
 }
 
 static Surplus find_surplus(Claim *claim, const Memory *machine) {
@@ -31,18 +46,16 @@ static Surplus find_surplus(Claim *claim, const Memory *machine) {
     Map paired = {0};
     VECTOR_EACH (access, &machine->accesses) {
         const Access *twin = NULL;
-        bool is_ordinary = false;
-        VECTOR_EACH (own, (AccessReferences[]){counterpart_all(machine, access)}) {
-            if (!is_within(access, *own))
-                continue;
-            is_ordinary |= !(*own)->is_volatile;
-            twin = !twin && access->size == (*own)->size && !map_get(&paired, *own) ? *own : twin;
-        }
+        AccessReferences near = counterpart_all(machine, access);
+        VECTOR_EACH (own, &near)
+            if (!twin && is_made_with(access, *own) && access->address == (*own)->address &&
+                access->size == (*own)->size && !map_get(&paired, *own))
+                twin = *own;
         if (twin)
             map_put(arena, &paired, twin, &paired);
         else
             VECTOR_PUSH(arena, &surplus.extra, access);
-        if (!twin && !is_ordinary)
+        if (!twin && !is_ordinary(access, &near))
             VECTOR_PUSH(arena, &surplus.strays, access);
     }
     VECTOR_EACH (access, &claim->ir->memory.accesses)
