@@ -215,7 +215,7 @@ static void run_with(Walker *walker, FlowState entry, const IrEvent *loop) {
     entry.reached = reached;
     entry.cells = arena_copy(walker->terms->arena, entry.cells, walker->cells.count * sizeof(Term *));
     for (size_t i = 0; i < walker->cells.count; i++)
-        if (entry.cells[i] && walker->cells.items[i].file->role == FILE_DATA &&
+        if (!walker->flow->hints && entry.cells[i] && walker->cells.items[i].file->role == FILE_DATA &&
             path_find_choice(walker->terms, entry.cells[i]))
             entry.cells[i] = sync_value(walker, entry.cells[i]);
     Relation relation = inference_guess(walker, &entry, loop);

@@ -103,6 +103,17 @@ void ir_show(IrRun *run, const char *name, IrValue value, ShownList *shown) {
         ir_show(run, arena_format(arena, "%s.%ju", name, (uintmax_t)i), value.members[i], shown);
 }
 
+static void note_equation(IrRun *run, const IrValue *operands) {
+    Terms *terms = run->terms;
+    const char *name = run->instruction->operation ? run->instruction->operation->name : "";
+    if ((!text_equal(name, "icmp eq") && !text_equal(name, "icmp ne")) || operands[0].type->shape.is_vector)
+        return;
+    Term *equal = term_equal(terms, operands[0].bits, operands[1].bits);
+    for (unsigned i = 0; i < 2 && equal->op != TERM_EQ && !term_has_choices(equal); i++)
+        map_put(terms->arena, &run->equations,
+                term_equal_number(terms, term_subtract(terms, operands[i].bits, operands[!i].bits), 0), equal);
+}
+
 void ir_execute(IrRun *run, const IrInstruction *instruction) {
     Arena *arena = run->terms->arena;
     run->instruction = instruction;
@@ -119,6 +130,8 @@ void ir_execute(IrRun *run, const IrInstruction *instruction) {
     run->interpreter.locals = arena_scratch(arena);
     IrValue result = compute(run, instruction, operands);
     run->interpreter.locals = NULL;
+    if (run->entry)
+        note_equation(run, operands);
     if (run->host.environment.is_strict)
         constrained_follow(run, operands);
     memory_commit(&run->host.memory);

@@ -272,6 +272,8 @@ static NodeList operate(Planner *planner, const IrInstruction *instruction) {
     Graph *graph = planner->plan.graph;
     const char *name = instruction->operation->name;
     Node contents = {ops_named(graph->ops, name), .flags = graph_flags(&instruction->flags), .epoch = planner->epoch};
+    if (instruction->type->kind != TYPE_VOID && !planner->uses.may_differ[instruction->result])
+        contents.flags = 0;
     NodeList operands = {0};
     VECTOR_EACH (operand, &instruction->operands) {
         append(graph, &operands, plan_operand(planner, operand));

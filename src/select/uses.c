@@ -37,6 +37,32 @@ static void find_loops(Arena *arena, const IrFunction *function, Uses *uses) {
     }
 }
 
+static void keep_exact(Uses *uses, const IrOperand *operand) {
+    if (operand->type && operand->kind == IR_OPERAND_VARIABLE)
+        uses->may_differ[operand->variable] = false;
+}
+
+static void find_exact(Arena *arena, const IrFunction *function, Uses *uses) {
+    bool has_events = function->blocks.count > 1;
+    VECTOR_EACH (instruction, &function->code.instructions)
+        has_events |= instruction->opcode == IR_CALL;
+    uses->may_differ =
+        memset(ARENA_ARRAY(arena, bool, function->code.variables.count), true, function->code.variables.count);
+    if (!has_events)
+        return;
+    VECTOR_EACH (block, &function->blocks)
+        VECTOR_EACH (edge, &block->edges)
+            VECTOR_EACH (argument, &edge->arguments)
+                keep_exact(uses, argument);
+    for (size_t i = function->code.instructions.count; i-- > 0;) {
+        const IrInstruction *user = &function->code.instructions.items[i];
+        bool passes_on = user->opcode != IR_CALL && user->type->kind != TYPE_VOID && uses->may_differ[user->result];
+        for (size_t j = 0;
+             user->opcode != IR_LOAD && !passes_on && j < user->operands.count - (user->opcode == IR_STORE); j++)
+            keep_exact(uses, &user->operands.items[j]);
+    }
+}
+
 // The blocks are in reverse postorder, so a definition is seen before its uses.
 Uses uses_find(Arena *arena, const IrFunction *function, IsCall *is_call, const void *context) {
     size_t variables = function->code.variables.count;
@@ -62,5 +88,6 @@ Uses uses_find(Arena *arena, const IrFunction *function, IsCall *is_call, const 
         survey.stretch++;
     }
     find_loops(arena, function, &survey.uses);
+    find_exact(arena, function, &survey.uses);
     return survey.uses;
 }

@@ -15,6 +15,9 @@ typedef struct {
     unsigned *counts;
     bool *escapes;  // Another stretch than its own uses it.
     bool *is_value; // Something other than the address of a load or a store uses it.
+    // Where it is poison, the function is soon undefined, or nothing uses it. Only then do its flags let it be computed
+    // in another way, since a proof with calls or loops needs the code's values to be the very same as the IR's.
+    bool *may_differ;
 } Uses;
 
 typedef bool IsCall(const void *context, const IrInstruction *instruction);

@@ -31,7 +31,22 @@ Term *names_give(Terms *terms, Term *definition) {
     return name;
 }
 
+// The same minimum or maximum, with its comparison the other way round. Or NULL.
+static Term *mirrored(Terms *terms, const Term *value) {
+    Term *const *arms = value->operands + 1;
+    const Term *test = value->op == TERM_ITE ? value->operands[0] : NULL;
+    if (!test || (test->op != TERM_ULT && test->op != TERM_SLT))
+        return NULL;
+    bool is_minimum = test->operands[0] == arms[0];
+    if (test->operands[!is_minimum] != arms[0] || test->operands[is_minimum] != arms[1])
+        return NULL;
+    return term_ite(terms, term_binary(terms, test->op, test->operands[1], test->operands[0]), arms[1], arms[0]);
+}
+
 Term *names_of_choices(Terms *terms, Term *value, bool gives) {
+    Term *mirror = terms->names && !names_find(terms, value) ? mirrored(terms, value) : NULL;
+    if (mirror && names_find(terms, mirror))
+        return names_find(terms, mirror);
     if (value->op == TERM_ITE && value->width >= NARROWEST_NAMED && !term_has_choices(value) &&
         (gives || names_find(terms, value)))
         return names_give(terms, value);
