@@ -24,15 +24,20 @@ void flow_restore(MachineRun *run, const FlowState *state) {
     memory_restore(&run->host.memory, state->memory);
 }
 
+static FlowState state_as_it_is(const Walker *walker, CfgNode *node, Term *reached) {
+    FlowState state = {node, reached, ARENA_ARRAY(walker->terms->arena, Term *, walker->cells.count),
+                       memory_save(&walker->host->memory)};
+    for (size_t i = 0; i < walker->cells.count; i++)
+        state.cells[i] = walker->cells.items[i].cell->current;
+    return state;
+}
+
 // An instruction that jumps under a condition writes its registers under the same one, which a path then knows.
 FlowState walker_save(const Walker *walker, CfgNode *node, Term *reached) {
     const Memory *memory = &walker->host->memory;
-    FlowState state = {node, reached, ARENA_ARRAY(walker->terms->arena, Term *, walker->cells.count),
-                       memory_save(memory)};
-    for (size_t i = 0; i < walker->cells.count; i++) {
-        Term *value = walker->cells.items[i].cell->current;
-        state.cells[i] = value ? counterpart_narrow(memory, reached, value, NARROW_WHOLE) : NULL;
-    }
+    FlowState state = state_as_it_is(walker, node, reached);
+    for (size_t i = 0; i < walker->cells.count; i++)
+        state.cells[i] = state.cells[i] ? counterpart_narrow(memory, reached, state.cells[i], NARROW_WHOLE) : NULL;
     if (state.memory.epoch)
         state.memory.epoch = counterpart_narrow(memory, reached, state.memory.epoch, 0);
     return state;
@@ -206,21 +211,20 @@ static FlowStateList take_pending(Walker *walker, const CfgNode *node, bool take
     return taken;
 }
 
-// Joins the states that wait at the node, and runs on from there.
-static void resume(Walker *walker, CfgNode *node) {
-    FlowStateList states = take_pending(walker, node, walker->flow->hints);
-    const BlockHint *hint = walker->survey ? NULL : walker_hint(walker, node);
-    const IrEvent *join = NULL;
+// Leaves the machine in the join of the states that wait at the node. Returns whether it can be there.
+static bool join_pending(Walker *walker, const CfgNode *node, bool takes_all) {
+    FlowStateList states = take_pending(walker, node, takes_all || walker->flow->hints);
+    const BlockHint *hint = walker->survey || !states.count ? NULL : walker_hint(walker, node);
     for (size_t i = 0; hint && i < walker->flow->ir->events.count; i++) {
         const IrEvent *event = walker->flow->ir->events.items[i];
-        join = event->is_join && event->before.block == hint->block ? event : join;
+        if (!event->is_join || event->before.block != hint->block)
+            continue;
+        relation_pass_join(walker, event, hint, &states);
+        return !term_is_zero(walker->host->memory.reached);
     }
-    if (join)
-        relation_pass_join(walker, join, hint, &states);
-    else
-        walker_restore(walker, (FlowState[]){sync_join(walker, &states)});
-    if (!term_is_zero(walker->host->memory.reached))
-        walk(walker, node);
+    FlowState state = sync_join(walker, &states);
+    walker_restore(walker, &state);
+    return state.cells;
 }
 
 // The first node with a state that waits, among those of the loop. All are in a NULL one.
@@ -245,9 +249,8 @@ static void run_loop(Walker *walker, CfgNode *header) {
     walker->loop = approach.outer;
     VECTOR_EACH (state, &approach.again)
         VECTOR_PUSH(walker->terms->arena, &walker->pending, *state);
-    FlowState entry = sync_join(walker, (FlowStateList[]){take_pending(walker, header, true)});
-    if (entry.cells && !walker_has_stopped(walker))
-        relation_run_loop(walker, entry);
+    if (join_pending(walker, header, true) && !walker_has_stopped(walker))
+        relation_run_loop(walker, state_as_it_is(walker, header, walker->host->memory.reached));
 }
 
 static void run_pending(Walker *walker, const CfgNode *loop) {
@@ -255,8 +258,8 @@ static void run_pending(Walker *walker, const CfgNode *loop) {
         CfgNode *header = cfg_loop_within(node, loop);
         if (header)
             run_loop(walker, header);
-        else
-            resume(walker, node);
+        else if (join_pending(walker, node, false))
+            walk(walker, node);
     }
 }
 

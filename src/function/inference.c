@@ -454,22 +454,26 @@ Relation inference_guess(Walker *walker, const FlowState *entry, const IrEvent *
     return relation;
 }
 
-// A register may still have what was stored to a phi's slot, or was copied to its register, on every path.
-static void find_copies(Relation *relation, const Tracked *holder) {
+// A register may still have what was stored to a phi's slot, or was copied to its register, on every path. It is taken
+// for the widest such phi.
+static Head head_of_copy(const Relation *relation, const Tracked *copy) {
     Terms *terms = relation->terms;
-    unsigned width = holder->head.width;
-    Term *merged = term_extract(terms, holder->entry, 0, width);
-    VECTOR_EACH (tracked, &relation->places)
-        if (!tracked->head.width && tracked->place.width >= width && path_find_choice(terms, merged) &&
-            tracked->place.cell && term_extract(terms, tracked->entry, 0, width) == merged)
-            tracked->head = holder->head;
+    Head best = {0};
+    VECTOR_EACH (holder, &relation->places) {
+        unsigned width = holder->head.width;
+        Term *merged =
+            width > best.width && width <= copy->place.width ? term_extract(terms, holder->entry, 0, width) : NULL;
+        if (merged && path_find_choice(terms, merged) && term_extract(terms, copy->entry, 0, width) == merged)
+            best = holder->head;
+    }
+    return best;
 }
 
 Relation inference_at_join(Walker *walker, const IrEvent *join, const BlockHint *hint) {
     Relation relation = relate(walker, join, NULL);
     follow_hints(walker, &relation, hint);
     VECTOR_EACH (tracked, &relation.places)
-        if (tracked->head.width)
-            find_copies(&relation, tracked);
+        if (!tracked->head.width && tracked->place.cell)
+            tracked->head = head_of_copy(&relation, tracked);
     return relation;
 }

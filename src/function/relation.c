@@ -202,22 +202,32 @@ static bool run_pass(Walker *walker, const FlowState *entry, Relation *relation,
     return holds;
 }
 
+// Returns whether it has changed the graph, since the code's loop does not start where the IR's does.
+static bool moves_header(Walker *walker, const FlowState *entry, const IrEvent *loop, Term *reached) {
+    if (lemmas_prove(walker->flow->lemmas, entry->reached, loop->before.reached))
+        return reached != loop->before.reached && cfg_merge_across(walker->cfg, entry->node);
+    return path_implies(walker->terms, loop->before.reached, entry->reached) && cfg_rotate(walker->cfg, entry->node);
+}
+
+static void restate_choices(Walker *walker, FlowState *state) {
+    state->cells = arena_copy(walker->terms->arena, state->cells, walker->cells.count * sizeof(Term *));
+    for (size_t i = 0; i < walker->cells.count; i++)
+        if (state->cells[i] && walker->cells.items[i].file->role == FILE_DATA &&
+            path_find_choice(walker->terms, state->cells[i]))
+            state->cells[i] = sync_value(walker, state->cells[i]);
+}
+
 static void run_with(Walker *walker, FlowState entry, const IrEvent *loop) {
-    Term *reached = sync_path(walker, loop->before.reached);
-    bool is_early = !lemmas_prove(walker->flow->lemmas, entry.reached, loop->before.reached);
-    if (is_early && path_implies(walker->terms, loop->before.reached, entry.reached) &&
-        cfg_rotate(walker->cfg, entry.node))
-        return;
-    if (reached != loop->before.reached && !is_early && cfg_merge_across(walker->cfg, entry.node))
+    bool is_hinted = walker_hint(walker, entry.node);
+    Term *reached = is_hinted ? sync_path_by_ways(walker, loop, &(FlowStateList){&entry, 1, 1})
+                              : sync_path(walker, loop->before.reached);
+    if (!is_hinted && moves_header(walker, &entry, loop, reached))
         return;
     sync_place(walker, term_truth(walker->terms, true));
     sync_require(walker, &loop->before, "the code starts a loop where the IR does not");
     entry.reached = reached;
-    entry.cells = arena_copy(walker->terms->arena, entry.cells, walker->cells.count * sizeof(Term *));
-    for (size_t i = 0; i < walker->cells.count; i++)
-        if (!walker->flow->hints && entry.cells[i] && walker->cells.items[i].file->role == FILE_DATA &&
-            path_find_choice(walker->terms, entry.cells[i]))
-            entry.cells[i] = sync_value(walker, entry.cells[i]);
+    if (!is_hinted)
+        restate_choices(walker, &entry);
     Relation relation = inference_guess(walker, &entry, loop);
     WalkerMark mark = walker_mark(walker);
     for (unsigned pass = 1; !walker_has_stopped(walker) && !run_pass(walker, &entry, &relation, pass == MOST_PASSES);

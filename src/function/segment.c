@@ -228,6 +228,8 @@ static void follow_ir(Segment *segment) {
     VECTOR_EACH (fact, &segment->facts)
         premises_assume(flow->premises, *fact);
     lemmas_begin(flow->lemmas, flow->premises, ir->trace.count, flow->is_provisional);
+    if (flow->hints)
+        lemmas_keep_local(flow->lemmas);
     flow->twins = twins_create(segment->terms, flow->lemmas, ir);
     flow->merges = merges_create(segment->terms, flow->lemmas, flow->twins, ir);
     memory_expect(&segment->machine->host.memory, &ir->memory);

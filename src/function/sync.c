@@ -136,10 +136,6 @@ Term *sync_branch(const Walker *walker, Term *reached, Term *condition) {
     Twins *twins = walker->flow->twins;
     if (walker->survey || twins_knows(twins, condition))
         return condition;
-    bool is_negated = condition->op == TERM_NOT;
-    Term *equation = map_get(&walker->flow->ir->equations, is_negated ? condition->operands[0] : condition);
-    if (equation)
-        return is_negated ? term_not(walker->terms, equation) : equation;
     Term *twin = twins_same(twins, condition);
     twin = twin || !walker->flow->ir->entry ? twin : branch_here(walker, reached, condition);
     return twin ? twin : twins_condition(twins, reached, condition);

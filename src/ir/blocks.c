@@ -180,6 +180,23 @@ static IrEvent *cut(Runner *runner, size_t index, const char *text) {
     return event;
 }
 
+// It is like the header of a loop that never goes round. The block is then left with one way in.
+static void cut_join(Runner *runner, size_t index) {
+    IrRun *run = runner->run;
+    Arena *arena = run->terms->arena;
+    const IrBlock *block = &runner->function->blocks.items[index];
+    IrEvent *join = cut(runner, index, "paths join");
+    join->is_join = true;
+    IrArrival after = {index, run->host.memory.reached, ARENA_ARRAY(arena, IrValue, block->phis.count),
+                       .memory = memory_save(&run->host.memory)};
+    for (size_t i = 0; i < block->phis.count; i++) {
+        const IrVariable *phi = &runner->function->code.variables.items[block->phis.items[i]];
+        after.values[i] = ir_arbitrary_input(run, phi->type, phi->name);
+        VECTOR_PUSH(arena, &join->phis, (IrPhi){phi->name, after.values[i], .step = NULL});
+    }
+    VECTOR_PUSH(arena, &runner->arrivals[index], after);
+}
+
 static void cut_loop(Runner *runner, size_t header) {
     IrRun *run = runner->run;
     const IrBlock *block = &runner->function->blocks.items[header];
@@ -194,20 +211,6 @@ static void cut_loop(Runner *runner, size_t header) {
     loop->again = join(run, &runner->arrivals[header], block->phis.count);
     loop->again.is_dead = loop->before.is_dead;
     induction_leave(run, runner->function, &runner->nest, loop);
-}
-
-// It is like the header of a loop that never goes round.
-static void cut_join(Runner *runner, size_t index) {
-    IrRun *run = runner->run;
-    const IrBlock *block = &runner->function->blocks.items[index];
-    IrEvent *join = cut(runner, index, "paths join");
-    join->is_join = true;
-    VECTOR_EACH (number, &block->phis) {
-        const IrVariable *phi = &runner->function->code.variables.items[*number];
-        run->values[*number] = ir_arbitrary_input(run, phi->type, phi->name);
-        VECTOR_PUSH(run->terms->arena, &join->phis, (IrPhi){phi->name, run->values[*number], .step = NULL});
-    }
-    run_block(runner, index);
 }
 
 // After the loop, each of its variables has its value from the last iteration that ran.
@@ -254,10 +257,10 @@ static void run_range(Runner *runner, size_t first, size_t end) {
         position = MAX(position + 1, runner->nest.ends[index]);
         if (!runner->arrivals[index].count)
             continue;
+        if (runner->run->options.cuts && runner->run->options.cuts[index] && runner->arrivals[index].count > 1)
+            cut_join(runner, index);
         if (runner->nest.ends[index]) {
             (runner->run->options.unrolling ? unroll_loop : cut_loop)(runner, index);
-        } else if (runner->run->options.cuts && runner->run->options.cuts[index]) {
-            cut_join(runner, index);
         } else {
             enter(runner, index);
             run_block(runner, index);

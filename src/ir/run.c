@@ -5,6 +5,7 @@
 #include "ir/constrained.h"
 #include "ir/dynamic.h"
 #include "ir/regroup.h"
+#include "sem/path_diagram.h"
 
 // Each of these lets an optimizer change a result in ways that have no exact definition.
 static const char *const INEXACT_FLAGS[] = {"fast", "reassoc", "arcp", "contract", "afn"};
@@ -103,15 +104,16 @@ void ir_show(IrRun *run, const char *name, IrValue value, ShownList *shown) {
         ir_show(run, arena_format(arena, "%s.%ju", name, (uintmax_t)i), value.members[i], shown);
 }
 
+// The flags say that a difference is zero, which may simplify to another term than that its operands are equal.
 static void note_equation(IrRun *run, const IrValue *operands) {
     Terms *terms = run->terms;
     const char *name = run->instruction->operation ? run->instruction->operation->name : "";
     if ((!text_equal(name, "icmp eq") && !text_equal(name, "icmp ne")) || operands[0].type->shape.is_vector)
         return;
     Term *equal = term_equal(terms, operands[0].bits, operands[1].bits);
-    for (unsigned i = 0; i < 2 && equal->op != TERM_EQ && !term_has_choices(equal); i++)
-        map_put(terms->arena, &run->equations,
-                term_equal_number(terms, term_subtract(terms, operands[i].bits, operands[!i].bits), 0), equal);
+    for (unsigned i = 0; i < 2 && !term_has_choices(equal); i++)
+        path_equate(terms, equal,
+                    term_equal_number(terms, term_subtract(terms, operands[i].bits, operands[!i].bits), 0));
 }
 
 void ir_execute(IrRun *run, const IrInstruction *instruction) {

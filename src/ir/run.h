@@ -96,7 +96,6 @@ typedef struct {
     Map stack_saves;              // From what llvm.stacksave gave to its step.
     VECTOR(IrRestore) stack_restores;
     VECTOR(IrBranch) branches; // Those with two ways.
-    Map equations;             // In a run with events: from `a - b == 0`, as flags have it, to an icmp's `a == b`.
     Term *entry;               // The first epoch, or NULL if the function is run without events.
     VECTOR(IrEvent *) events;  // See events.h.
     const IrEvent *loop;       // The innermost that is running.

@@ -29,6 +29,8 @@ struct Lemmas {
     unsigned first_term; // The first that the IR did not make.
     Term *epoch;
     bool is_sparing;
+    bool is_local;
+    bool is_guess;
     bool is_duty; // The lemma that is being tried has to hold.
     double credit;
     Map answers;  // By epoch, path and conclusion.
@@ -69,6 +71,10 @@ void lemmas_begin(Lemmas *lemmas, Premises *premises, size_t steps, bool is_spar
     lemmas->premises = premises;
     lemmas->credit = EFFORT_TO_WASTE + EFFORT_TO_WASTE_PER_STEP * (double)steps;
     lemmas->first_term = lemmas->search.terms->count;
+}
+
+void lemmas_keep_local(Lemmas *lemmas) {
+    lemmas->is_local = true;
 }
 
 Term *lemmas_move(Lemmas *lemmas, Term *epoch) {
@@ -135,6 +141,15 @@ static void add_truth(Question *question, Term *truth) {
     }
 }
 
+static bool stays_local(const Lemmas *lemmas) {
+    return lemmas->is_local && lemmas->is_guess;
+}
+
+static bool is_disjunction(const Term *truth) {
+    const Term *inner = truth->op == TERM_NOT ? truth->operands[0] : truth;
+    return inner->op == TERM_AND || inner->op == TERM_ITE;
+}
+
 static void keep_premises(Question *question, const TermList *truths) {
     Lemmas *lemmas = question->lemmas;
     VECTOR_EACH (truth, truths) {
@@ -156,7 +171,7 @@ static void find_spare(Question *question) {
         bool is_near = question->is_thorough;
         VECTOR_EACH (atom, premises_atoms(lemmas->premises, *literal))
             is_near |= map_get(&question->seen, *atom) || map_get(&question->near, *atom);
-        if (is_near)
+        if (is_near && !(stays_local(lemmas) && is_disjunction(*literal)))
             keep_spare(question, *literal);
     }
 }
@@ -179,7 +194,7 @@ static bool add_broken(Question *question, const Model *model, unsigned most) {
         add_truth(question, question->spare.items[i]);
         added++;
     }
-    if (added || !question->conditional.count)
+    if (added || !question->conditional.count || stays_local(question->lemmas))
         return added;
     keep_premises(question, &question->conditional);
     question->conditional.count = 0;
@@ -328,6 +343,9 @@ static AnswerKind decide_equal(Lemmas *lemmas, Term *reached, Term *fails, Term 
 
 static AnswerKind answer(Lemmas *lemmas, Term *reached, Term *conclusion, Term *const sides[2], double effort) {
     Terms *terms = lemmas->search.terms;
+    // That the code is on a path of the IR's is mostly what its own path says already.
+    if (conclusion->op == TERM_AND && terms->diagrams)
+        conclusion = path_given(terms, reached, conclusion);
     Term *fails = terms->plain ? term_not(terms, conclusion) : path_given(terms, reached, term_not(terms, conclusion));
     if (term_is_zero(fails) || term_is_zero(reached) ||
         (sides[0] && path_are_equal(terms, reached, sides[0], sides[1])))
@@ -340,10 +358,13 @@ static AnswerKind answer(Lemmas *lemmas, Term *reached, Term *conclusion, Term *
     Map *in_epoch = MAP_ENSURE(terms->arena, &lemmas->answers, lemmas->epoch, Map);
     Remembered *known = MAP_ENSURE(terms->arena, MAP_ENSURE(terms->arena, in_epoch, reached, Map), fails, Remembered);
     bool is_guess = effort <= EFFORT_PER_GUESS;
+    // Most guesses that hold cost next to nothing, so they are still tried when others have wasted the credit.
+    effort = is_guess && lemmas->credit <= 0 ? EFFORT_AT_FIRST : effort;
     if (known->effort && (known->kind != ANSWER_UNKNOWN || known->effort >= effort))
         return known->kind;
-    if ((is_guess && lemmas->credit <= 0) || term_has_choices(question))
+    if ((is_guess && lemmas->credit <= -EFFORT_TO_WASTE) || term_has_choices(question))
         return ANSWER_UNKNOWN;
+    lemmas->is_guess = is_guess;
     lemmas->is_duty = effort == EFFORT_PER_DUTY;
     double before = meter_spent(&start_search(lemmas, effort)->meter);
     *known =

@@ -12,6 +12,8 @@ Lemmas *lemmas_create(Terms *terms, Solver *solver, Diagnostics *diagnostics);
 // The IR has run for so many steps, and the machine has not. Until then nothing is proved but what the simplifier sees.
 // With `is_sparing`, that stays so, except for those lemmas that are insisted on.
 void lemmas_begin(Lemmas *lemmas, Premises *premises, size_t steps, bool is_sparing);
+// For code that makes no use of what earlier blocks have tested. A guess is then given none of the ways to its block.
+void lemmas_keep_local(Lemmas *lemmas);
 // Says which premises count from now on. Returns the epoch that it replaces.
 Term *lemmas_move(Lemmas *lemmas, Term *epoch);
 // For a proof of another kind, with its effort limited as a lemma's is.

@@ -341,6 +341,16 @@ BddEdge diagrams_edge(PathDiagrams *diagrams, Term *truth) {
     return known_edge(diagrams, truth);
 }
 
+void path_equate(Terms *terms, Term *a, Term *b) {
+    PathDiagrams *diagrams = terms->diagrams;
+    if (!diagrams || a == b || term_is_constant(a) || term_is_constant(b))
+        return;
+    bool keeps_a = map_get(&diagrams->edges, a) || (!map_get(&diagrams->edges, b) && (!is_atom(a) || is_atom(b)));
+    BddEdge edge = diagrams_edge(diagrams, keeps_a ? a : b);
+    if (!map_get(&diagrams->edges, keeps_a ? b : a))
+        *MAP_ENSURE(terms->arena, &diagrams->edges, keeps_a ? b : a, BddEdge) = edge;
+}
+
 bool path_is_switch_test(Terms *terms, Term *atom) {
     if (!terms->diagrams || !terms->diagrams->subject_bits.count)
         return false;

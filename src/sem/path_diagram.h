@@ -15,3 +15,5 @@ bool path_is_switch_test(Terms *terms, Term *atom);
 bool path_implies(Terms *terms, Term *reached, Term *condition);
 // A key that is the same for conditions which are equal as diagrams.
 const void *path_key(Terms *terms, Term *truth);
+// The two are the same for all inputs. They get one diagram, unless each has its own already.
+void path_equate(Terms *terms, Term *a, Term *b);
