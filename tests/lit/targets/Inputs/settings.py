@@ -79,6 +79,10 @@ GLOBALS = '@g = external global i64\n@h = external global i64'
 check(PROVED, 'aarch64', LOAD_GLOBAL, more=GLOBALS, flags='-code-model=tiny -relocation-model=pic -mattr=+NEON')
 check(PROVED, 'aarch64', LOAD_GLOBAL, 'ldr x0, g\nret', more=GLOBALS)
 check('is wrong', 'aarch64', LOAD_GLOBAL, 'ldr x0, :got:g\nret', more=GLOBALS)
+# A literal load reaches only whole words.
+LOAD_PACKED = 'i64 @f()', '%r = load i64, ptr @g, align 2\nret i64 %r'
+check('is wrong', 'aarch64', LOAD_PACKED, 'ldr x0, g\nret', more='@g = external global i64, align 2')
+check(PROVED, 'aarch64', LOAD_PACKED, 'ldr x0, g\nret', more='@g = external global i64, align 4')
 
 # What LLVM may mean by these is not known.
 check('a breakpoint before ARMv5', 'armv4', ('void @f()', 'call void @llvm.debugtrap()\nret void'))
