@@ -66,9 +66,9 @@ static CfgNode *add_edge(Cfg *cfg, CfgNode *from, uint64_t offset) {
     return to;
 }
 
-// Whether the scratch state is as it was. It is left so.
+// Whether the scratch state is as it was. It is left so. What looks at a float may raise an exception.
 static bool reset_scratch(MachineRun *run, bool may_load) {
-    bool is_same = !run->faults.count && !run->host.memory.unsupported;
+    bool is_same = !run->faults.count && !run->host.memory.unsupported && !run->host.environment.last_use;
     VECTOR_EACH (access, &run->host.memory.accesses)
         is_same &= may_load && !access->is_store;
     VECTOR_EACH (file, &run->set->target->files) {
@@ -79,7 +79,7 @@ static bool reset_scratch(MachineRun *run, bool may_load) {
         }
     }
     memory_reset(&run->host.memory);
-    run->faults.count = 0;
+    run->faults.count = run->host.environment.last_use = 0;
     run->host.memory.unsupported = NULL;
     return is_same;
 }
