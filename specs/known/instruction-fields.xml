@@ -2,7 +2,8 @@
 <!-- The fields of an instruction's record in LLVM's .td files. One that is 0, empty or unset is not looked up. -->
 <known what="the instruction field">
   <modelled names="Namespace OutOperandList InOperandList AsmString Constraints Predicates Uses Defs mayLoad mayStore
-                   isCommutable isMoveReg isBitcast isPseudo usesCustomInserter hasPostISelHook Inst DecoderNamespace"/>
+                   isCommutable isMoveReg isBitcast isPseudo usesCustomInserter hasPostISelHook Inst DecoderNamespace
+                   ResultInst"/>
   <!-- X86 -->
   <modelled names="ImmT OpEnc explicitOpPrefix hasEVEX_K hasEVEX_Z hasTwoConditionalOps"/>
   <!-- Hexagon -->
@@ -33,7 +34,7 @@
   <harmless names="HasPositionOrder PseudoName UseNamedOperandTable UseLogicalOperandMappings"
             because="it lays out tables"/>
   <harmless names="immediateType VTI unpred_int pred_int unsignedFlag" because="the .td file builds patterns from it"/>
-  <harmless names="Size TSFlags PostEncoderMethod ResultInst
+  <harmless names="Size TSFlags PostEncoderMethod
                    Opcode Form FormBits OpSize OpSizeBits AdSize AdSizeBits OpEncBits OpPrefix OpPrefixBits OpMap
                    OpMapBits FPForm VectSize explicitOpPrefixBits hasREX_W IgnoresW hasVEX_4V hasVEX_L
                    ignoresVEX_L hasEVEX_L2 hasEVEX_B hasEVEX_RC hasEVEX_U CD8_EltSize CD8_Scale CD8_Form

@@ -2,6 +2,7 @@
 #include "tablegen/cpp.h"
 #include "tablegen/operands.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -220,13 +221,22 @@ static const Slot *current_operand(Interpreter *interpreter) {
     return selection_of(interpreter)->operand;
 }
 
+// An assembler minds neither case nor indentation, and `{` may start the first of several syntaxes.
+static const char *plain_spelling(Arena *arena, const char *text) {
+    char *plain = arena_format(arena, "%s", text + strspn(text, " \t{"));
+    for (char *at = plain; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return plain;
+}
+
 static Value field_value(Interpreter *interpreter, const Record *record, Value name) {
     const char *field = value_to_string(interpreter, name);
     if (text_equal(field, "NAME"))
         return value_string(record->name);
     if (record_has_number(record, field))
         return value_string(arena_format(interpreter->arena, "%" PRId64, record_number(record, field)));
-    return value_string(record_text(interpreter->arena, record, field));
+    const char *text = record_text(interpreter->arena, record, field);
+    return value_string(text_equal(field, "AsmString") ? plain_spelling(interpreter->arena, text) : text);
 }
 
 static Value call_instruction_field(Interpreter *interpreter, const Value *arguments, size_t count) {
@@ -246,10 +256,16 @@ static Value call_operand_number(Interpreter *interpreter, const Value *argument
 }
 
 // The bits of the operand that are in the instruction's word, which lists them as in `{ 0, imm{3}, imm{2} }`.
+// With an argument, they are those of that part of an operand such as `(shifted $Rm, $shift):$both`.
 static Value call_encoded_bits(Interpreter *interpreter, const Value *arguments, size_t count) {
-    (void)arguments;
-    (void)count;
-    const char *wanted = arena_format(interpreter->arena, " %s", current_operand(interpreter)->name);
+    const Tree *entry = current_operand(interpreter)->entry;
+    if (count) {
+        size_t part = (size_t)value_to_number(interpreter, arguments[0], 0, INT32_MAX);
+        if (part >= entry->children.count || !entry->children.items[part]->name)
+            selection_decline(selection_of(interpreter), "a part of the operand $%s has no name", entry->name);
+        entry = entry->children.items[part];
+    }
+    const char *wanted = arena_format(interpreter->arena, " %s", entry->name);
     const char *word = record_text(interpreter->arena, current_instruction(interpreter), "Inst");
     uint32_t mask = 0;
     for (const char *at = word; (at = strstr(at, wanted)); at++) {
@@ -303,7 +319,7 @@ const Builtin SELECTOR_BUILTINS[] = {
     {"immediate", 1, 1, call_immediate},
     {"instruction_field", 1, 1, call_instruction_field},
     {"operand_field", 1, 1, call_operand_field},
-    {"encoded_bits", 0, 0, call_encoded_bits},
+    {"encoded_bits", 0, 1, call_encoded_bits},
     {"is_like", 2, 2, call_is_like},
     {"operand_number", 0, 0, call_operand_number},
     {"decline", 1, 1, call_decline},

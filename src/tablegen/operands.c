@@ -22,7 +22,7 @@ static void add_slots(Operands *operands, const char *field, bool is_output) {
     VECTOR_EACH (entry, &list->children) {
         if (!(*entry)->name)
             selection_decline(selection, "the operands of %s are not a plain list", operands->record->name);
-        Slot slot = {.name = (*entry)->name, .record = selection_record(selection, (*entry)->head)};
+        Slot slot = {.name = (*entry)->name, .entry = *entry, .record = selection_record(selection, (*entry)->head)};
         // An optional output gives no result. Like an input, it is a register that is named, or none.
         slot.is_output = is_output && !record_is(slot.record, "OptionalDefOperand");
         const Slot *previous = operands->slots.count ? &VECTOR_LAST(&operands->slots) : NULL;

@@ -6,6 +6,7 @@
 // One entry of OutOperandList or InOperandList.
 struct Slot {
     const char *name;
+    const Tree *entry;
     const Record *record;
     const Record *class; // If it is a register.
     bool is_output;

@@ -97,13 +97,11 @@ const char *operands_spell(Operands *operands) {
         return spell_pseudo(operands, arena_format(selection->arena, "pseudo_%s", name));
     const char *template = record_text(selection->arena, operands->record, "AsmString");
     template += strspn(template, " \t");
-    bool is_rewritten = record_number(operands->record, "isPseudo") &&
-                        !selection_call(selection, "expands_to_its_text", NULL, 0).number;
     const Value *expansion = backend_look_up(selection->backend, "expansions", name);
     if (expansion)
         template = expansion->string;
-    else if (is_rewritten || !*template || strchr("#.@", *template) || strchr(template, '\n') ||
-             record_number(operands->record, "usesCustomInserter"))
+    else if (record_number(operands->record, "isPseudo") || !*template || strchr("#.@", *template) ||
+             strchr(template, '\n') || record_number(operands->record, "usesCustomInserter"))
         selection_decline(selection, "the pseudo-instruction %s is not modelled", name);
     Value prefix = selection_call(selection, "instruction_prefix", NULL, 0);
     const char *text = arena_format(selection->arena, "%s%s", prefix.kind == VALUE_STRING ? prefix.string : "",

@@ -40,17 +40,22 @@ def SCALABLE : I<(outs V128:$d), (ins V128:$a), "neg\t$d, $a", [(set V128:$d, (a
 // A complex pattern with a template's argument, whose children name its operands. The last stands for two.
 def extend : Operand<i32> {
   let PrintMethod = "printMemExtend<'w', 32>";
+  let EncoderMethod = "getMemExtendOpValue";
   let MIOperandInfo = (ops i32imm, i32imm);
 }
 def word_index : ComplexPattern<i64, 4, "SelectAddrModeWRO<32>">;
 def long_index : ComplexPattern<i64, 4, "SelectAddrModeWRO<64>">;
-def LDRWroW : I<(outs GPR32:$d), (ins GPR64:$a, GPR32:$i, extend:$e), "ldr\t$d, [$a, $i, $e]",
-                [(set GPR32:$d, (load (word_index GPR64:$a, GPR32:$i, extend:$e)))]>;
-def MISSCALED : I<(outs GPR32:$d), (ins GPR64:$a, GPR32:$i, extend:$e), "ldr\t$d, [$a, $i, $e]",
-                  [(set GPR32:$d, (load (long_index GPR64:$a, GPR32:$i, extend:$e)))]>;
+class Load<list<dag> pattern = []>
+    : I<(outs GPR32:$d), (ins GPR64:$a, GPR32:$i, extend:$e), "ldr\t$d, [$a, $i, $e]", pattern> {
+  bits<2> e;
+  let Inst{15} = e{1};
+  let Inst{12} = e{0};
+}
+def LDRWroW : Load<[(set GPR32:$d, (load (word_index GPR64:$a, GPR32:$i, extend:$e)))]>;
+def MISSCALED : Load<[(set GPR32:$d, (load (long_index GPR64:$a, GPR32:$i, extend:$e)))]>;
 
 // The encoder does not take these for the truth values that they should be.
-def UNSCALED : I<(outs GPR32:$d), (ins GPR64:$a, GPR32:$i, extend:$e), "ldr\t$d, [$a, $i, $e]"> { let mayLoad = 1; }
+def UNSCALED : Load { let mayLoad = 1; }
 def : Pat<(i32 (load (add i64:$a, (zext i32:$i)))), (UNSCALED $a, $i, 0, 3)>;
 
 // An extension has three bits for its kind. With an X register, the opcode gives two of them.
@@ -60,7 +65,10 @@ def extended : Operand<i64> {
   let PrintMethod = "printExtendedRegister";
   let MIOperandInfo = (ops GPR32, arith_extend);
 }
-def OVERFULL : I<(outs GPR64:$d), (ins GPR64:$a, extended:$b), "sub\t$d, $a, $b">;
+def OVERFULL : I<(outs GPR64:$d), (ins GPR64:$a, (extended $r, $e):$b), "sub\t$d, $a, $b"> {
+  bits<7> e;
+  let Inst{16-10} = e;
+}
 def : Pat<(sub i64:$a, (sext i32:$b)), (OVERFULL $a, $b, 80)>;
 def SUBXrx64 : I<(outs GPR64:$d), (ins GPR64:$a, GPR64:$b, arith_extendlsl64:$e), "sub\t$d, $a, $b$e"> {
   bits<6> e;
