@@ -1,4 +1,5 @@
-// Faults are planted in what the allocator produced for a loop. The proof must catch each one.
+// Faults are planted in what the allocator produced for a loop and for joins, and in its hints. The proof must
+// catch each one.
 #include "fixture.h"
 
 #include "function/modules.h"
@@ -7,23 +8,47 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char FUNCTION[] = "target triple = \"x86_64-unknown-linux-gnu\"\n"
-                               "define i64 @sum(ptr %p, i64 %n, i64 %k) {\n"
-                               "entry:\n"
-                               "  br label %loop\n"
-                               "loop:\n"
-                               "  %i = phi i64 [ 0, %entry ], [ %next, %loop ]\n"
-                               "  %s = phi i64 [ 1, %entry ], [ %more, %loop ]\n"
-                               "  %at = getelementptr i64, ptr %p, i64 %i\n"
-                               "  %x = load i64, ptr %at\n"
-                               "  %y = xor i64 %x, %k\n"
-                               "  %more = sub i64 %s, %y\n"
-                               "  %next = add i64 %i, 1\n"
-                               "  %goes_on = icmp ult i64 %next, %n\n"
-                               "  br i1 %goes_on, label %loop, label %done\n"
-                               "done:\n"
-                               "  ret i64 %more\n"
-                               "}\n";
+static const char LOOP[] = "target triple = \"x86_64-unknown-linux-gnu\"\n"
+                           "define i64 @sum(ptr %p, i64 %n, i64 %k) {\n"
+                           "entry:\n"
+                           "  br label %loop\n"
+                           "loop:\n"
+                           "  %i = phi i64 [ 0, %entry ], [ %next, %loop ]\n"
+                           "  %s = phi i64 [ 1, %entry ], [ %more, %loop ]\n"
+                           "  %at = getelementptr i64, ptr %p, i64 %i\n"
+                           "  %x = load i64, ptr %at\n"
+                           "  %y = xor i64 %x, %k\n"
+                           "  %more = sub i64 %s, %y\n"
+                           "  %next = add i64 %i, 1\n"
+                           "  %goes_on = icmp ult i64 %next, %n\n"
+                           "  br i1 %goes_on, label %loop, label %done\n"
+                           "done:\n"
+                           "  ret i64 %more\n"
+                           "}\n";
+
+// Each instruction of its code is needed.
+static const char JOINS[] = "target triple = \"x86_64-unknown-linux-gnu\"\n"
+                            "declare void @use(ptr, i64, i64)\n"
+                            "define void @joins(ptr %p, i64 %a, i64 %b) {\n"
+                            "entry:\n"
+                            "  %slot = alloca i64\n"
+                            "  %is_less = icmp ult i64 %a, %b\n"
+                            "  br i1 %is_less, label %left, label %right\n"
+                            "left:\n"
+                            "  %x = load i64, ptr %p\n"
+                            "  %y = xor i64 %x, %a\n"
+                            "  br label %join\n"
+                            "right:\n"
+                            "  store i64 %a, ptr %p\n"
+                            "  %z = sub i64 %a, %b\n"
+                            "  br label %join\n"
+                            "join:\n"
+                            "  %first = phi i64 [ %x, %left ], [ %z, %right ]\n"
+                            "  %second = phi i64 [ %y, %left ], [ 7, %right ]\n"
+                            "  store i64 %b, ptr %slot\n"
+                            "  call void @use(ptr %slot, i64 %first, i64 %second)\n"
+                            "  ret void\n"
+                            "}\n";
 
 typedef void Fault(Arena *arena, Compiled *compiled);
 
@@ -45,11 +70,11 @@ static bool decide(void *context, Job *job) {
     return compiled_prove(&compiled, &function, job);
 }
 
-static void expect_verdict(Arena *arena, Fault *fault, Verdict verdict) {
+static Verdict verdict_for(Arena *arena, const char *function, Fault *fault) {
     char path[] = "/tmp/select_test_XXXXXX";
     close(mkstemp(path));
     Diagnostics diagnostics = {.arena = arena};
-    assert_true(files_write(path, FUNCTION, &diagnostics));
+    assert_true(files_write(path, function, &diagnostics));
     BatchOptions options = {.workers = 1, .timeout = 120};
     const char *paths[] = {path};
     ModulesOptions input = {.paths = {paths, 1, 1}, .batch = &options};
@@ -60,11 +85,17 @@ static void expect_verdict(Arena *arena, Fault *fault, Verdict verdict) {
     Report report;
     assert_true(report_begin(&report, &diagnostics, &(ReportOptions){.command = "select"}));
     batch_run(&batch, &report);
-    size_t count = report.counts[verdict];
+    Verdict verdict = 0;
+    while (verdict < COUNT_OF(report.counts) && !report.counts[verdict])
+        verdict++;
     report_finish(&report);
     modules_close(experiment.modules);
     unlink(path);
-    assert_int_equal(count, 1);
+    return verdict;
+}
+
+static void expect_verdict(Arena *arena, Fault *fault, Verdict verdict) {
+    assert_int_equal(verdict_for(arena, LOOP, fault), verdict);
 }
 
 // The loop gets one more line, before its first.
@@ -112,10 +143,62 @@ static void faults_in_the_code_are_caught(void **state) {
     expect_verdict(*state, overwrite_the_return_address, VERDICT_WRONG);
 }
 
+static const char *joined(Arena *arena, const StringList *lines) {
+    Text text = {.arena = arena};
+    VECTOR_EACH (line, lines)
+        text_format(&text, "%s\n", *line);
+    return text_string(&text);
+}
+
+static size_t chosen; // Which instruction to drop.
+
+// Past the last one, it gives code that cannot be assembled.
+static void drop_an_instruction(Arena *arena, Compiled *compiled) {
+    StringList lines = text_split(arena, compiled->text, "\n");
+    size_t seen = 0;
+    VECTOR_EACH (line, &lines)
+        if (**line == '\t' && (*line)[1] != '.' && seen++ == chosen)
+            *line = "";
+    compiled->text = arena_format(arena, "%s%s", joined(arena, &lines), chosen < seen ? "" : "none left\n");
+}
+
+// The last two records are those of the two phis, and each starts with its index.
+static void exchange_hints(Arena *arena, Compiled *compiled) {
+    StringList lines = text_split(arena, compiled->hints, "\n");
+    for (size_t i = lines.count - 2; i < lines.count; i++)
+        lines.items[i] = arena_format(arena, "\t.long\t%zu%s", lines.count - 1 - i, strchr(lines.items[i], ','));
+    compiled->hints = joined(arena, &lines);
+}
+
+// The code then agrees with the exchanged hints after the join, but not before it.
+static void exchange_hints_and_arguments(Arena *arena, Compiled *compiled) {
+    const char *call = strstr(compiled->text, "\tcallq");
+    compiled->text =
+        arena_format(arena, "%.*s\txchgq %%rsi, %%rdx\n%s", (int)(call - compiled->text), compiled->text, call);
+    exchange_hints(arena, compiled);
+}
+
+static void no_instruction_around_a_join_can_be_dropped(void **state) {
+    assert_int_equal(verdict_for(*state, JOINS, NULL), VERDICT_PROVED);
+    Verdict verdict = VERDICT_WRONG;
+    for (chosen = 0; verdict != VERDICT_UNSUPPORTED; chosen++) {
+        verdict = verdict_for(*state, JOINS, drop_an_instruction);
+        assert_int_not_equal(verdict, VERDICT_PROVED);
+    }
+    assert_true(chosen > 12);
+}
+
+static void false_hints_decide_nothing(void **state) {
+    assert_int_not_equal(verdict_for(*state, JOINS, exchange_hints), VERDICT_WRONG);
+    assert_int_equal(verdict_for(*state, JOINS, exchange_hints_and_arguments), VERDICT_WRONG);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(sound_code_is_proved),
         TEST(faults_in_the_code_are_caught),
+        TEST(no_instruction_around_a_join_can_be_dropped),
+        TEST(false_hints_decide_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
