@@ -100,7 +100,14 @@ typedef struct {
     bool is_lost; // The text has something that a reading by lines cannot follow.
 } Walk;
 
-// LLVM numbers attribute groups, metadata and strings through the whole module, so here they are numbered anew.
+static bool is_private(const char *entity) {
+    const char *rest = entity + strspn(entity, " \t");
+    rest += name_length(rest);
+    return text_starts_with(rest + strspn(rest, "= \t"), "private ");
+}
+
+// LLVM numbers attribute groups, metadata and strings through the whole module, so here they are numbered anew. Any
+// other name that starts with a dot is a symbol, by which the code tells one global from another.
 static void add_name(Walk *walk, Text *line, const char *name) {
     Arena *arena = line->arena;
     const char *entity = text_starts_with(name, "@llvm.") ? NULL : map_get_string(walk->entities, key_of(arena, name));
@@ -109,7 +116,8 @@ static void add_name(Walk *walk, Text *line, const char *name) {
         map_put_string(arena, &walk->numbers, name, arena_format(arena, "<%zu>", walk->pending.count));
         VECTOR_PUSH(arena, &walk->pending, entity);
     }
-    bool is_numbered = entity && *name != '%' && (isdigit((unsigned char)name[1]) || name[1] == '.');
+    bool is_numbered =
+        entity && *name != '%' && (isdigit((unsigned char)name[1]) || (name[1] == '.' && is_private(entity)));
     text_append(line, is_numbered ? map_get_string(&walk->numbers, name) : name);
 }
 
@@ -147,10 +155,10 @@ static void add_symbol(Walk *walk, const char *symbol, size_t length) {
 // mnemonic may be a symbol, and a `$` may be a part of one or mark an immediate.
 static void add_symbols(Walk *walk, const char *assembly) {
     for (const char *line = assembly; *line; line = next_line(line)) {
-        for (const char *at = line + strcspn(line, " \t\n"); *at && *at != '\n'; at++) {
+        for (const char *at = line + text_word_length(line, "."); *at && *at != '\n'; at++) {
             if (*at == '"')
                 add_symbol(walk, at, 1 + strcspn(at + 1, "\"\n"));
-            else if (!isdigit((unsigned char)*at) && !text_word_length(at - 1, ".%"))
+            else if (!isdigit((unsigned char)*at) && (at == line || !text_word_length(at - 1, ".%")))
                 add_symbol(walk, at, text_word_length(at, ".$"));
         }
     }
