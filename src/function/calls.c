@@ -45,6 +45,9 @@ static bool names(const Flow *flow, const IrEvent *event, Term *target) {
     if (!event->call->is_routine)
         return image_is_callee(flow->image, target, callee_of(event));
     const char *name = image_callee_name(flow->image, target);
+    const bool *is_exported_function = name ? ir_own_symbol(flow->function->ir, name) : NULL;
+    if (is_exported_function && !*is_exported_function)
+        return false;
     // A trap is an instruction, and no library has a function of its name.
     return name && text_equal(name, event->call->name) && !text_starts_with(name, "llvm.");
 }

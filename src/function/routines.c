@@ -8,7 +8,10 @@ static const char *external_name(const Walker *walker, Term *target) {
     Image *image = walker->flow->image;
     const char *name = image_callee_name(image, target);
     const Symbol *symbol = name ? map_get_string(&image->object->symbols_by_name, name) : NULL;
-    return symbol && !symbol->section && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] ? name : NULL;
+    // The object may be only a part of the module's.
+    if (!symbol || symbol->section || ir_own_symbol(walker->flow->function->ir, name))
+        return NULL;
+    return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] ? name : NULL;
 }
 
 static const Bundle *find(const Walker *walker, const char *kind, Term *target, const char *qualifier) {

@@ -145,6 +145,7 @@ typedef struct {
     size_t return_address;
     bool has_dynamic_frame;  // A dynamic alloca, llvm.stacksave or llvm.stackrestore.
     const Map *variables;    // From the symbol of each of the module's variables to its IrDefinition.
+    const Map *own_symbols;  // From each symbol that the module defines to whether it is an exported function.
     Map sources;             // From an instruction's text to its "file:line", where there is debugging information.
     StringList module_flags; // Each is name=value.
 
@@ -187,6 +188,11 @@ struct IrCall {
     bool may_move;   // So much that accesses may move across it.
     bool says_dereferenceable;
 };
+
+// NULL unless the module defines the symbol, and so keeps it from a library. See `own_symbols`.
+static inline const bool *ir_own_symbol(const IrFunction *function, const char *symbol) {
+    return function->own_symbols ? map_get_string(function->own_symbols, symbol) : NULL;
+}
 
 // Whether an object may lie at address 0.
 static inline bool ir_null_is_valid(const IrFunction *function) {

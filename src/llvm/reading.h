@@ -30,6 +30,7 @@ struct IrModule {
     bool has_code_models;
     bool has_section_attributes;
     Map variables;                // See IrFunction.
+    Map own_symbols;              // Likewise.
     Map definitions;              // From a global value.
     Map values;                   // The reverse.
     const char *attribute_groups; // As LLVM prints them, once a variable has needed one.
@@ -90,7 +91,7 @@ const IrDefinition *reading_definition(IrModule *module, LLVMValueRef value);
 IrDefinition *reading_outline(IrModule *module, LLVMValueRef value);
 // Gives the variable, whose data has been read, the section that its attributes name. False if that cannot be told.
 bool reading_implied_section(IrModule *module, LLVMValueRef variable, IrDefinition *definition);
-// Fills in the module's flags and variables, once.
+// Fills in the module's flags, variables and own symbols, once.
 void reading_survey(IrModule *module);
 bool reading_is_local(LLVMValueRef value);
 bool reading_is_only_loaded(LLVMValueRef value, unsigned depth);

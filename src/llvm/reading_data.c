@@ -39,6 +39,21 @@ IrDefinition *reading_outline(IrModule *module, LLVMValueRef value) {
     return definition;
 }
 
+// What is private gets a symbol of another name, and what is available externally gets none.
+static void add_own_symbols(IrModule *module, LLVMValueRef first, LLVMValueRef (*next)(LLVMValueRef)) {
+    for (LLVMValueRef value = first; value; value = next(value)) {
+        LLVMLinkage linkage = LLVMGetLinkage(value);
+        size_t length = 0;
+        const char *name = LLVMGetValueName2(value, &length);
+        if (!length || LLVMIsDeclaration(value) || linkage == LLVMAvailableExternallyLinkage ||
+            (linkage == LLVMPrivateLinkage && *name != '\1'))
+            continue;
+        bool is_exported_function = !LLVMIsAGlobalVariable(value) && !reading_is_local(value);
+        map_put_string(module->arena, &module->own_symbols, arena_string(module->arena, name, length) + (*name == '\1'),
+                       arena_copy(module->arena, &is_exported_function, sizeof is_exported_function));
+    }
+}
+
 void reading_survey(IrModule *module) {
     if (module->is_surveyed)
         return;
@@ -50,6 +65,10 @@ void reading_survey(IrModule *module) {
         IrDefinition *definition = reading_outline(module, value);
         map_put_string(module->arena, &module->variables, definition->symbol, definition);
     }
+    add_own_symbols(module, LLVMGetFirstGlobal(module->module), LLVMGetNextGlobal);
+    add_own_symbols(module, LLVMGetFirstFunction(module->module), LLVMGetNextFunction);
+    add_own_symbols(module, LLVMGetFirstGlobalAlias(module->module), LLVMGetNextGlobalAlias);
+    add_own_symbols(module, LLVMGetFirstGlobalIFunc(module->module), LLVMGetNextGlobalIFunc);
 }
 
 static bool add_indices(const DataReader *reader, LLVMValueRef value, IrDatum *datum) {
