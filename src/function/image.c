@@ -365,8 +365,12 @@ Chunk *image_replace(Image *image, const Symbol *symbol, uint64_t size, uint64_t
 
 // The C library sets it before any function with a stack protector runs.
 static void add_stack_guard(Image *image, const Symbol *symbol) {
-    if (symbol->section || symbol->is_thread_local || !text_equal(symbol->name, "__stack_chk_guard") ||
+    if (symbol->is_thread_local || !text_equal(symbol->name, "__stack_chk_guard") ||
         map_get_string(&image->externals, symbol->name))
+        return;
+    if (symbol->section && !map_get(&image->named, symbol))
+        host_refuse(image->host, "a stack protector's guard that the module itself defines");
+    if (symbol->section)
         return;
     unsigned width = image->target->layout.pointer_width;
     Chunk *chunk = add_chunk(image, symbol->name, width / 8, width / 8, true, symbol);
