@@ -103,6 +103,17 @@ static Term *is_shared(const Claim *claim, Counted scope) {
     return term_any(claim->terms, &sharers);
 }
 
+// A backend makes and frees a small frame with a push and a pop, which touch the allocas in it.
+static const char PUSH_OR_POP[] = "that may be a push or a pop that only moves the stack pointer";
+
+static bool has_stray_in_frame(const Surplus *surplus, const Access *wanted) {
+    VECTOR_EACH (access, &surplus->strays)
+        if ((*access)->is_lent && (*access)->is_store == wanted->is_store &&
+            range_meets((*access)->range, wanted->range))
+            return true;
+    return false;
+}
+
 // An ordinary access that only may alias it can be repeated.
 static void forbid_repeats(const Surplus *surplus, const Access *wanted, bool in_epoch) {
     static const char ORDINARY[] = "it may be an ordinary access to the same place";
@@ -111,10 +122,11 @@ static void forbid_repeats(const Surplus *surplus, const Access *wanted, bool in
     Counted scope = {wanted, in_epoch, false};
     const char *message =
         arena_format(terms->arena, "the code repeats the access of `%s`", claim->ir->trace.items[wanted->step].text);
+    const char *doubt = in_epoch ? ORDINARY : has_stray_in_frame(surplus, wanted) ? PUSH_OR_POP : NULL;
     Term *repeats = has_more(surplus, &surplus->strays, scope);
     if (!term_is_zero(repeats))
         claim_add(claim, (Obligation){claim->defined, term_implies(terms, repeats, is_shared(claim, scope)), message,
-                                      NO_STEP, .doubt = in_epoch ? ORDINARY : NULL});
+                                      NO_STEP, .doubt = doubt});
     repeats = has_more(surplus, &surplus->extra, (Counted){wanted, in_epoch, true});
     if (!term_is_zero(repeats) && (in_epoch || !term_is_zero(is_shared(claim, scope))))
         claim_add(claim, (Obligation){claim->defined, term_not(terms, repeats), message, NO_STEP, .doubt = ORDINARY});
@@ -166,7 +178,10 @@ static void forbid_strays(const Surplus *surplus, Access wanted, bool are_stores
                   (Obligation){claim->defined, term_implies(terms, overlaps, is_made),
                                arena_format(terms->arena, "the code %s the place of `%s` when the IR does not",
                                             are_stores ? "writes" : "reads", claim->ir->trace.items[wanted.step].text),
-                               access->step, .doubt = is_plain ? NULL : doubt});
+                               access->step,
+                               .doubt = !is_plain         ? doubt
+                                        : access->is_lent ? PUSH_OR_POP
+                                                          : NULL});
     }
 }
 

@@ -250,18 +250,19 @@ static Contents named(const Memory *memory, Contents contents) {
     return contents;
 }
 
-static void record(Memory *memory, Access *access) {
+// A piece of a wider access has not the size of any volatile one.
+static void record(Memory *memory, Access *access, bool is_piece) {
     memory->last_try = access->step + 1;
     if (memory->untouched.step == access->step)
         memory->untouched.size = 0;
     if (term_is_zero(access->guard))
         return;
-    if (memory->counterparts)
+    if (memory->counterparts && !is_piece)
         counterpart_match_volatile(memory, access);
     VECTOR_PUSH(memory->terms->arena, &memory->accesses, *access);
 }
 
-static Contents perform(Memory *memory, Access access, unsigned *forks);
+static Contents perform(Memory *memory, Access access, bool is_piece, unsigned *forks);
 
 static Contents perform_in_two(Memory *memory, Access access, unsigned size, unsigned *forks) {
     Terms *terms = memory->terms;
@@ -274,12 +275,12 @@ static Contents perform_in_two(Memory *memory, Access access, unsigned size, uns
         low.contents = memory_slice(terms, access.contents, 0, size);
         high.contents = memory_slice(terms, access.contents, size, high.size);
     }
-    Contents first = perform(memory, low, forks);
-    return memory_concat(terms, first, perform(memory, high, forks));
+    Contents first = perform(memory, low, true, forks);
+    return memory_concat(terms, first, perform(memory, high, true, forks));
 }
 
 // An address that may lie in several regions makes one access for each.
-static Contents perform(Memory *memory, Access access, unsigned *forks) {
+static Contents perform(Memory *memory, Access access, bool is_piece, unsigned *forks) {
     Terms *terms = memory->terms;
     access.address = regions_simplify(terms, memory->regions, access.address);
     Origin origin = memory->regions ? regions_find(terms, memory->regions, access.address) : (Origin){0};
@@ -296,7 +297,7 @@ static Contents perform(Memory *memory, Access access, unsigned *forks) {
             Access part = access;
             part.address = term_replace(terms, access.address, origin.fork, term_truth(terms, holds));
             part.guard = term_and(terms, access.guard, holds ? origin.fork : term_not(terms, origin.fork));
-            cases[holds] = perform(memory, part, forks);
+            cases[holds] = perform(memory, part, is_piece, forks);
         }
         return memory_choose(terms, origin.fork, cases[1], cases[0]);
     }
@@ -308,7 +309,7 @@ static Contents perform(Memory *memory, Access access, unsigned *forks) {
     counterpart_take_contents(memory, &access);
     if (!access.is_store && !access.region && memory->counterparts && memory->counterparts->unsettle)
         memory->counterparts->unsettle(memory->counterparts->context, &access);
-    record(memory, &access);
+    record(memory, &access, is_piece);
     return access.contents;
 }
 
@@ -329,7 +330,7 @@ static Contents perform_like_ir(Memory *memory, Access access, unsigned *forks) 
     }
     if (memory->reached)
         access.guard = term_and(terms, memory->reached, access.guard);
-    return perform(memory, access, forks);
+    return perform(memory, access, false, forks);
 }
 
 static Contents perform_here(Memory *memory, Access access) {
