@@ -457,13 +457,15 @@ static bool prove_as_written(const Function *function, const Object *object, con
         job->result = (Result){VERDICT_UNSUPPORTED, unsupported, NULL};
         return true;
     }
+    // A proof with events knows only one rounding mode.
+    bool is_cut = options->hints.blocks.count > MOST_UNCUT_JOINS && !ir_is_strict(ir);
     Proof proof = {.function = function,
                    .object = object,
                    .symbol = symbol,
                    .options = options,
                    .job = job,
                    .hints = hints_index(job->arena, function, &options->hints),
-                   .has_events = may_have_events(ir, object) || options->hints.blocks.count > MOST_UNCUT_JOINS,
+                   .has_events = may_have_events(ir, object) || is_cut,
                    .guess.calls_long_copies = has_long_copy(ir, object),
                    .decoder = decoder_create(mode_target(job->arena, function->platform->target, function->features))};
     prove(&proof);

@@ -50,17 +50,28 @@ static const char JOINS[] = "target triple = \"x86_64-unknown-linux-gnu\"\n"
                             "  ret void\n"
                             "}\n";
 
+// The sum is -0 if %a is +0 and the mode rounds downwards.
+static const char STRICT[] = "target triple = \"x86_64-unknown-linux-gnu\"\n"
+                             "define float @strict(float %a) strictfp {\n"
+                             "  %sum = call float @llvm.experimental.constrained.fadd.f32(float %a, float -0.0,\n"
+                             "    metadata !\"round.dynamic\", metadata !\"fpexcept.ignore\") strictfp\n"
+                             "  ret float %sum\n"
+                             "}\n";
+
 typedef void Fault(Arena *arena, Compiled *compiled);
 
 typedef struct {
     Arena *arena;
     Modules *modules;
     Fault *fault;
+    const Compiled *given; // Code that is proved in place of the selector's, or NULL.
 } Experiment;
 
 static bool decide(void *context, Job *job) {
     const Experiment *experiment = context;
-    Function function = modules_function(experiment->modules, job->index, job->arena, job->diagnostics);
+    Function function = modules_compiled_function(experiment->modules, job->index, job->arena, job->diagnostics);
+    if (experiment->given)
+        return compiled_prove(experiment->given, &function, job);
     Selector *selector = selector_create(job->arena, &(SelectorOptions){0});
     Compiled compiled = selector_compile(selector, job->arena, &function, NULL);
     if (compiled.problem)
@@ -70,7 +81,7 @@ static bool decide(void *context, Job *job) {
     return compiled_prove(&compiled, &function, job);
 }
 
-static Verdict verdict_for(Arena *arena, const char *function, Fault *fault) {
+static Verdict run_experiment(Arena *arena, const char *function, Fault *fault, const Compiled *given) {
     char path[] = "/tmp/select_test_XXXXXX";
     close(mkstemp(path));
     Diagnostics diagnostics = {.arena = arena};
@@ -79,7 +90,7 @@ static Verdict verdict_for(Arena *arena, const char *function, Fault *fault) {
     const char *paths[] = {path};
     ModulesOptions input = {.paths = {paths, 1, 1}, .batch = &options};
     Experiment experiment = {
-        arena, modules_load(arena, &input, platforms_create(arena, &(StringList){0}, &diagnostics)), fault};
+        arena, modules_load(arena, &input, platforms_create(arena, &(StringList){0}, &diagnostics)), fault, given};
     Batch batch = {.options = &options, .decide = decide, .context = &experiment};
     batch.subjects = modules_subjects(experiment.modules, &batch.count);
     Report report;
@@ -92,6 +103,10 @@ static Verdict verdict_for(Arena *arena, const char *function, Fault *fault) {
     modules_close(experiment.modules);
     unlink(path);
     return verdict;
+}
+
+static Verdict verdict_for(Arena *arena, const char *function, Fault *fault) {
+    return run_experiment(arena, function, fault, NULL);
 }
 
 static void expect_verdict(Arena *arena, Fault *fault, Verdict verdict) {
@@ -193,12 +208,21 @@ static void false_hints_decide_nothing(void **state) {
     assert_int_equal(verdict_for(*state, JOINS, exchange_hints_and_arguments), VERDICT_WRONG);
 }
 
+// So many hints would cut a function that has no calls or loops.
+static void hints_hide_no_rounding_mode(void **state) {
+    Compiled compiled = {.preamble = "",
+                         .text = ".globl strict\nstrict: retq\n",
+                         .hints = ".section .hints.strict,\"\",@progbits\n.long 0, 0,1,0, 0,2,0, 0,3,0, 0,4,0\n"};
+    assert_int_equal(run_experiment(*state, STRICT, NULL, &compiled), VERDICT_UNKNOWN);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(sound_code_is_proved),
         TEST(faults_in_the_code_are_caught),
         TEST(no_instruction_around_a_join_can_be_dropped),
         TEST(false_hints_decide_nothing),
+        TEST(hints_hide_no_rounding_mode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
