@@ -281,6 +281,7 @@ WalkerMark walker_mark(const Walker *walker) {
     Arena *arena = walker->terms->arena;
     const Flow *flow = walker->flow;
     const TermList *matched = &walker->counterparts->matched;
+    const TermList *held = &walker->counterparts->held;
     WalkerMark mark = {.pending = walker_copy_states(arena, &walker->pending),
                        .returns = walker->returns.count,
                        .steps = walker->host->trace.count,
@@ -290,7 +291,8 @@ WalkerMark walker_mark(const Walker *walker) {
                        .lemmas = flow->image->lemmas.count,
                        .obligations = flow->claim->obligations.count,
                        .adoptions = adoption_mark(walker->host->nans),
-                       .matched = arena_copy(arena, matched->items, matched->count * sizeof(Term *))};
+                       .matched = arena_copy(arena, matched->items, matched->count * sizeof(Term *)),
+                       .held = arena_copy(arena, held->items, held->count * sizeof(Term *))};
     for (const RunningLoop *loop = walker->loop; loop; loop = loop->outer)
         VECTOR_PUSH(arena, &mark.again, loop->again.count);
     return mark;
@@ -317,8 +319,10 @@ void walker_rewind(Walker *walker, const WalkerMark *mark) {
     tails_rewind(walker, mark->steps);
     while (flow->calls.count && VECTOR_LAST(&flow->calls).step >= mark->steps)
         flow->calls.count--;
-    for (size_t i = 0; i < walker->counterparts->matched.count; i++)
+    for (size_t i = 0; i < walker->counterparts->matched.count; i++) {
         walker->counterparts->matched.items[i] = mark->matched[i];
+        walker->counterparts->held.items[i] = mark->held[i];
+    }
     RunningLoop *loop = walker->loop;
     for (size_t i = 0; loop && i < mark->again.count; i++, loop = loop->outer)
         loop->again.count = mark->again.items[i];

@@ -52,6 +52,7 @@ typedef struct {
     size_t obligations;
     size_t adoptions;
     Term **matched;
+    Term **held;
 } WalkerMark;
 
 WalkerMark walker_mark(const Walker *walker);

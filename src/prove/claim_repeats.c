@@ -120,6 +120,11 @@ static void forbid_repeats(const Surplus *surplus, const Access *wanted, bool in
         claim_add(claim, (Obligation){claim->defined, term_not(terms, repeats), message, NO_STEP, .doubt = ORDINARY});
 }
 
+static void doubt_from(Claim *claim, size_t first) {
+    for (size_t i = first; i < claim->obligations.count; i++)
+        claim->obligations.items[i].is_doubtful = true;
+}
+
 // The machine's memory has matched the volatile accesses in order. Beyond those, it may make no more at the same place.
 static void require_volatile(const Surplus *surplus, const Access *access, Term *matched) {
     Claim *claim = surplus->claim;
@@ -135,8 +140,7 @@ static void require_volatile(const Surplus *surplus, const Access *access, Term 
                       arena_format(terms->arena, "no access in the code has the order, size and value of `%s`",
                                    claim->ir->trace.items[access->step].text));
     forbid_repeats(surplus, access, false);
-    for (size_t i = first; i < claim->obligations.count; i++)
-        claim->obligations.items[i].is_doubtful = true;
+    doubt_from(claim, first);
 }
 
 // That an access cannot fault, or changes nothing, does not excuse it at the place of a volatile one: on a path without
@@ -170,6 +174,19 @@ static void forbid_strays(const Surplus *surplus, Access wanted, bool are_stores
     }
 }
 
+// A volatile load may give any value, but ordinary memory gives what was stored last. So no store to its place may be
+// dropped, or moved across it.
+static void require_held(Claim *claim, const Access *load, Term *held) {
+    if (load->is_store || held == load->held.bytes || (load->region && load->region->is_read_only))
+        return;
+    size_t first = claim->obligations.count;
+    claim_compare(claim,
+                  (Comparison){"the memory that is read", load->held.bytes, held, load->held.poison, load->address},
+                  arena_format(claim->terms->arena, "memory differs when the code makes the access of `%s`",
+                               claim->ir->trace.items[load->step].text));
+    doubt_from(claim, first);
+}
+
 void claim_require_volatile(Claim *claim, const Memory *machine, bool allows_stores) {
     const Counterparts *counterparts = machine->counterparts;
     if (!counterparts->volatiles.count)
@@ -181,6 +198,7 @@ void claim_require_volatile(Claim *claim, const Memory *machine, bool allows_sto
         for (int are_stores = 0; are_stores <= allows_stores; are_stores++)
             forbid_strays(&surplus, *wanted, are_stores);
         claim->place = (ClaimPlace){wanted->epoch, wanted->guard, UINT_MAX};
+        require_held(claim, wanted, counterparts->held.items[i]);
         if (wanted->epoch)
             forbid_repeats(&surplus, wanted, true);
         claim->obstacle = terms_are_spent(claim->terms) ? OUT_OF_TIME : claim->obstacle;

@@ -29,6 +29,7 @@ void memory_expect(Memory *machine, const Memory *expected) {
             continue;
         VECTOR_PUSH(arena, &counterparts->volatiles, access);
         VECTOR_PUSH(arena, &counterparts->matched, term_truth(machine->terms, false));
+        VECTOR_PUSH(arena, &counterparts->held, access->held.bytes);
     }
 }
 
@@ -302,6 +303,7 @@ void counterpart_match_volatile(Memory *machine, Access *access) {
     // An access that is there for an ordinary one does not stand for a volatile one that it merely may alias.
     bool is_plain = counterparts->volatiles.count && counterpart_is_plain(machine, access);
     Term *earlier_made = term_truth(terms, true);
+    Term *there = access->contents.bytes;
     for (size_t i = 0; i < counterparts->volatiles.count && !term_is_zero(earlier_made); i++) {
         const Access *wanted = counterparts->volatiles.items[i];
         if (!epoch_may_be_same(terms, access->epoch, wanted->epoch))
@@ -313,8 +315,11 @@ void counterpart_match_volatile(Memory *machine, Access *access) {
         if (term_is_zero(hit) || (is_plain && access->address != wanted->address))
             continue;
         hit = term_and(terms, hit, is_same_access(terms, access, wanted));
-        if (!access->is_store && !term_is_zero(hit))
+        if (!access->is_store && !term_is_zero(hit)) {
+            Term **held = &counterparts->held.items[i];
+            *held = term_ite(terms, term_and(terms, access->guard, hit), there, *held);
             access->contents.bytes = term_ite(terms, hit, wanted->contents.bytes, access->contents.bytes);
+        }
         *matched = term_or(terms, *matched, term_and(terms, access->guard, hit));
     }
 }

@@ -18,6 +18,7 @@ struct Counterparts {
     VECTOR(const Access *) with_choices; // In their bases. One of each row.
     VECTOR(const Access *) volatiles;
     TermList matched; // For each of those, whether the machine has made it.
+    TermList held;    // And for a load, what the machine's memory held there at that moment.
 
     // Optional. These try a little to prove something, where the premise holds and the IR is defined: the conclusion,
     // or that the base of an address, or a condition, is equal to one of the IR's, which they then return.

@@ -225,9 +225,6 @@ static Contents read_like_counterparts(const Memory *memory, const Access *load)
 
 static Contents read_contents(const Memory *memory, const Access *access) {
     Terms *terms = memory->terms;
-    if (access->is_volatile)
-        return (Contents){term_variable(terms, VARIABLE_INPUT, access->size * 8, "a volatile load"),
-                          term_number(terms, access->size, 0)};
     if (access->within && access->region && access->region->is_read_only &&
         regions_find(terms, memory->regions, access->within).region == access->region)
         return memory_contents_at(memory, access->region,
@@ -305,6 +302,11 @@ static Contents perform(Memory *memory, Access access, unsigned *forks) {
     access.region = origin.region;
     if (!access.is_store)
         access.contents = named(memory, read_contents(memory, &access));
+    if (!access.is_store && access.is_volatile) {
+        access.held = access.contents;
+        access.contents = (Contents){term_variable(terms, VARIABLE_INPUT, access.size * 8, "a volatile load"),
+                                     term_number(terms, access.size, 0)};
+    }
     counterpart_take_contents(memory, &access);
     if (!access.is_store && !access.region && memory->counterparts && memory->counterparts->unsettle)
         memory->counterparts->unsettle(memory->counterparts->context, &access);

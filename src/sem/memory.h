@@ -34,6 +34,8 @@ typedef struct {
     ByteRange range;
     Term *epoch;  // See epoch.h.
     bool is_lent; // Its address is in a region, which has lent those bytes to ordinary memory.
+
+    Contents held; // Of a volatile load: what the stores before it have left there. It may still give any value.
 } Access;
 
 typedef VECTOR(Access) AccessList;
