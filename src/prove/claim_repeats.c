@@ -125,6 +125,24 @@ static void doubt_from(Claim *claim, size_t first) {
         claim->obligations.items[i].is_doubtful = true;
 }
 
+// One instruction may still take a scalar in pieces. Those of a whole word are all that some targets have.
+static void forbid_pieces(const Surplus *surplus, const Access *wanted) {
+    Claim *claim = surplus->claim;
+    Terms *terms = claim->terms;
+    unsigned whole = MIN(wanted->size, surplus->machine->address_width / 8);
+    VECTOR_EACH (access, &surplus->machine->accesses) {
+        if (wanted->lane_size || !access->lane_size || access->lane_size >= whole || access->size != wanted->size ||
+            (access->address != wanted->address && counterpart_is_plain(surplus->machine, access)))
+            continue;
+        claim_add(claim,
+                  (Obligation){claim->defined,
+                               term_not(terms, meets(terms, access, (Counted){wanted, wanted->epoch != NULL, false})),
+                               arena_format(terms->arena, "the code makes the access of `%s` in pieces",
+                                            claim->ir->trace.items[wanted->step].text),
+                               NO_STEP, .doubt = "a processor may make them all at once"});
+    }
+}
+
 // The machine's memory has matched the volatile accesses in order. Beyond those, it may make no more at the same place.
 static void require_volatile(const Surplus *surplus, const Access *access, Term *matched) {
     Claim *claim = surplus->claim;
@@ -198,6 +216,7 @@ void claim_require_volatile(Claim *claim, const Memory *machine, bool allows_sto
         for (int are_stores = 0; are_stores <= allows_stores; are_stores++)
             forbid_strays(&surplus, *wanted, are_stores);
         claim->place = (ClaimPlace){wanted->epoch, wanted->guard, UINT_MAX};
+        forbid_pieces(&surplus, wanted);
         require_held(claim, wanted, counterparts->held.items[i]);
         if (wanted->epoch)
             forbid_repeats(&surplus, wanted, true);

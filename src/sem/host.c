@@ -9,6 +9,7 @@ typedef struct {
     Term *enabled;
     Term *guard;
     Term *loaded;
+    unsigned element_size;
 } MemoryLocation;
 
 static Host *any_host(Interpreter *interpreter) {
@@ -105,7 +106,11 @@ static Value call_not_modelled(Interpreter *interpreter, const Value *arguments,
 
 static Access access_to(const Host *host, const MemoryLocation *place, Term *guard) {
     unsigned size = place->location.width / 8;
-    return (Access){.address = place->address, .size = size, .guard = guard, .step = host->trace.count - 1};
+    return (Access){.address = place->address,
+                    .size = size,
+                    .lane_size = place->element_size,
+                    .guard = guard,
+                    .step = host->trace.count - 1};
 }
 
 static Term *read_memory(Interpreter *interpreter, Location *location) {
@@ -126,7 +131,7 @@ static void write_memory(Interpreter *interpreter, Location *location, Term *bit
     memory_store(&host->memory, store);
 }
 
-// memory(address, width, enabled?)
+// memory(address, width, enabled?, element_width?)
 static Value call_memory(Interpreter *interpreter, const Value *arguments, size_t count) {
     Host *host = host_of(interpreter, HOST_MACHINE);
     unsigned width = value_to_width(interpreter, arguments[1]);
@@ -136,13 +141,14 @@ static Value call_memory(Interpreter *interpreter, const Value *arguments, size_
     place->location = (Location){.width = width, .read = read_memory, .write = write_memory};
     place->address = value_to_sized_bits(interpreter, arguments[0], host->memory.address_width);
     place->enabled = value_to_truth(interpreter, count > 2 ? arguments[2] : value_boolean(true));
+    place->element_size = count > 3 ? value_to_width(interpreter, arguments[3]) / 8 : 0;
     place->guard = term_and(interpreter->terms, interpreter_guard(interpreter), place->enabled);
     memory_name(&host->memory, access_to(host, place, place->guard));
     return value_location(&place->location);
 }
 
 const Builtin MEMORY_BUILTINS[] = {
-    {"memory", 2, 3, call_memory},
+    {"memory", 2, 4, call_memory},
     {"flushes_inputs", 0, 0, call_flushes_inputs},
     {"flushes_results", 0, 0, call_flushes_results},
     {"big_endian", 0, 0, call_big_endian},
