@@ -309,8 +309,10 @@ static const AliasClass *class_of(IrRun *run, size_t root) {
         object = &OUTSIDE_FRAME;
     // Unrolling puts several iterations in one epoch, and each may have declared its scopes anew.
     bool mixes_scopes = run->options.unrolling && function->has_loop && function->declares_scopes;
-    run->has_unused_promises |= mixes_scopes;
-    bool has_no_tag = mixes_scopes || ir_has_flag(run, "volatile") || may_reach_shared_place(run, root);
+    // A volatile store is required even if a later access breaks what its tag promises.
+    bool is_required = ir_has_flag(run, "volatile") && run->instruction->opcode != IR_LOAD;
+    run->has_unused_promises |= mixes_scopes || (is_required && run->instruction->alias_tag);
+    bool has_no_tag = mixes_scopes || is_required || may_reach_shared_place(run, root);
     size_t tag = has_no_tag ? 0 : run->instruction->alias_tag;
     if (!tag)
         return object != unknown || provenance->has_noalias ? object : NULL;
