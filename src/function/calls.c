@@ -6,6 +6,7 @@
 #include "function/dynamic.h"
 #include "function/frame_address.h"
 #include "function/parts.h"
+#include "function/prologue.h"
 #include "function/returned.h"
 #include "function/routines.h"
 #include "function/survey.h"
@@ -179,6 +180,8 @@ static void require_state(const Call *call, const Candidate *match, const char *
     Term *first_argument = term_add_number(terms, call->source.pointer, pushed_bytes(call));
     require(call, term_not(terms, ir_is_misaligned(terms, first_argument, passing->stack_alignment)),
             "the stack is not aligned at the call to %s", callee);
+    if (!call->is_tail)
+        prologue_require_at_call(call->walker, first_argument, passing->stack_size - pushed_bytes(call));
     VECTOR_EACH (each, &call->walker->cells)
         if (each->file->role == FILE_CONTROL || (each->file->reserved >> each->index & 1 && each->cell->current &&
                                                  each->cell->initial != call->walker->flow->stack->region.base))

@@ -337,12 +337,11 @@ static Contents overwritten(const Fill *fill, ByteRange range) {
                       term_number(terms, range.size, 0)};
 }
 
-static void check_depth(Stack *stack, Term *pointer) {
+static void check_depth(Stack *stack, Term *reached, Term *pointer) {
     Terms *terms = stack->terms;
     const Host *host = &stack->run->host;
     pointer = levels_remove(&stack->levels, pointer);
-    Term *is_deep = term_and(terms, host->memory.reached,
-                             stack_is_below(stack, pointer, stack->region.base, -(int64_t)stack->room));
+    Term *is_deep = term_and(terms, reached, stack_is_below(stack, pointer, stack->region.base, -(int64_t)stack->room));
     if (!term_is_zero(is_deep))
         VECTOR_PUSH(terms->arena, &stack->excesses,
                     (Failure){is_deep,
@@ -435,13 +434,15 @@ void stack_check(Stack *stack, size_t first, Term *before) {
         Term *is_low = term_and(terms, stack_is_below(stack, access->address, before, reach),
                                 stack_is_below(stack, access->address, after, reach));
         forbid(stack, term_and(terms, access->guard, is_low), access->step, "it accesses the stack below its frame");
+        if (stack->red_zone && stack_is_fixed(stack, access->range.base))
+            check_depth(stack, access->guard, access->address);
         Term *is_inside = stack_is_below(stack, access->address, stack->region.base, top - access->size + 1);
         forbid(stack, term_and(terms, access->guard, term_not(terms, is_inside)), access->step,
                "it accesses the stack above its arguments");
     }
     if (after == before)
         return;
-    check_depth(stack, after);
+    check_depth(stack, host->memory.reached, after);
     check_entries(stack, before, after);
     if (term_is_ones(stack_is_below(stack, after, before, 1)))
         return;

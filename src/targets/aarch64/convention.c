@@ -179,6 +179,7 @@ const ConventionPort AARCH64_CONVENTION = {
     .complete = complete,
     .conventions = " ccc fastcc ",
     .widest_integer = 64,
+    .most_unprobed = 1024,
     .reads_slot_alignment = true,
     .is_legal = is_legal,
     .prefer = prefer,
