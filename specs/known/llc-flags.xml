@@ -3,12 +3,11 @@
 <known what="llc's flag">
   <modelled names="-mtriple -march -mcpu -mattr -float-abi=default -float-abi=soft -float-abi=hard -fp-contract
                    -enable-unsafe-fp-math -enable-no-infs-fp-math -enable-no-nans-fp-math
-                   -enable-no-signed-zeros-fp-math -enable-no-trapping-fp-math -enable-approx-func-fp-math"/>
-  <harmless names="-code-model=small -target-abi=aapcs -target-abi=aapcs-linux -target-abi=aapcs-gnu
+                   -enable-no-signed-zeros-fp-math -enable-no-trapping-fp-math -enable-approx-func-fp-math
+                   -code-model=small -code-model=tiny -emulated-tls"/>
+  <harmless names="-target-abi=aapcs -target-abi=aapcs-linux -target-abi=aapcs-gnu
                    -denormal-fp-math=ieee -denormal-fp-math-f32=ieee"
             because="it is what is assumed anyway"/>
-  <harmless names="-code-model=tiny"
-            because="it only promises that symbols are nearer, and the linker checks each distance"/>
   <harmless names="-relocation-model=static -relocation-model=pic -relocation-model=dynamic-no-pic
                    -x86-relax-relocations -relax-elf-relocations -hexagon-small-data-threshold"
             because="it chooses among ways to reach a symbol, and each relocation is checked for what it is"/>
@@ -67,7 +66,6 @@
             because="it only chooses how the code is made, and the code is what is proved"/>
   <harmless names="-aarch64-sve-vector-bits-min -aarch64-sve-vector-bits-max"
             because="scalable vectors and SVE's instructions are refused"/>
-  <harmless names="-emulated-tls" because="it makes a thread-local variable's address the result of a call"/>
   <harmless names="-exception-model -thread-model=posix -meabi"
             because="it bears only on exceptions and the names of library routines"/>
   <refused names="-target-abi=* -tailcallopt -stackrealign -hexagon-hvx-widen -hexagon-disable-args-min-alignment"

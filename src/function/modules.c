@@ -369,6 +369,8 @@ void modules_describe(void *context, size_t index, Text *input) {
                                  setting->default_cpu,
                                  setting->float_abi,
                                  setting->doubt,
+                                 setting->has_tiny_code_model ? "tiny" : NULL,
+                                 setting->emulates_tls && !*setting->emulates_tls ? "true" : setting->emulates_tls,
                                  file->refusal,
                                  setting->is_pic       ? "pic"
                                  : setting->runs_llc   ? "static"

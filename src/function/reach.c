@@ -71,6 +71,8 @@ static const char *problem_of(const Image *image, const Section *section, const 
     const Function *function = image->function;
     const IrDefinition *definition = map_get(&image->named, symbol);
     unsigned traits = kind->traits;
+    if (traits & RELOCATION_FROM_THREAD && function->emulates_tls)
+        return "from the thread pointer, but thread-local storage is emulated";
     if (traits & RELOCATION_FROM_BASE)
         return is_small_data(image, symbol, definition) ? NULL : "from gp, but it may not be small data";
     if (traits & RELOCATION_FROM_THREAD && !(traits & RELOCATION_OF_ENTRY)) {
@@ -96,6 +98,9 @@ const char *reach_refusal(const Image *image, const Section *section, const Symb
     const char *problem = may_overflow(image, section, symbol, kind, addend)
                               ? "by a field of 32 bits, which may overflow"
                               : problem_of(image, section, symbol, kind);
+    if (!problem && kind->traits & RELOCATION_TINY && image->function->has_small_code_model &&
+        (symbol->section != section || kind->traits & RELOCATION_OF_ENTRY))
+        problem = "as in the tiny code model, but in the small one it may be too far away";
     const char *name = symbol->is_section && symbol->section ? symbol->section->name : symbol->name;
     return problem ? arena_format(image->terms->arena, "the code reaches %s %s", name, problem) : NULL;
 }

@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum {
     USUAL_SMALL_DATA_SIZE = 8,
@@ -30,11 +31,15 @@ static const char *in_lower_case(Arena *arena, const char *text) {
     return lower;
 }
 
+static bool is_true(const char *value) {
+    return !*value || !strcasecmp(value, "true") || text_equal(value, "1");
+}
+
 static void read_float_option(Arena *arena, Setting *setting, const char *name, const char *value) {
     setting->doubt = arena_format(arena, "llc's %s%s%s might allow it", name, *value ? "=" : "", value);
     if (text_equal(name, "-fp-contract") && text_equal(value, "fast"))
         VECTOR_PUSH(arena, &setting->float_options, "fp-contract");
-    else if (text_starts_with(name, "-enable-") && (!*value || text_equal(value, "true") || text_equal(value, "1")))
+    else if (text_starts_with(name, "-enable-") && is_true(value))
         VECTOR_PUSH(arena, &setting->float_options, name + strlen("-enable-"));
 }
 
@@ -62,6 +67,10 @@ static void read_flag(Arena *arena, Setting *setting, const char *name, const ch
             arena_format(arena, "%s%s,", setting->overrides.features, in_lower_case(arena, value));
     else if (text_equal(name, "-relocation-model"))
         setting->is_pic = text_equal(value, "pic");
+    else if (text_equal(name, "-code-model"))
+        setting->has_tiny_code_model = text_equal(value, "tiny");
+    else if (text_equal(name, "-emulated-tls"))
+        setting->emulates_tls = value;
     else if (text_equal(name, "-hexagon-small-data-threshold"))
         setting->small_data_size = strtoull(value, NULL, 0);
     else if (text_equal(name, "-float-abi"))
@@ -219,6 +228,9 @@ static Function apply(Arena *arena, const Setting *setting, bool follows_upstrea
     // Most builds of clang ask for a PIE by default, so those flags say little about code that came from elsewhere.
     function.may_be_static = !function.is_pic || !(function.is_for_library || setting->runs_llc || setting->runs_clang);
     function.small_data_size = setting->small_data_size;
+    function.has_small_code_model = setting->runs_llc && !setting->has_tiny_code_model;
+    function.emulates_tls = setting->emulates_tls ? is_true(setting->emulates_tls)
+                                                  : setting->runs_llc && triple_emulates_tls(target->triple);
     Subtarget subtarget = {.arena = arena, .target = target, .follows_upstream = follows_upstream};
     const char *refusal = resolve(&subtarget, setting, &function);
     if (refusal) {

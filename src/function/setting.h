@@ -16,6 +16,8 @@ typedef struct {
     bool runs_llc;
     bool is_pic; // By llc's flags.
     bool runs_clang;
+    bool has_tiny_code_model;
+    const char *emulates_tls; // The value of llc's flag, which may be "".
     uint64_t small_data_size; // By llc's flags.
     const char *doubt;        // A flag that lets llc change floating-point results.
     StringList float_options; // As in Function.

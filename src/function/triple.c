@@ -4,6 +4,8 @@
 #include "base/known.h"
 #include "targets/port.h"
 
+#include <stdlib.h>
+
 static const char LIST[] = "triples";
 
 // LLVM tells a vendor, a system and an environment apart by their places. People leave some out, so here any part may
@@ -63,6 +65,16 @@ const char *triple_refusal(Arena *arena, const char *triple) {
 const char *triple_float_abi(const char *triple) {
     const Port *port = port_of_triple(triple);
     return port && port->float_abi ? port->float_abi(triple) : "hard";
+}
+
+bool triple_emulates_tls(const char *triple) {
+    enum {
+        FIRST_ANDROID_WITH_TLS = 29
+    };
+    const char *android = strstr(triple, "-android");
+    if (android)
+        return strtoul(android + strcspn(android, "0123456789"), NULL, 10) < FIRST_ANDROID_WITH_TLS;
+    return strstr(triple, "-openbsd") || strstr(triple, "-ohos") || strstr(triple, "-liteos");
 }
 
 const char *triple_architecture_of_march(const char *march) {

@@ -11,6 +11,8 @@ const char *triple_refusal(Arena *arena, const char *triple);
 
 // As llc's -float-abi spells it.
 const char *triple_float_abi(const char *triple);
+// Whether llc emulates thread-local storage unless it is told not to.
+bool triple_emulates_tls(const char *triple);
 // The first part of the triple that llc's -march with this value gives.
 const char *triple_architecture_of_march(const char *march);
 // Whether llc's -march with this value leaves the triple as it is.

@@ -40,6 +40,7 @@ typedef struct {
     const char *comdat;     // The name of one whose copies a linker drops, or NULL.
     const char *section;    // The one that it asks for, or NULL.
     uint64_t alignment;     // What a function asks for, or a variable's own definition may be taken to have.
+    bool is_private;        // Its symbol has another name.
     bool is_common;
     bool is_weak_reference; // It is `extern_weak`.
     bool is_function;

@@ -48,21 +48,35 @@ static unsigned line_in_test(const CheckBlock *block, unsigned line) {
     return is_check ? block->checks.items[line - HEADER_LINES - 1].line : block->line;
 }
 
-static bool names_global(const IrFunction *ir, const char *symbol) {
-    VECTOR_EACH (global, &ir->globals)
-        if (text_equal(global->symbol, symbol))
-            return true;
-    return false;
+// Why a symbol cannot be taken for the IR's global of its name, or NULL.
+static const char *ambiguity_of(const IrFunction *ir, const Symbol *symbol) {
+    if (!*symbol->name || symbol->is_section || text_equal(symbol->name, ir->name))
+        return NULL;
+    bool is_named = false;
+    VECTOR_EACH (global, &ir->globals) {
+        if (!text_equal(global->symbol, symbol->name))
+            continue;
+        if (symbol->section)
+            return "the CHECK lines define a symbol with the name of another global";
+        if (global->linkage.is_private)
+            return "a CHECK line has the name of a private global, which is not its symbol";
+        is_named = true;
+    }
+    // llc numbers the globals that have no name as it comes to them.
+    return !is_named && !symbol->section && text_starts_with(symbol->name, "__unnamed_")
+               ? "the CHECK lines leave out which unnamed global a symbol stands for"
+               : NULL;
 }
 
-// llc numbers the globals that have no name as it comes to them, so the IR does not say which one a symbol is.
-static Omission find_unnamed_global(const IrFunction *ir, const CheckBlock *block, const Object *object) {
+static Omission find_ambiguous_symbol(const IrFunction *ir, const CheckBlock *block, const Object *object) {
     VECTOR_EACH (symbol, &object->symbols) {
-        if (symbol->section || !text_starts_with(symbol->name, "__unnamed_") || names_global(ir, symbol->name))
+        const char *reason = ambiguity_of(ir, symbol);
+        if (!reason)
             continue;
         VECTOR_EACH (check, &block->checks)
             if (strstr(check->pattern, symbol->name))
-                return (Omission){"the CHECK lines leave out which unnamed global a symbol stands for", check->line};
+                return (Omission){reason, check->line};
+        return (Omission){reason, block->line};
     }
     return (Omission){0};
 }
@@ -81,7 +95,7 @@ static Omission assemble(Arena *arena, const Function *function, const ExpectedC
         return (Omission){arena_format(arena, "the CHECK lines cannot be read %s", errors.errors.items[0].message),
                           line_in_test(code->block, errors.errors.items[0].line)};
     (*object)->is_fragment = true;
-    return find_unnamed_global(function->ir, code->block, *object);
+    return find_ambiguous_symbol(function->ir, code->block, *object);
 }
 
 static bool starts_with_bits(Bits whole, Bits low) {

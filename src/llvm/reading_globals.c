@@ -65,19 +65,20 @@ static uint64_t alignment_of(const IrModule *module, LLVMValueRef value) {
 IrLinkage reading_linkage(IrModule *module, LLVMValueRef value) {
     LLVMVisibility visibility = LLVMGetVisibility(value);
     const char *section = LLVMGetSection(value);
-    return (IrLinkage){.comdat = comdat_of(module, value),
-                       .section = section && *section ? section : NULL,
-                       .alignment = alignment_of(module, value),
-                       .is_common = LLVMGetLinkage(value) == LLVMCommonLinkage,
-                       .is_weak_reference = LLVMGetLinkage(value) == LLVMExternalWeakLinkage,
-                       .is_function = LLVMIsAFunction(value) != NULL,
-                       .is_thread_local = LLVMIsAGlobalVariable(value) && LLVMIsThreadLocal(value),
-                       .is_local_exec =
-                           LLVMIsAGlobalVariable(value) && LLVMGetThreadLocalMode(value) == LLVMLocalExecTLSModel,
-                       .binding = LLVMIsDeclaration(value) ? IR_BINDING_DECLARED : kind_of(value).binding,
-                       .visibility = visibility == LLVMHiddenVisibility      ? "hidden"
-                                     : visibility == LLVMProtectedVisibility ? "protected"
-                                                                             : NULL};
+    return (IrLinkage){
+        .comdat = comdat_of(module, value),
+        .section = section && *section ? section : NULL,
+        .alignment = alignment_of(module, value),
+        .is_private = LLVMGetLinkage(value) == LLVMPrivateLinkage && *LLVMGetValueName2(value, &(size_t){0}) != '\1',
+        .is_common = LLVMGetLinkage(value) == LLVMCommonLinkage,
+        .is_weak_reference = LLVMGetLinkage(value) == LLVMExternalWeakLinkage,
+        .is_function = LLVMIsAFunction(value) != NULL,
+        .is_thread_local = LLVMIsAGlobalVariable(value) && LLVMIsThreadLocal(value),
+        .is_local_exec = LLVMIsAGlobalVariable(value) && LLVMGetThreadLocalMode(value) == LLVMLocalExecTLSModel,
+        .binding = LLVMIsDeclaration(value) ? IR_BINDING_DECLARED : kind_of(value).binding,
+        .visibility = visibility == LLVMHiddenVisibility      ? "hidden"
+                      : visibility == LLVMProtectedVisibility ? "protected"
+                                                              : NULL};
 }
 
 // The C API does not tell, but LLVM prints it first, or just after the linkage.

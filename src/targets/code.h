@@ -17,6 +17,7 @@ typedef enum {
     RELOCATION_ASKS_FOR_STUB = 1 << 8, // Only position-independent code has it.
     RELOCATION_BY_PAGE =
         1 << 9, // It gives the distance to a page, or the offset in one, so it holds wherever it is loaded.
+    RELOCATION_TINY = 1 << 10, // It reaches only as far as the tiny code model needs.
 } RelocationTrait;
 
 typedef struct {

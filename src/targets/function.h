@@ -23,6 +23,9 @@ typedef struct {
     bool is_for_library;      // A shared one.
     bool may_be_static;       // It is not `is_pic`, or its compiler may have ignored the module's flags, as llc does.
     uint64_t small_data_size; // The most that a variable may take, if another object is to put it in small data.
+    // These two are known only where llc's flags are.
+    bool has_small_code_model; // And not the tiny one.
+    bool emulates_tls;
     // The flag or the attribute by which a return must be by a return instruction, and nothing else may be. Or NULL.
     const char *shadow_stack;
     bool tracks_jumps;       // An indirect jump must come to a landing pad.
