@@ -45,10 +45,14 @@
   <conditions class="cc.${cc}" code="b.${cc}" opposites="eq ne hs lo mi pl vs vc hi ls ge lt gt le"/>
   <dispatch code="br %"/>
 
-  <!-- With branch protection, a tail call through a pointer would need x16 or x17, so there is none. -->
   <call class="relative got" code="bl ${symbol}"/>
   <call class="pointer" code="blr %r"/>
   <tail class="relative got" code="b ${symbol}"/>
+  <!-- With branch protection, a function may be jumped to only through x16 or x17. -->
+  <tail class="pointer" keeps="x17" code="br %r"/>
+
+  <pair class="wreg xreg sreg dreg qreg" match="ldr" code="ldp %low, %high, [%base, #${offset}]"/>
+  <pair class="wreg xreg sreg dreg qreg" match="str" code="stp %low, %high, [%base, #${offset}]"/>
 
   <near reach="1048572" code="adr %r, ${symbol}" like="mov %r, #0"/>
   <literal class="sreg dreg qreg" code="ldr %r, ${symbol}" like="ldr %r, [sp]"/>

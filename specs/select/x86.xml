@@ -56,6 +56,11 @@
           like="leaq (%rsp), %r; addq %rsp, %r"/>
 
   <!-- Each of these can stand where a rule has a register in parentheses. -->
+  <!-- The older encodings need an aligned address. The exceptions treat memory and a register differently. -->
+  <fold class="vmovdqa vmovdqu vmovdqa64 vmovdqu64 vmovaps vmovups" match="v" like="(%rsp)"
+        except="vinsertps vmovss vmovsd vmovq vmovd"/>
+  <fold class="movdqa movaps" match="" like="(%rsp)" except="insertps movss movsd movq movd"/>
+
   <address match="pool(symbol)" code="${symbol}(%rip)" like="(%rsp)"/>
   <address match="symbol" when="is_relative(symbol)" code="${symbol}(%rip)" like="(%rsp)"/>
   <address match="symbol + D" when="is_relative(symbol) &amp;&amp; D &lt; 1 &lt;&lt; 24" code="${symbol}+${D}(%rip)" like="(%rsp)"/>

@@ -1,6 +1,7 @@
 #include "select/code.h"
 
 #include "machine/spelling.h"
+#include "targets/mode.h"
 
 #include <assert.h>
 
@@ -91,17 +92,32 @@ static void add_reads(Code *code, Instruction *instruction, Place place) {
         VECTOR_PUSH(code->arena, &instruction->uses, (Use){place, false});
 }
 
+static void constrain(Code *code, const Instruction *instruction) {
+    const OperandConstraints *constraints = &instruction->effects->constraints;
+    for (size_t i = 0; i < instruction->operands.count; i++) {
+        Place place = instruction->operands.items[i].place;
+        if (place.virtual && !(constraints->tuple >> i & 1))
+            code->virtuals.items[place.virtual].allowed &= constraints->starts[i] >> place.cell;
+    }
+}
+
+bool code_combine(Code *code, const char *text, const char *like, const BoundList *operands, Instruction *combined) {
+    combined->text = text;
+    combined->has_stand_in = like != NULL;
+    combined->operands = operands_in(code->arena, text, operands);
+    combined->effects = analyse(code, like ? like : text, &combined->operands);
+    if (!combined->effects || !combined->effects->is_encodable)
+        return false;
+    constrain(code, combined);
+    return true;
+}
+
 static void append(Code *code, Instruction instruction) {
     assert(instruction.operands.count <= MOST_OPERANDS && (!instruction.is_copy || instruction.uses.count == 2));
-    const Effects *effects = instruction.effects;
     VECTOR_EACH (use, &instruction.uses)
         if (use->is_write && use->place.virtual)
             code->virtuals.items[use->place.virtual].defined |= class_cells_from(use->place.class, use->place.cell);
-    for (size_t i = 0; i < instruction.operands.count; i++) {
-        Place place = instruction.operands.items[i].place;
-        if (place.virtual && !(effects->constraints.tuple >> i & 1))
-            code->virtuals.items[place.virtual].allowed &= effects->constraints.starts[i] >> place.cell;
-    }
+    constrain(code, &instruction);
     VECTOR_PUSH(code->arena, code->current, instruction);
 }
 
@@ -174,6 +190,17 @@ static bool encodes_with(Code *code, const char *line, const BoundList *operands
     return effects && effects->is_encodable;
 }
 
+// In Thumb the stack pointer is UNPREDICTABLE as most operands, although the assembler takes it. It is safe in a copy,
+// as a base, and as the first source of a sum or a difference.
+static bool suits_mode(const Code *code, const Instruction *instruction, const Bound *operand) {
+    const char *text = instruction->text;
+    if (!mode_in_use(code->machine->target, code->machine->features) || instruction->effects->is_copy)
+        return true;
+    const char *at = strstr(text, operand->name);
+    bool is_sum = text_starts_with(text, "add") || text_starts_with(text, "sub");
+    return at[-1] == '[' || (is_sum && at == strchr(text, ',') + strlen(", "));
+}
+
 // Where an operand cannot be the stack pointer, a copy of it stands in.
 static void replace_stack_pointer(Code *code, Instruction *instruction, const char *line) {
     Place stack = code_stack_pointer(code);
@@ -187,7 +214,8 @@ static void replace_stack_pointer(Code *code, Instruction *instruction, const ch
             continue;
         Bound spelt = {operand->name, {mention->class, PHYSICAL, stack.cell}};
         if (mention->class->registers[stack.cell / class_cells(mention->class)] &&
-            (!instruction->origin || encodes_with(code, line, &instruction->operands, spelt)))
+            (!instruction->origin ||
+             (suits_mode(code, instruction, operand) && encodes_with(code, line, &instruction->operands, spelt))))
             continue;
         place->virtual = code_register(code, target_info_pointer_class(code->machine)).virtual;
         place->cell = 0;

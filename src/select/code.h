@@ -133,6 +133,8 @@ Place code_stack_pointer(const Code *code);
 // Adds an instruction or a packet. It may name any of the operands. `like` is the line to analyse, if `text` has a
 // symbol in it, and otherwise NULL. Returns its effects, or NULL after noting a problem.
 const Effects *code_add(Code *code, const char *text, const char *like, const BoundList *operands);
+// Fills in an instruction that is to replace others, but for its uses. Returns false if the line cannot be encoded.
+bool code_combine(Code *code, const char *text, const char *like, const BoundList *operands, Instruction *combined);
 // Adds the first recipe of the kind that can be encoded, with `${name}` filled in.
 void code_add_recipe(Code *code, RecipeKind kind, const char *class, BoundList operands, const char *name,
                      const char *value);

@@ -1,5 +1,8 @@
 #include "select/emit.h"
 
+#include "select/folding.h"
+#include "select/pairing.h"
+
 #include <assert.h>
 
 enum {
@@ -233,8 +236,12 @@ static BoundList emit_moves(Emitter *emitter, const PlanBlock *block) {
     Code *code = emitter->code;
     Place *values = ARENA_ARRAY(code->arena, Place, block->moves.count);
     BoundList exits = {0};
-    for (size_t i = 0; i < block->moves.count; i++)
+    for (size_t step = 0; step < block->moves.count; step++) {
+        // The rule for an upper half often gives the lower one too.
+        bool is_reversed = emitter->strategy & STRATEGY_HIGH_FIRST && block->ending == ENDS_RETURNING;
+        size_t i = is_reversed ? block->moves.count - 1 - step : step;
         values[i] = emit_slot(emitter, slot_of(emitter, block->moves.items[i].node));
+    }
     for (size_t i = 0; i < block->moves.count && !block->moves.items[i].exit.class; i++) {
         Place value = values[i];
         values[i] = code_register(code, value.class);
@@ -338,5 +345,9 @@ Code *emit_code(Emitter *emitter, Arena *arena) {
     create_cells(emitter);
     for (size_t i = 0; i < plan->blocks.count; i++)
         emit_block(emitter, i);
+    if (!plan->has_volatile) {
+        pairing_join(code);
+        folding_loads(code);
+    }
     return code;
 }

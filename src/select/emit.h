@@ -41,3 +41,5 @@ Place emit_rule(Emitter *emitter, TileSlot *slot, const Choice *choice);
 // Whether the rule's code, with these constants, exists in a second instruction set, whose limits it was not proved
 // for.
 bool emit_can_encode(Tiling *tiling, const Covering *covering);
+// Whether the function may have no packets, and the rule has one that cannot be taken apart.
+bool emit_lacks_packet(const Tiling *tiling, const TileRule *entry);

@@ -137,6 +137,23 @@ static const char *write_packet(const Writer *writer, size_t first, size_t end, 
     return text_string(&text);
 }
 
+static const char *line_of(Arena *arena, const TileRule *entry, size_t index) {
+    const Line *line = &entry->binding.instructions.items[index].line;
+    return arena_string(arena, line->start.source->text + line->start.offset, line->end - line->start.offset);
+}
+
+// One that uses a new value cannot, nor one that sets a predicate twice, which gives the conjunction.
+bool emit_lacks_packet(const Tiling *tiling, const TileRule *entry) {
+    for (size_t i = 1; i < entry->rule->emitted.count; i++) {
+        if (!entry->rule->emitted.items[i].joins_previous || function_has(tiling->graph->function, "packets"))
+            continue;
+        const char *line = line_of(tiling->graph->arena, entry, i);
+        if (strstr(line, ".new") || !strncmp(line, line_of(tiling->graph->arena, entry, i - 1), strcspn(line, "=")))
+            return true;
+    }
+    return false;
+}
+
 bool emit_can_encode(Tiling *tiling, const Covering *covering) {
     const RuleBinding *binding = &covering->tile->entry->binding;
     const VirtualRegisterList *virtuals = &binding->machine->registers.virtuals;
@@ -185,7 +202,8 @@ Place emit_rule(Emitter *emitter, TileSlot *slot, const Choice *choice) {
                         (Bound){(*virtual)->cell.name, code_register(code, (*virtual)->home)});
     code->origin = entry->name;
     for (size_t first = 0, end = 0; first < rule->emitted.count; first = end) {
-        for (end = first + 1; end < rule->emitted.count && rule->emitted.items[end].joins_previous;)
+        for (end = first + 1; end < rule->emitted.count && rule->emitted.items[end].joins_previous &&
+                              function_has(emitter->plan->function, "packets");)
             end++;
         const char *like =
             writer.address != writer.address_like ? write_packet(&writer, first, end, writer.address_like) : NULL;

@@ -1,4 +1,5 @@
 // What can be known of a node when it is made: its value if its operands are constants, and otherwise some bits.
+#include "base/text.h"
 #include "ir/run.h"
 #include "select/graph.h"
 
@@ -110,6 +111,25 @@ static void derive_of_shift(Node *node, const Node *a) {
         node->sign_bits = MIN(width, a->sign_bits + by);
 }
 
+// Each lane is one of those of the two.
+static void derive_of_either(Node *node, const Node *a, const Node *b) {
+    node->zeros = a->zeros & b->zeros;
+    node->sign_bits = MIN(a->sign_bits, b->sign_bits);
+}
+
+static void derive_of_intrinsic(Node *node, const Node *a, const Node *b) {
+    const char *name = node->op->name;
+    unsigned width = node->shape.lane_width;
+    if (text_equal(name, "llvm.bswap"))
+        node->zeros = __builtin_bswap64(a->zeros) >> (WORD_BITS - width);
+    else if (text_equal(name, "llvm.ctpop") || text_equal(name, "llvm.ctlz") || text_equal(name, "llvm.cttz"))
+        node->zeros = ~bits_low_mask(bits_needed(width));
+    else if (text_equal(name, "llvm.umin"))
+        node->zeros = ~bits_low_mask(width - MAX(leading_ones(a->zeros, width), leading_ones(b->zeros, width)));
+    else if (text_equal(name, "llvm.umax") || text_equal(name, "llvm.smin") || text_equal(name, "llvm.smax"))
+        derive_of_either(node, a, b);
+}
+
 static void derive_of_operation(Node *node, const Node *a, const Node *b) {
     unsigned width = node->shape.lane_width;
     unsigned from = a->shape.lane_width;
@@ -132,8 +152,17 @@ static void derive_of_operation(Node *node, const Node *a, const Node *b) {
         node->sign_bits = MIN(a->sign_bits, b->sign_bits);
         break;
     case OP_SELECT:
-        node->zeros = node->operands[1]->zeros & b->zeros;
-        node->sign_bits = MIN(node->operands[1]->sign_bits, b->sign_bits);
+        derive_of_either(node, node->operands[1], b);
+        break;
+    case OP_EXTRACT:
+        derive_of_either(node, a, a);
+        break;
+    case OP_SHUFFLE:
+        if (!memchr(b->undefined, true, b->shape.lanes))
+            derive_of_either(node, a, node_is_undefined(node->operands[1]) ? a : node->operands[1]);
+        break;
+    case OP_OTHER:
+        derive_of_intrinsic(node, a, b);
         break;
     case OP_SHL:
     case OP_LSHR:

@@ -23,7 +23,11 @@ static TypeList exact_signature(Formula *formula, const Op *op, const Datum *arg
     VECTOR_EACH (overload, op->overloads) {
         ir_operation_compile(graph->machine->platform->operations, *overload, &ignored);
         TypeList types = ir_operation_draw_types(graph->arena, *overload, &(ShapeList){0}, &(Random){0});
-        if (types.count != count + 1)
+        bool fits = types.count == count + 1;
+        for (size_t i = 1; fits && i < count; i++)
+            fits = !arguments[i].node ||
+                   shape_width(shape_of_type(types.items[i])) == shape_width(arguments[i].node->shape);
+        if (!fits)
             continue;
         Shape first = shape_of_type(types.items[0]);
         if (!arguments[0].node || shape_same(first, arguments[0].node->shape))
@@ -78,7 +82,7 @@ static Shape result_shape(const Op *op, unsigned member, Shape common, Node *con
 
 Datum formula_build(Formula *formula, const Op *op, unsigned member, const Datum *arguments, size_t count) {
     Datum result = {0};
-    if (!op || !formula->root || formula->has_failed || !count)
+    if (!op || !formula->root || formula->has_failed || !count || (op->kind == OP_SHUFFLE && count != 3))
         return formula_fail(formula);
     if (build_cast(formula, op, arguments, count, &result))
         return result;
@@ -153,10 +157,14 @@ static bool query(const Graph *graph, const char *name, const Node *a, Int128 *a
         *answer = a->shape.kind == LANE_FLOAT;
     else if (text_equal(name, "is_constant"))
         *answer = a->lanes != NULL;
+    else if (text_equal(name, "is_load"))
+        *answer = node_is(a, OP_LOAD);
     else if (text_equal(name, "is_undefined"))
         *answer = node_is_undefined(a);
     else if (text_equal(name, "is_relative"))
         *answer = node_is(a, OP_GLOBAL) && graph->symbols.items[a->parameter].access == ACCESS_RELATIVE;
+    else if (text_equal(name, "is_nnan") || text_equal(name, "is_nsz") || text_equal(name, "is_exact"))
+        *answer = (a->flags & graph_flags(&(StringList){(const char *[]){name + strlen("is_")}, 1, 1})) != 0;
     else if (text_equal(name, "zeros"))
         *answer = a->zeros;
     else if (text_equal(name, "sign_bits"))

@@ -19,6 +19,7 @@ static const char *const KIND_NAMES[OP_KIND_COUNT] = {
     [OP_ANYEXT] = "anyext",
     [OP_HIGH] = "high",
     [OP_PAIR] = "pair",
+    [OP_PERMUTE] = "permute",
     [OP_LOAD] = "load",
     [OP_STORE] = "store",
     [OP_BITCAST] = "bitcast",

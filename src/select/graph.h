@@ -25,6 +25,7 @@ typedef enum {
     OP_ANYEXT,   // An extension with arbitrary bits.
     OP_HIGH,     // The upper half of an integer.
     OP_PAIR,     // The integer with these lower and upper halves.
+    OP_PERMUTE,  // The lanes of a vector at the numbers in another. Only those within range are defined.
     OP_LOAD,
     OP_STORE,
     OP_BITCAST,

@@ -14,6 +14,8 @@ bool legalise_is_projection(const Node *node);
 void legalise_projections(Graph *graph, Node *node, NodeList *results);
 
 // In gather.c: the shuffle or the load that builds the same vector as the function's own row of insertions.
+// The splat or the shuffle that a row of insertelement is if it sets every lane, or else the node itself.
+Node *legalise_whole_row(Graph *graph, Node *node);
 void legalise_gathered(Graph *graph, Node *node, NodeList *results);
 
 // In shuffles.c.

@@ -67,7 +67,9 @@ static bool picks_the_same(const Equation *equation, Int128 own, Int128 wanted) 
     Int128 value = 0;
     if (node_is_undefined(sources[1]))
         return own == wanted || (own == wanted + lanes && equation->pattern->member);
-    return own == wanted || ((own < lanes) == (wanted < lanes) && node_is_uniform(sources[wanted >= lanes], &value));
+    const Node *source = sources[wanted >= lanes];
+    return own == wanted ||
+           ((own < lanes) == (wanted < lanes) && node_is_uniform(source, &value) && !source->undefined[own % lanes]);
 }
 
 // The table holds one more than each lane that has been worked out.
@@ -269,6 +271,26 @@ static Node *as_extension(Graph *graph, const Pattern *pattern, Node *node) {
     return graph_intern(graph, (Node){pattern->op, node->shape, .count = 1, .operands = &low});
 }
 
+static bool is_fixed(Graph *graph, const Pattern *pattern, Int128 *value) {
+    const IrOperand *lane = pattern->constant ? lane_of(pattern->constant, 0) : NULL;
+    return lane && !lane->index && (pattern->constant == lane || pattern->constant->elements.count == 1) &&
+           evaluate_lane(graph, pattern, 0, NULL, value);
+}
+
+// A mask, or a pair of shifts that extends a sign, changes nothing if the node's bits are known to be so already.
+// Returns the pattern under it, or NULL.
+static const Pattern *without_idle_extension(Graph *graph, const Pattern *pattern, const Node *node) {
+    const Pattern *const *operands = pattern->operands.items;
+    Int128 value = 0;
+    Int128 inner = 0;
+    if (pattern->op->kind == OP_AND && node->zeros && is_fixed(graph, operands[1], &value))
+        return (node->zeros | (uint64_t)value) == bits_low_mask(node->shape.lane_width) ? operands[0] : NULL;
+    bool is_idle = pattern->op->kind == OP_ASHR && node->sign_bits > 1 && operands[0]->op &&
+                   operands[0]->op->kind == OP_SHL && is_fixed(graph, operands[1], &value) &&
+                   is_fixed(graph, operands[0]->operands.items[1], &inner) && value == inner && node->sign_bits > value;
+    return is_idle ? operands[0]->operands.items[0] : NULL;
+}
+
 static void pursue_forms(Matcher *matcher, const PendingMatch *goal) {
     const Pattern *pattern = goal->pattern;
     NodeList forms = rewrites_inner_forms(matcher->graph, goal->node);
@@ -277,6 +299,9 @@ static void pursue_forms(Matcher *matcher, const PendingMatch *goal) {
     Node *extension = as_extension(matcher->graph, pattern, goal->node);
     if (extension)
         pursue_operation(matcher, pattern, extension, goal->rest);
+    const Pattern *bare = without_idle_extension(matcher->graph, pattern, goal->node);
+    if (bare)
+        pursue(matcher, &(PendingMatch){bare, goal->node, goal->rest});
     if (pattern->is_offset) {
         PendingMatch base = {pattern->operands.items[0], goal->node, goal->rest};
         pursue_with(matcher,

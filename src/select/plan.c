@@ -209,8 +209,7 @@ static void add_exits(Planner *planner, NodeList members, const PartList *parts,
     }
 }
 
-static void leave(Planner *planner, const IrBlock *block, NodeList address) {
-    NodeList result = block->value.type ? plan_operand(planner, &block->value) : (NodeList){0};
+static void leave(Planner *planner, const IrBlock *block, NodeList result, NodeList address) {
     if (planner->passing.result_address.count && block->value.type) {
         assert(address.count == 1);
         const Target *target = planner->plan.graph->machine->target;
@@ -222,6 +221,37 @@ static void leave(Planner *planner, const IrBlock *block, NodeList address) {
     }
     add_exits(planner, address, &planner->passing.returned_address, block->exit_text);
     plan_current(planner)->ending = ENDS_RETURNING;
+}
+
+// The integer of one register that the edge's block returns without doing anything else, or NULL.
+static Node *returned_at_once(Planner *planner, const IrEdge *edge) {
+    const IrBlock *block = &planner->ir->blocks.items[edge->block];
+    if (block->exit != IR_EXIT_RETURN || block->first != block->end || block->phis.count || !block->value.type ||
+        block->value.type->kind != TYPE_VALUE)
+        return NULL;
+    Node *value = plan_operand(planner, &block->value).items[0];
+    bool is_word = !value->shape.is_vector && value->shape.kind == LANE_INTEGER &&
+                   value->shape.lane_width <= planner->stack->shape.lane_width;
+    return is_word ? value : NULL;
+}
+
+// A branch on one test between two returns is a select. Returns whether the block ends in one.
+static bool leave_with_select(Planner *planner, const IrBlock *block, NodeList address) {
+    Graph *graph = planner->plan.graph;
+    if (block->edges.count != 2)
+        return false;
+    Node *operands[] = {NULL, returned_at_once(planner, &block->edges.items[0]),
+                        returned_at_once(planner, &block->edges.items[1])};
+    if (!operands[1] || !operands[2])
+        return false;
+    operands[0] = plan_first_edge_taken(planner, block);
+    if (!plan_is_short_comparison(planner, operands[0]) && !node_is(operands[0], OP_TRUNC))
+        return false;
+    Node *result =
+        graph_make(graph, (Node){graph->ops->kinds[OP_SELECT], operands[1]->shape, .count = 3, .operands = operands});
+    plan_adopt_exports(planner, plan_export_defined(planner));
+    leave(planner, &planner->ir->blocks.items[block->edges.items[0].block], (NodeList){&result, 1, 1}, address);
+    return true;
 }
 
 static void plan_block(Planner *planner, size_t index, NodeList result_address) {
@@ -237,9 +267,10 @@ static void plan_block(Planner *planner, size_t index, NodeList result_address) 
             VECTOR_PUSH(planner->plan.graph->arena, &planner->defined, instructions[i].result);
     }
     if (block->exit == IR_EXIT_RETURN) {
-        leave(planner, block, result_address);
+        leave(planner, block, block->value.type ? plan_operand(planner, &block->value) : (NodeList){0}, result_address);
     } else if (block->exit == IR_EXIT_BRANCH) {
-        plan_branch(planner, block);
+        if (!leave_with_select(planner, block, result_address))
+            plan_branch(planner, block);
     } else {
         const IrCall *last = block->end > block->first ? instructions[block->end - 1].call : NULL;
         plan_current(planner)->ending = last && last->name && last->never_returns ? ENDS_NOWHERE : ENDS_TRAPPING;

@@ -82,6 +82,7 @@ typedef struct {
     uint64_t save_area;   // The bytes that a variadic function keeps just below its stack arguments.
     uint64_t popped;      // As in Passing.
     bool uses_frame_size; // An argument is on the stack.
+    bool has_volatile;    // An access must stay as it is written.
     const char *problem;
 } Plan;
 
@@ -101,6 +102,7 @@ typedef struct {
     size_t block;        // The plan's block that is being filled.
     size_t source;       // The IR's.
     unsigned epoch;
+    unsigned open_epoch; // The stores from this one on are plain, and nothing has read memory since.
     Node *stack;
     Map called_lengths; // See plan_survey_copies.
 } Planner;
@@ -158,4 +160,6 @@ bool plan_masked(Planner *planner, const Node *access, const char *text, NodeLis
 bool plan_volatile_in_pieces(Planner *planner, const IrInstruction *instruction, NodeList *results);
 
 // In plan_branches.c.
+// The condition of a block with two edges.
+Node *plan_first_edge_taken(Planner *planner, const IrBlock *block);
 void plan_branch(Planner *planner, const IrBlock *block);

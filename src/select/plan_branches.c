@@ -270,17 +270,23 @@ static void plan_switch(Brancher *brancher, const size_t *blocks) {
     choose_among(brancher, brancher->origin, ranges, count);
 }
 
+Node *plan_first_edge_taken(Planner *planner, const IrBlock *block) {
+    Graph *graph = planner->plan.graph;
+    Node *operands[] = {plan_operand(planner, &block->value).items[0],
+                        plan_operand(planner, &block->edges.items[0].when).items[0]};
+    return graph_make(graph,
+                      (Node){ops_named(graph->ops, "icmp eq"), shape_integer(1), .count = 2, .operands = operands});
+}
+
 // What decides between the edges: a condition for two, and otherwise the switch's value, of a register's width.
 static Node *decider(const Brancher *brancher) {
     Planner *planner = brancher->planner;
     const IrBlock *block = brancher->block;
+    if (block->edges.count == 2)
+        return plan_first_edge_taken(planner, block);
     Node *value = plan_operand(planner, &block->value).items[0];
-    if (block->edges.count > 2)
-        return plan_export(planner, graph_resize(brancher->graph, OP_ZEXT, value, MAX(value->shape.lane_width, 32)),
-                           block->exit_text);
-    Node *operands[] = {value, plan_operand(planner, &block->edges.items[0].when).items[0]};
-    return graph_make(brancher->graph, (Node){ops_named(brancher->graph->ops, "icmp eq"), shape_integer(1), .count = 2,
-                                              .operands = operands});
+    return plan_export(planner, graph_resize(brancher->graph, OP_ZEXT, value, MAX(value->shape.lane_width, 32)),
+                       block->exit_text);
 }
 
 void plan_branch(Planner *planner, const IrBlock *block) {

@@ -152,12 +152,16 @@ static void pass_arguments(Caller *caller, const NodeList *arguments) {
                                caller->passing.vector_count, caller->instruction->text});
 }
 
-// The epilogue restores the other registers, so the address waits in the last one that a callee may overwrite.
+// The epilogue restores the other registers, so the address waits in the last one that a callee may overwrite, unless
+// the recipe names another.
 static void pass_tail_pointer(Caller *caller, Node *pointer) {
     const TargetInfo *machine = caller->planner->plan.graph->machine;
     const RegisterClass *class = target_info_pointer_class(machine);
     uint64_t free = target_info_starts(machine, class) & ~target_info_preserved(machine, class->file);
     RegisterRef place = {class, NULL, (bits_needed(free) - 1) / class_cells(class)};
+    const Recipe *recipe = target_info_recipe(machine, RECIPE_TAIL, "pointer", NULL);
+    if (recipe && recipe->keeps)
+        place.class = target_find_register(machine->target, recipe->keeps, strlen(recipe->keeps), &place.number);
     VECTOR_PUSH(caller->planner->plan.graph->arena, &caller->moves,
                 (PlanStep){pointer, NO_CELL, place, caller->instruction->text});
 }

@@ -34,13 +34,16 @@ typedef enum {
     RECIPE_GLOBAL,
     RECIPE_ADDRESS,
     RECIPE_PREAMBLE,
+    RECIPE_PAIR,
+    RECIPE_FOLD,
     RECIPE_COUNT,
 } RecipeKind;
 
 typedef struct {
     StringList classes; // The register classes or the condition that it is for.
     StringList lines;
-    StringList like;  // For each line with a symbol or a label, one without that uses the same registers.
+    StringList like; // For each line with a symbol or a label, one without that uses the same registers.
+    StringList exceptions;
     StringList temps; // The classes of %t0, %t1 and so on.
     const char *match;
     const char *when;

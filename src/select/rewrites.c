@@ -28,7 +28,7 @@ struct Rewrites {
     Map by_op;                 // To one RewriteList for each kind.
 };
 
-static const char *const VERBS[REWRITE_KIND_COUNT] = {"simplify", "equate", "try", "expand"};
+static const char *const VERBS[REWRITE_KIND_COUNT] = {"simplify", "equate", "try", "expand", "combine"};
 
 static bool accept_continued(Scanner *scanner, const char *word) {
     Scanner ahead = *scanner;
@@ -54,7 +54,7 @@ static void parse_statement(Rewrites *rewrites, Scanner *scanner) {
     while (rewrite.kind < REWRITE_KIND_COUNT && !scanner_accept(scanner, VERBS[rewrite.kind]))
         rewrite.kind++;
     if (rewrite.kind == REWRITE_KIND_COUNT)
-        scanner_expected(scanner, "'let', 'simplify', 'equate', 'try' or 'expand'");
+        scanner_expected(scanner, "'let', 'simplify', 'combine', 'equate', 'try' or 'expand'");
     rewrite.pattern = syntax_parse_expression(scanner);
     if (!accept_continued(scanner, "to"))
         scanner_expected(scanner, "'to'");

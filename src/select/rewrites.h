@@ -8,6 +8,7 @@ typedef enum {
     REWRITE_EQUATE,   // Gives another form in which rules may match it.
     REWRITE_TRY,      // Competes with the rules.
     REWRITE_EXPAND,   // Is tried where no short rule matches.
+    REWRITE_COMBINE,
     REWRITE_KIND_COUNT,
 } RewriteKind;
 

@@ -149,7 +149,8 @@ void tiling_search(Tiling *tiling, Node *node) {
         return;
     }
     // These can beat even a short rule, since they cover the operands too.
-    tiling_offer_rewrites(tiling, node, node, REWRITE_TRY);
+    if (!tiling->is_frugal)
+        tiling_offer_rewrites(tiling, node, node, REWRITE_TRY);
     NodeList equals = {0};
     if (node_is(node, OP_SHUFFLE))
         legalise_add(graph, &equals, legalise_merged(graph, node));

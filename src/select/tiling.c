@@ -36,16 +36,16 @@ TileSlot *tiling_known(const Node *node, Holder holder) {
     return NULL;
 }
 
-// The nodes that were made for the sake of `root` are counted once each. Older ones are shared by their uses.
-static double cost_below(Tiling *tiling, const Node *root, const Choice *choice, unsigned *walked) {
+// The nodes that the search has made are counted once each. The function's own are shared by their uses.
+static double cost_below(Tiling *tiling, const Choice *choice, unsigned *walked) {
     double cost = choice->own;
     VECTOR_EACH (each, &choice->inputs) {
         TileSlot *input = *each;
         if (input->visit == tiling->visit)
             continue;
         input->visit = tiling->visit;
-        if (input->node->id >= root->id && !input->node->uses && ++*walked < MOST_WALKED)
-            cost += cost_below(tiling, root, &input->choices[0], walked);
+        if (!input->node->uses && ++*walked < MOST_WALKED)
+            cost += cost_below(tiling, &input->choices[0], walked);
         else
             cost += input->choices[0].total / (input->holder.class ? MAX(input->node->uses, 1) : 1);
     }
@@ -55,7 +55,7 @@ static double cost_below(Tiling *tiling, const Node *root, const Choice *choice,
 void tiling_offer(Tiling *tiling, Node *node, Holder holder, Choice choice) {
     unsigned walked = 0;
     tiling->visit++;
-    choice.total = cost_below(tiling, node, &choice, &walked);
+    choice.total = cost_below(tiling, &choice, &walked);
     TileSlot *slot = tiling_known(node, holder);
     if (!slot) {
         slot = ARENA_NEW(tiling->graph->arena, TileSlot);
@@ -114,6 +114,8 @@ static void offer_covering(void *context, const Covering *covering) {
     if (!catalog_prepare(search->catalog, tiling->machine, entry))
         return;
     if (mode_in_use(tiling->machine->target, tiling->machine->features) && !emit_can_encode(tiling, covering))
+        return;
+    if (emit_lacks_packet(tiling, entry))
         return;
     size_t result = covering->tile->result;
     Holder holder =
@@ -241,6 +243,14 @@ static void solve_own(Tiling *tiling, Node *node) {
     for (unsigned left = FEWEST_REWRITES; left <= MOST_REWRITES && !node->solution->is_final; left *= 2) {
         tiling->rewrites_left = left;
         attempt(tiling, node);
+    }
+    // The rewrites that only improve code may have used up the nodes before any code was found.
+    if (!node->solution->is_final && tiling->graph->count > tiling->node_limit) {
+        tiling->node_limit = tiling->graph->count + MOST_NEW_NODES;
+        tiling->rewrites_left = MOST_REWRITES + 2;
+        tiling->is_frugal = true;
+        attempt(tiling, node);
+        tiling->is_frugal = outer.is_frugal;
     }
     node->solution->is_final = true;
     tiling->rewrites_left = outer.rewrites_left;

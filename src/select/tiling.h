@@ -63,6 +63,7 @@ typedef struct {
     unsigned visit;
     unsigned cut_short; // How often a cycle or a limit has hidden a choice.
     unsigned node_limit;
+    bool is_frugal;                       // No `try` rewrite is used.
     unsigned rewrites_left;               // How many more may nest.
     VECTOR(const Expression *) addresses; // The pattern and the guard of each address recipe.
 } Tiling;

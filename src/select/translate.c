@@ -2,10 +2,19 @@
 #include "base/text.h"
 #include "function/variadic.h"
 #include "ir/run.h"
+#include "select/bytes.h"
 #include "select/catalog.h"
+#include "select/legalise.h"
 #include "select/plan.h"
+#include "select/reductions.h"
+#include "select/rewrites.h"
 
 #include <assert.h>
+
+enum {
+    FARTHEST_MERGE = 8, // In stores.
+    MOST_COMBINES = 4,  // Of one instruction.
+};
 
 static const DataLayout *layout_of(const Planner *planner) {
     return &planner->plan.graph->machine->target->layout;
@@ -158,6 +167,28 @@ void plan_store(Planner *planner, const Type *type, NodeList values, Node *addre
     }
 }
 
+// Narrows the store that was added last, and merges it with the earlier ones that it can pass.
+static void improve_store(Planner *planner) {
+    Graph *graph = planner->plan.graph;
+    PlanSteps *steps = &plan_current(planner)->steps;
+    VECTOR_LAST(steps).node = bytes_narrow_store(graph, VECTOR_LAST(steps).node);
+    for (size_t gap = 1; gap < MIN(steps->count, FARTHEST_MERGE); gap++) {
+        PlanStep *earlier = &VECTOR_LAST(steps) - gap;
+        if (!node_is(earlier->node, OP_STORE) || earlier->node->epoch < planner->open_epoch)
+            return;
+        Node *merged = bytes_merge_stores(graph, earlier->node, VECTOR_LAST(steps).node);
+        for (size_t i = 1; merged && i < gap; i++)
+            if (!bytes_are_disjoint(earlier->node, earlier[i].node))
+                return;
+        if (!merged)
+            continue;
+        VECTOR_LAST(steps).node = merged;
+        memmove(earlier, earlier + 1, gap * sizeof *earlier);
+        steps->count--;
+        gap = 0;
+    }
+}
+
 // A volatile load is done where it stands, and once.
 NodeList plan_load(Planner *planner, const Type *type, Node *address, uint64_t alignment, unsigned flags,
                    const char *text) {
@@ -268,6 +299,20 @@ static bool stores_too(const Planner *planner, const IrInstruction *instruction)
     return false;
 }
 
+// The folds for the function's own instructions, which would undo the expansions if they applied to every node.
+static Node *combine(Graph *graph, Node *node) {
+    for (unsigned round = 0; round < MOST_COMBINES && node->count; round++) {
+        NodeList equals = {0};
+        rewrites_apply(graph, REWRITE_COMBINE, node, &equals);
+        for (size_t i = 1; i < rewrites_forms(graph, node)->count && !equals.count; i++)
+            rewrites_apply(graph, REWRITE_COMBINE, node->forms.items[i], &equals);
+        if (!equals.count)
+            break;
+        node = equals.items[0];
+    }
+    return reductions_recognise(graph, bytes_combine(graph, legalise_whole_row(graph, node)));
+}
+
 static NodeList operate(Planner *planner, const IrInstruction *instruction) {
     Graph *graph = planner->plan.graph;
     const char *name = instruction->operation->name;
@@ -304,7 +349,7 @@ static NodeList operate(Planner *planner, const IrInstruction *instruction) {
     for (unsigned i = 0; i < members.count; i++) {
         contents.shape = shape_of_type(members.items[i]);
         contents.member = instruction->type->kind == TYPE_VALUE ? 0 : i + 1;
-        VECTOR_PUSH(graph->arena, &results, graph_make(graph, contents));
+        VECTOR_PUSH(graph->arena, &results, combine(graph, graph_make(graph, contents)));
     }
     return results;
 }
@@ -317,8 +362,8 @@ static NodeList select_members(Planner *planner, const IrInstruction *instructio
     for (size_t i = 0; i < chosen.count; i++) {
         Node *operands[] = {single(planner, instruction, 0), chosen.items[i], others.items[i]};
         VECTOR_PUSH(graph->arena, &results,
-                    graph_make(graph, (Node){graph->ops->kinds[OP_SELECT], chosen.items[i]->shape, .count = 3,
-                                             .operands = operands}));
+                    combine(graph, graph_make(graph, (Node){graph->ops->kinds[OP_SELECT], chosen.items[i]->shape,
+                                                            .count = 3, .operands = operands})));
     }
     return results;
 }
@@ -358,7 +403,14 @@ static NodeList translate(Planner *planner, const IrInstruction *instruction) {
 }
 
 void plan_instruction(Planner *planner, const IrInstruction *instruction) {
+    unsigned epoch = planner->epoch;
+    bool is_volatile = graph_flags(&instruction->flags) & FLAG_VOLATILE;
     NodeList results = translate(planner, instruction);
+    planner->plan.has_volatile |= is_volatile;
+    if (instruction->opcode == IR_STORE && !is_volatile && planner->epoch == epoch + 1)
+        improve_store(planner);
+    else if (planner->epoch != epoch || patterns_reads_memory(instruction))
+        planner->open_epoch = planner->epoch;
     VECTOR_EACH (result, &results)
         if (!(*result)->source)
             (*result)->source = instruction;
