@@ -9,7 +9,7 @@ from statistics import geometric_mean
 from benchmarks import Bench, Result, show, show_run
 
 MCA_CPUS = {"x86": ("x86_64", "skylake-avx512"), "arm": ("armv7a", "cortex-a57")}  # Hexagon's packets have no model.
-COMMENTS = {"x86": "#", "arm": "@", "hexagon": "//"}
+COMMENTS = {"x86": "#", "arm": "@", "aarch64": "//", "hexagon": "//"}
 
 
 def bodies(assembly: str, target: str) -> dict[str, list[str]]:
