@@ -12,7 +12,7 @@ from benchmarks import Bench, Failure, Run, measure, show, show_run
 
 PROGRAMS = 200
 SECONDS = 1  # Some of the programs never end.
-TARGETS = {
+TARGETS: dict[str, tuple[str, list[str]]] = {
     "x86_64": ("--target=x86_64-linux-gnu", []),
     "armv": ("--target=arm-linux-gnueabihf -march=armv7-a -mfpu=neon -marm", ["qemu-arm"]),
     "thumb": ("--target=arm-linux-gnueabihf -march=armv7-a -mfpu=neon -mthumb", ["qemu-arm"]),

@@ -1,4 +1,6 @@
 	.globl _start, write_and_exit
+	.type _start, %function
+	.type write_and_exit, %function
 _start:
 	bl run
 write_and_exit:
