@@ -159,6 +159,7 @@ static void add_rendered(Code *code, StringList *lines, RecipeKind kind, Place p
     Bound operands[] = {{"%r", place}, {"%stack", code_stack_pointer(code)}};
     bool is_transfer = kind == RECIPE_SPILL || kind == RECIPE_RELOAD;
     code->current = &added;
+    code->origin = NULL;
     code_add_recipe(code, kind, is_transfer ? place.class->name : NULL, (BoundList){operands, 2, 2},
                     is_transfer ? "offset" : "size", number_text(code, number));
     code->current = NULL;
