@@ -13,6 +13,8 @@ enum {
     TRACED = 3, // Iterations, on which a head is scored.
     FULL_SCORE = TRACED * SAMPLE_COUNT,
     SURE_SCORE = FULL_SCORE * 3 / 4,
+    FIELD_COUNT = 9,
+    ALL_FIELDS = (1 << FIELD_COUNT) - 1,
 };
 
 typedef struct {
@@ -55,3 +57,19 @@ Term *inference_second_value(const Relation *relation, const Tracked *tracked, M
 Relation inference_guess(Walker *walker, const FlowState *entry, const IrEvent *loop);
 // The machine is at the join. Each place that holds no phi stays as it is.
 Relation inference_at_join(Walker *walker, const IrEvent *join, const BlockHint *hint);
+
+static inline bool inference_is_changed(const Tracked *tracked) {
+    return tracked->surveyed && tracked->surveyed->next != tracked->surveyed->value;
+}
+
+// What the place's variable is when the place holds that.
+static inline Term *inference_variable_for(Terms *terms, const SurveyedPlace *place, Term *contents) {
+    return place->table ? term_subtract(terms, contents, place->table) : contents;
+}
+
+// In inference_traces.c.
+void inference_match_phis(Walker *walker, Relation *relation, const Survey *survey);
+
+// In inference_hints.c.
+void inference_follow_hints(Walker *walker, Relation *relation, const BlockHint *block);
+void inference_find_copies(Relation *relation);
