@@ -52,3 +52,12 @@ void prologue_require_at_call(const Walker *walker, Term *pointer, uint64_t size
     require_aligned(walker, pointer, size);
     require_probed(walker, pointer);
 }
+
+bool prologue_may_probe(const Function *function, const Host *host, size_t step) {
+    if (!map_get_string(&function->ir->attributes, "probe-stack"))
+        return false;
+    VECTOR_EACH (access, &host->memory.accesses)
+        if (access->step == step && access->is_store && access->is_lent && term_is_zero(access->contents.bytes))
+            return true;
+    return false;
+}

@@ -1,4 +1,5 @@
 #include "function/segment.h"
+#include "function/prologue.h"
 
 #include "base/text.h"
 #include "ir/dynamic.h"
@@ -378,6 +379,9 @@ static void close_events(Segment *segment) {
         bool is_of_value = obligation->comparison && !obligation->comparison->address;
         if (!obligation->doubt && may_read_more && text_equal(obligation->message, CLAIM_STRAY_READ))
             obligation->doubt = "what a call says is dereferenceable might allow it";
+        if (!obligation->doubt && text_equal(obligation->message, CLAIM_STRAY_WRITE) &&
+            prologue_may_probe(segment->flow.function, &segment->machine->host, obligation->step))
+            obligation->doubt = "it may be a probe of the stack";
         if (!obligation->doubt && has_limited_call && !is_of_value)
             obligation->doubt = "the attributes of a callee might allow it";
     }

@@ -2,6 +2,7 @@
 
 #include "function/forks.h"
 #include "sem/counterpart.h"
+#include "targets/port.h"
 #include "term/evaluator.h"
 #include "term/walk.h"
 
@@ -57,7 +58,10 @@ static uint64_t frame_room(const IrFunction *function, const Passing *passing) {
 static uint64_t alignment_on_entry(const Function *function, const Passing *passing) {
     const Target *target = function->platform->target;
     const Map *attributes = &function->ir->attributes;
-    if (map_get_string(attributes, "stackrealign") || map_get_string(attributes, "alignstack"))
+    const char *asked = map_get_string(attributes, "alignstack");
+    bool realigns = map_get_string(attributes, "stackrealign") ||
+                    (asked && strtoull(asked, NULL, 10) >= target->convention.stack_alignment);
+    if (realigns && port_of(target)->convention->realigns_stack)
         return target->layout.pointer_width / 8;
     return MAX(passing->stack_alignment, target->convention.stack_alignment);
 }

@@ -8,6 +8,7 @@
 #include "term/evaluator.h"
 
 #define NO_STEP SIZE_MAX
+#define CLAIM_STRAY_WRITE "the code writes a byte that the IR does not"
 #define CLAIM_STRAY_READ "the code reads a page that the IR does not touch, which may fault"
 
 // Two values that must agree in each lane that is not poison.

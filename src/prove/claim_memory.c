@@ -107,7 +107,7 @@ void claim_unsettle_strays(Claim *claim, Access *load) {
 
 static void require_permitted(Claim *claim, const Memory *machine, const Access *access) {
     Terms *terms = claim->terms;
-    const char *message = access->is_store ? "the code writes a byte that the IR does not" : CLAIM_STRAY_READ;
+    const char *message = access->is_store ? CLAIM_STRAY_WRITE : CLAIM_STRAY_READ;
     if (has_counterpart(machine, access))
         return;
     unsigned stride = access->is_store || access->size == 1 ? 1 : access->size - 1;

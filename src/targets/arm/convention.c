@@ -265,6 +265,7 @@ const ConventionPort ARM_CONVENTION = {
     .complete = complete,
     .choose_floats = choose_floats,
     .conventions = " ccc fastcc arm_aapcscc arm_aapcs_vfpcc ",
+    .realigns_stack = true,
     .widest_integer = 32,
     .reads_slot_alignment = true,
     .is_legal = is_legal,

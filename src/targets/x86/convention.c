@@ -149,6 +149,7 @@ static void lay_out_variadic(Passer *passer, VariadicLayout *layout) {
 const ConventionPort X86_CONVENTION = {
     .complete = complete,
     .conventions = " ccc fastcc tailcc x86_64_sysvcc ",
+    .realigns_stack = true,
     .widest_integer = 64,
     .returns_result_address = true,
     .counts_vectors = true,
