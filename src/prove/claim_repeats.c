@@ -5,6 +5,7 @@
 
 #include "sem/counterpart.h"
 #include "sem/epoch.h"
+#include "term/walk.h"
 
 #include <limits.h>
 
@@ -173,6 +174,26 @@ static void require_volatile(const Surplus *surplus, const Access *access, Term 
     doubt_from(claim, first);
 }
 
+// Whether the volatile access is at a fixed place in the object or the frame that the other's address comes from.
+static bool is_fixed_near(Terms *terms, const Access *wanted, const Access *other) {
+    TermList leaves = term_leaves(terms, wanted->address);
+    return leaves.count == 1 && term_list_contains((TermList[]){term_leaves(terms, other->address)}, leaves.items[0]);
+}
+
+// Whether the IR accesses the place. With a `stray`, a volatile access counts only in its epoch: a later one may never
+// come, and what is undefined by then would excuse the count.
+static Term *is_made_by_ir(const Claim *claim, const Access *place, const Access *stray) {
+    Terms *terms = claim->terms;
+    TermList made = {0};
+    VECTOR_EACH (own, &claim->ir->memory.accesses) {
+        Term *overlaps = meets(terms, own, (Counted){place, false, false});
+        if (stray && own->is_volatile && !term_is_zero(overlaps))
+            overlaps = term_and(terms, overlaps, epoch_same(terms, stray->guard, own->epoch, stray->epoch));
+        VECTOR_PUSH(terms->arena, &made, overlaps);
+    }
+    return term_any(terms, &made);
+}
+
 // That an access cannot fault, or changes nothing, does not excuse it at the place of a volatile one: on a path without
 // that access, or as a load before a store. Only the access for an ordinary one of the IR's may merely alias the place.
 static void forbid_strays(const Surplus *surplus, Access wanted, bool are_stores) {
@@ -189,15 +210,15 @@ static void forbid_strays(const Surplus *surplus, Access wanted, bool are_stores
         if (term_is_zero(overlaps) || (!is_plain && counterpart_is_plain(surplus->machine, access)))
             continue;
         if (!is_made) {
-            is_made = term_truth(terms, false);
-            VECTOR_EACH (own, &claim->ir->memory.accesses) {
-                is_made = term_or(terms, is_made, meets(terms, own, (Counted){&wanted, false, false}));
+            is_made = is_made_by_ir(claim, &wanted, NULL);
+            VECTOR_EACH (own, &claim->ir->memory.accesses)
                 if (own->is_store == are_stores && !own->is_volatile)
                     doubt = "it may be an ordinary access that only aliases it";
-            }
         }
+        bool heeds_epoch = access->epoch && (is_plain || is_fixed_near(terms, &wanted, access));
+        Term *is_excused = heeds_epoch ? is_made_by_ir(claim, &wanted, access) : is_made;
         claim_add(claim,
-                  (Obligation){claim->defined, term_implies(terms, overlaps, is_made),
+                  (Obligation){claim->defined, term_implies(terms, overlaps, is_excused),
                                arena_format(terms->arena, "the code %s the place of `%s` when the IR does not",
                                             are_stores ? "writes" : "reads", claim->ir->trace.items[wanted.step].text),
                                access->step,
