@@ -419,7 +419,8 @@ static void prove(Proof *proof) {
         *proof->options->may_assume = proof->segment->ir->consulted & ~proof->segment->ir->assumptions;
     if (result.counterexample) {
         result.reason = arena_format(proof->job->arena, "%s%s", result.reason, ROUNDINGS[proof->reading.rounding]);
-        add_source_lines(proof, result.counterexample);
+        if (!proof->options->skips_lines)
+            add_source_lines(proof, result.counterexample);
         if (proof->has_events)
             explain_events(proof->segment, proof->broken, &proof->model, result.counterexample);
         result.reason = blame_assumptions(&proof->segment->claim, proof->segment->ir, result.reason, "--assume",

@@ -11,6 +11,7 @@ typedef struct {
     bool confirms;    // Run each counterexample for real.
     unsigned inputs;  // Run each function for real on so many inputs.
     bool *may_assume; // If it is not NULL, it is set to whether more assumptions would change what the IR means.
+    bool skips_lines; // Of the assembly, in a counterexample. Finding them assembles the whole file again.
     CodeHints hints;
 } ProofOptions;
 

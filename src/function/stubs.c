@@ -58,6 +58,7 @@ typedef struct {
     size_t count;
     Kept *kept;
     bool wants_object;
+    size_t first;      // The functions before it are known to compile, and are passed over to find the next failure.
     bool is_bisecting; // llc then gets even an unchanged text as it gets the others.
 } Isolation;
 
@@ -69,6 +70,7 @@ static ToolFailure compile(const Isolation *isolation, size_t limit, Text *outpu
     const char *copied = source->text;
     for (size_t i = 0; i < isolation->count; i++) {
         Kept kept = i < limit ? isolation->kept[i] : KEEP_NAME;
+        kept = i < isolation->first ? MAX(kept, KEEP_SIGNATURE) : kept;
         const char *definition = source->text + reader_function_position(stubs->module, i).offset;
         if (kept == KEEP_ALL || definition < copied || !text_starts_with(definition, "define"))
             continue;
@@ -111,12 +113,17 @@ static size_t culprit_of(const Isolation *isolation, ToolFailure *failure) {
 
 const char *stubs_compile(const Stubs *stubs, bool wants_object, Text *output) {
     size_t count = reader_function_count(stubs->module);
-    Isolation isolation = {stubs, output->arena, count, ARENA_ARRAY(output->arena, Kept, count), wants_object, false};
+    Isolation isolation = {stubs, output->arena, count, ARENA_ARRAY(output->arena, Kept, count),
+                           .wants_object = wants_object};
     for (size_t i = 0; i < count; i++)
         isolation.kept[i] = stubs->failures[i] ? KEEP_SIGNATURE : KEEP_ALL;
     const char *first = NULL;
     for (unsigned failures = 0; failures <= MOST_FAILURES; failures++) {
         ToolFailure failure = compile(&isolation, count, output);
+        if (!failure.message && isolation.first) {
+            isolation.first = 0;
+            failure = compile(&isolation, count, output);
+        }
         if (!failure.message)
             return NULL;
         first = first ? first : failure.message;
@@ -125,6 +132,7 @@ const char *stubs_compile(const Stubs *stubs, bool wants_object, Text *output) {
             break;
         if (isolation.kept[culprit]++ == KEEP_ALL)
             stubs->failures[culprit] = failure.message;
+        isolation.first = failures ? culprit : 0;
     }
     return first;
 }

@@ -49,6 +49,7 @@ ToolFailure tool_run(Command command, double seconds, const char *limit, Text *o
     command.errors = child_create_file(NULL, 0);
     // Naming the frames of a crash takes seconds, and nobody sees them.
     VECTOR_PUSH(arena, &command.settings, "LLVM_DISABLE_SYMBOLIZATION=1");
+    VECTOR_PUSH(arena, &command.settings, "LLVM_ENABLE_SYMBOLIZER_MARKUP=1");
     ChildResult result = child_run(arena, &(Child){.command = &command, .seconds = seconds, .counts_sleep = true});
     Diagnostics unread = {.arena = arena};
     ToolFailure failure = {.has_hung = text_equal(result.ending, "hung")};

@@ -16,8 +16,8 @@
 static const double GRACE_SECONDS = 2;
 
 // For a claim, in bytes. A longer time limit than the default allows more.
-static const double LEAST_MEMORY = 7e8;
-static const double MEMORY_PER_SECOND = 7e7;
+static const double LEAST_MEMORY = 5e8;
+static const double MEMORY_PER_SECOND = 5e7;
 
 // What the cache did for one job, in a worker.
 struct Proofs {

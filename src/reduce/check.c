@@ -166,7 +166,8 @@ static bool decide(void *context, Job *job) {
     Function function = modules_function(modules, job->index, job->arena, job->diagnostics);
     const Object *object = modules_object(modules, job->index);
     bool may_assume = false;
-    ProofOptions options = {job->options->assumptions, visit->check->confirms, .may_assume = &may_assume};
+    ProofOptions options = {job->options->assumptions, visit->check->confirms, .may_assume = &may_assume,
+                            .skips_lines = visit->check->count > 1};
     if (!function_prove(&function, object, &options, job))
         job->result = (Result){VERDICT_UNSUPPORTED, "llc's output lacks the function", NULL};
     Checked checked = {job->result, job->fields, function.platform ? code_of(job->arena, &function, object) : "", NULL,
