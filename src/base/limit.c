@@ -20,9 +20,11 @@ static struct {
     bool has_lacked;
 } memory = {INFINITY, 0, INFINITY, INFINITY, false};
 
-static double resident_bytes(void) {
+double limit_resident_bytes(pid_t pid) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/statm", pid);
     char line[128] = "";
-    FILE *file = fopen("/proc/self/statm", "re");
+    FILE *file = fopen(path, "re");
     bool is_read = file && fgets(line, sizeof line, file);
     if (file)
         fclose(file);
@@ -32,10 +34,10 @@ static double resident_bytes(void) {
 }
 
 void limit_memory(double allowance) {
-    if (resident_bytes() > memory.at_start + BYTES_WORTH_RETURNING)
+    if (limit_resident_bytes(getpid()) > memory.at_start + BYTES_WORTH_RETURNING)
         malloc_trim(0);
     memory.allowance = memory.left = allowance;
-    memory.at_start = resident_bytes();
+    memory.at_start = limit_resident_bytes(getpid());
     memory.next_look = clock_seconds() + SECONDS_BETWEEN_LOOKS;
     memory.has_lacked = false;
 }
@@ -51,7 +53,7 @@ bool limit_has_lacked_memory(void) {
 bool limit_is_reached(double deadline) {
     double now = clock_seconds();
     if (now >= memory.next_look) {
-        memory.left = memory.allowance - (resident_bytes() - memory.at_start);
+        memory.left = memory.allowance - (limit_resident_bytes(getpid()) - memory.at_start);
         memory.has_lacked |= memory.left <= 0;
         memory.next_look = now + SECONDS_BETWEEN_LOOKS;
     }

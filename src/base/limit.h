@@ -2,6 +2,9 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/types.h>
+
+double limit_resident_bytes(pid_t pid);
 
 // From now on the process may grow by so many bytes. Memory that earlier work has freed is given back first.
 void limit_memory(double allowance);

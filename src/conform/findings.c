@@ -104,7 +104,7 @@ static void deliver(void *context, size_t job, json_t *answer, const char *failu
 static Pool pool_of(TestRun *running, unsigned workers) {
     size_t jobs = (running->end - running->first + running->batch_size - 1) / running->batch_size;
     double seconds = SECONDS_PER_BATCH + SECONDS_PER_TRIAL * running->options->inputs * (double)running->batch_size;
-    return (Pool){jobs, workers, seconds, running, work, NULL, deliver};
+    return (Pool){jobs, workers, seconds, running, work, .deliver = deliver};
 }
 
 // A shard's subjects are consecutive, as a batch's must be.

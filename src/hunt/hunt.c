@@ -171,7 +171,13 @@ static void run_rounds(Hunt *hunt) {
         size_t jobs = MIN(MAX(hunt->first_batch / 2, SMALLEST_ROUND), LARGEST_ROUND);
         while (!batch_size(hunt, hunt->first_batch + jobs - 1))
             jobs--;
-        Pool pool = {jobs, campaign->options->modules.batch->workers, SECONDS_FOR_A_BATCH, hunt, work, finish, deliver};
+        Pool pool = {jobs,
+                     campaign->options->modules.batch->workers,
+                     SECONDS_FOR_A_BATCH,
+                     hunt,
+                     work,
+                     finish,
+                     .deliver = deliver};
         report_run_pool(hunt->report, &pool, 0, true);
         hunt->first_batch += jobs;
     }

@@ -18,6 +18,7 @@ static const double GRACE_SECONDS = 2;
 // For a claim, in bytes. A longer time limit than the default allows more.
 static const double LEAST_MEMORY = 5e8;
 static const double MEMORY_PER_SECOND = 5e7;
+static const double MEMORY_GRACE = 1.25; // A worker that takes so many times that before it looks is killed.
 
 // What the cache did for one job, in a worker.
 struct Proofs {
@@ -101,6 +102,10 @@ static json_t *job_result(const BatchRun *running, Job *job, double start) {
     return result;
 }
 
+static double memory_for(const BatchOptions *options) {
+    return MAX(LEAST_MEMORY, options->timeout * MEMORY_PER_SECOND);
+}
+
 static json_t *work(void *context, size_t job_number) {
     BatchRun *running = context;
     const Batch *batch = running->batch;
@@ -110,7 +115,7 @@ static json_t *work(void *context, size_t job_number) {
     solver_begin_job(running->solver, batch->options->steps);
     Dump dump = {.folder = batch->options->dump_smt, .job = index + 1, .name = batch->subjects[index].name};
     solver_set_dump(running->solver, dump.folder ? &dump : NULL);
-    limit_memory(MAX(LEAST_MEMORY, batch->options->timeout * MEMORY_PER_SECOND));
+    limit_memory(memory_for(batch->options));
     double start = clock_seconds();
     Diagnostics diagnostics = {.arena = arena_create()};
     Proofs proofs = {running->cache, &running->key_options, .proved = json_object()};
@@ -256,7 +261,7 @@ typedef struct {
 static void deliver_earlier(void *context, size_t job, json_t *answer, const char *failure) {
     const EarlierRun *rerun = context;
     const json_t *result = json_object_get(answer, "result");
-    if (failure == OUT_OF_TIME || (result && standing_of(result) == STANDING_UNDECIDED))
+    if (failure == OUT_OF_TIME || failure == OUT_OF_MEMORY || (result && standing_of(result) == STANDING_UNDECIDED))
         json_object_set_new(rerun->current->held.items[job].result, "since", json_string("known"));
 }
 
@@ -300,8 +305,14 @@ void batch_run(const Batch *batch, Report *report) {
     BatchRun running = {batch, report, cache, .key_options = {report->tool, options->plain, options->steps},
                         .arena = arena};
     plan(arena, &running);
-    Pool pool = {
-        running.jobs.count, options->workers, options->timeout + GRACE_SECONDS, &running, work, finish, deliver};
+    Pool pool = {running.jobs.count,
+                 options->workers,
+                 options->timeout + GRACE_SECONDS,
+                 &running,
+                 work,
+                 finish,
+                 deliver,
+                 memory_for(options) * MEMORY_GRACE};
     report_run_pool(report, &pool, running.tasks.count, batch->winds_down);
     add_cached_before(&running, running.tasks.count);
     settle_held(&running, pool);

@@ -2,10 +2,12 @@
 
 #include "base/child.h"
 #include "base/clock.h"
+#include "base/limit.h"
 #include "base/text.h"
 #include "prove/solver.h"
 
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -14,7 +16,7 @@
 #include <unistd.h>
 
 enum {
-    LONGEST_WAIT_MS = 200,
+    LONGEST_WAIT_MS = 40,
 };
 
 // A signal often comes twice at once, to the process and to its group. One that comes this much later kills.
@@ -28,6 +30,7 @@ typedef struct {
     bool is_busy;
     size_t job;
     double deadline;
+    double least_bytes; // That it was seen to hold during its job.
 } Worker;
 
 typedef struct {
@@ -136,6 +139,7 @@ static void start_job(PoolRun *run, Worker *worker) {
     worker->is_busy = true;
     worker->job = run->started++;
     worker->deadline = clock_seconds() + run->pool->seconds_per_job;
+    worker->least_bytes = INFINITY;
     transfer(worker->socket, &worker->job, sizeof worker->job, true); // A dead worker shows when it is read.
 }
 
@@ -175,6 +179,15 @@ static void collect(PoolRun *run, Worker *worker) {
                            : arena_format(run->arena, "the worker stopped with status %d", WEXITSTATUS(status));
 }
 
+// Returns the limit that it has passed, or NULL.
+static const char *overrun(const Pool *pool, Worker *worker) {
+    double bytes = pool->bytes_per_job > 0 ? limit_resident_bytes(worker->pid) : 0;
+    worker->least_bytes = MIN(worker->least_bytes, bytes);
+    return bytes > worker->least_bytes + pool->bytes_per_job ? OUT_OF_MEMORY
+           : clock_seconds() > worker->deadline              ? OUT_OF_TIME
+                                                             : NULL;
+}
+
 static void wait_for_workers(PoolRun *run, struct pollfd *sockets) {
     double wait = 0;
     double now = clock_seconds();
@@ -187,10 +200,11 @@ static void wait_for_workers(PoolRun *run, struct pollfd *sockets) {
     poll(sockets, run->worker_count, (int)MIN(wait * 1000, (double)LONGEST_WAIT_MS));
     for (size_t i = 0; i < run->worker_count; i++) {
         Worker *worker = &run->workers[i];
+        const char *failure = worker->is_busy && !sockets[i].revents ? overrun(run->pool, worker) : NULL;
         if (sockets[i].revents) {
             collect(run, worker);
-        } else if (worker->is_busy && clock_seconds() > worker->deadline) {
-            run->outcomes[worker->job].failure = OUT_OF_TIME;
+        } else if (failure) {
+            run->outcomes[worker->job].failure = failure;
             kill(worker->pid, SIGKILL);
             retire(worker);
         }

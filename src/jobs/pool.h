@@ -1,6 +1,6 @@
 // Runs jobs in worker processes, and delivers their answers in the order of the jobs.
 //
-// A worker is a fork of the caller, so it sees all that was loaded before. One that crashes or overruns its time is
+// A worker is a fork of the caller, so it sees all that was loaded before. One that crashes or overruns a limit is
 // replaced, and costs only the job that it was on.
 #pragma once
 
@@ -18,6 +18,8 @@ typedef struct {
     void (*finish)(void *context);
     // In the caller. It gets the answer, which it does not own, or else why there is none.
     void (*deliver)(void *context, size_t job, json_t *answer, const char *failure);
+
+    double bytes_per_job; // A worker that grows by more is killed. 0 for no limit.
 } Pool;
 
 void pool_run(const Pool *pool);

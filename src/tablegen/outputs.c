@@ -119,8 +119,8 @@ static bool try_program(Getter *getter, const char *program, Text *failures) {
     TblgenRuns runs = {.arena = arena};
     for (size_t i = 0; i < COUNT_OF(ACTIONS); i++)
         runs.commands[i] = tblgen_command(getter, program, ACTIONS[i]);
-    pool_run(&(Pool){COUNT_OF(ACTIONS), MAX(getter->options->workers, 1U), 10 * TBLGEN_SECONDS, &runs, run_tblgen, NULL,
-                     note_failure});
+    pool_run(&(Pool){COUNT_OF(ACTIONS), MAX(getter->options->workers, 1U), 10 * TBLGEN_SECONDS, &runs, run_tblgen,
+                     .deliver = note_failure});
     const char *name = arena_format(arena, "the output of %s", program);
     getter->matcher = read_large(arena, runs.commands[0].output, name);
     getter->records = read_large(arena, runs.commands[1].output, name);

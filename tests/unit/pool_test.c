@@ -7,6 +7,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+enum {
+    MEGABYTE = 1 << 20
+};
+
 static json_t *work(void *context, size_t job) {
     (void)context;
     if (job == 1)
@@ -33,9 +37,24 @@ static void failures_cost_one_job_each(void **state) {
                                            "5: 50; 6: 60; ");
 }
 
+static json_t *grow(void *context, size_t job) {
+    while (job == 0) {
+        memset(arena_allocate(((Text *)context)->arena, MEGABYTE), 1, MEGABYTE);
+        usleep(10000);
+    }
+    return json_pack("[i]", 1);
+}
+
+static void a_worker_that_grows_costs_its_job(void **state) {
+    Text log = {.arena = *state};
+    pool_run(&(Pool){2, 1, 10, &log, grow, .deliver = deliver, .bytes_per_job = 16 * MEGABYTE});
+    assert_string_equal(text_string(&log), "0: the memory limit was reached; 1: 1; ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(failures_cost_one_job_each),
+        TEST(a_worker_that_grows_costs_its_job),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
