@@ -38,7 +38,7 @@ static void failures_cost_one_job_each(void **state) {
 }
 
 static json_t *grow(void *context, size_t job) {
-    while (job == 0) {
+    for (unsigned i = 0; i < 256 && job == 0; i++) {
         memset(arena_allocate(((Text *)context)->arena, MEGABYTE), 1, MEGABYTE);
         usleep(10000);
     }
