@@ -100,14 +100,43 @@ static int compare_numbered_names(const void *left, const void *right) {
     return strverscmp((*(const Record *const *)left)->name, (*(const Record *const *)right)->name);
 }
 
-// Only the differences between neighbours such as dsub_0 and dsub_1 are sure to be LLVM's, and only those matter.
+// LLVM numbers them from 1, in the order of their names. Those that TableGen adds come later.
 static void number_subregisters(Arena *arena, Backend *backend) {
     RecordList *all = &backend->subregisters;
     *all = records_of_class(arena, &backend->outputs.records, "SubRegIndex");
     if (all->count)
         qsort(all->items, all->count, sizeof *all->items, compare_numbered_names);
     for (size_t i = 0; i < all->count; i++)
-        add_enumerator(arena, backend, record_text(arena, all->items[i], "Namespace"), all->items[i]->name, (int64_t)i);
+        add_enumerator(arena, backend, record_text(arena, all->items[i], "Namespace"), all->items[i]->name,
+                       (int64_t)i + 1);
+}
+
+// Patterns are proved by an index's Offset, but the allocator goes by each register's SubRegs.
+static bool is_misplaced(Arena *arena, const Backend *backend, const Record *whole, const Record *part,
+                         const Record *index) {
+    FeatureSet features = target_all_features(backend->platform->target);
+    RegisterRef outer = {0};
+    RegisterRef inner = {0};
+    outer.class = backend_class(arena, backend, whole, features, &outer.number);
+    inner.class = backend_class(arena, backend, part, features, &inner.number);
+    if (!index || !outer.class || !inner.class || outer.class->file != inner.class->file)
+        return false;
+    const Value *share = backend_look_up(backend, "subregisters", index->name);
+    int64_t offset = share ? share[0].number * inner.class->stride : record_number(index, "Offset");
+    return offset >= 0 && backend_first_bit(inner) != backend_first_bit(outer) + offset;
+}
+
+static void find_misplaced(Arena *arena, Backend *backend) {
+    RecordList registers = records_of_class(arena, &backend->outputs.records, "Register");
+    VECTOR_EACH (whole, &registers) {
+        StringList parts = record_list(arena, *whole, "SubRegs");
+        StringList indices = record_list(arena, *whole, "SubRegIndices");
+        for (size_t i = 0; i < MIN(parts.count, indices.count); i++) {
+            const Record *index = backend_record(backend, indices.items[i]);
+            if (is_misplaced(arena, backend, *whole, backend_record(backend, parts.items[i]), index))
+                map_put(arena, &backend->misplaced, index, (void *)*whole);
+        }
+    }
 }
 
 // The global is a list of pairs: a namespace, and its names in order.
@@ -185,6 +214,7 @@ Backend *backend_load(Arena *arena, const Platform *platform, const OutputOption
     index_features(arena, backend);
     backend->members = register_sets_expand(arena, &backend->outputs.records);
     number_subregisters(arena, backend);
+    find_misplaced(arena, backend);
     add_enumerations(arena, backend, "generic_enumerations");
     add_enumerations(arena, backend, "target_enumerations");
     return backend;
@@ -240,6 +270,10 @@ const RegisterClass *backend_class(Arena *arena, const Backend *backend, const R
         }
     }
     return NULL;
+}
+
+int backend_first_bit(RegisterRef reference) {
+    return (int)(reference.number * reference.class->stride + reference.class->offset);
 }
 
 unsigned backend_class_size(Arena *arena, const Backend *backend, const Record *class) {

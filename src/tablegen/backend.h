@@ -1,6 +1,7 @@
 // One of LLVM's backends, as TableGen describes it, beside our own description of the same target.
 #pragma once
 
+#include "machine/registers.h"
 #include "prove/platform.h"
 #include "tablegen/outputs.h"
 
@@ -8,6 +9,7 @@ typedef struct {
     const Platform *platform;
     Outputs outputs;
     RecordList subregisters; // In the order of their numbers.
+    Map misplaced;           // From one of those to a register that has another of its parts under that index.
     Map enumerators;         // From a name in C++, such as "ISD::SETEQ", to an int64_t.
     Map features_by_name;    // To their records.
     Map features_by_field;   // From a field of the subtarget to the name of the feature that makes it true.
@@ -45,5 +47,7 @@ int64_t backend_type_code(Shape shape);
 // Our class for the registers of LLVM's class, or for its one register, among those that the features allow. Or NULL.
 const RegisterClass *backend_class(Arena *arena, const Backend *backend, const Record *record, FeatureSet features,
                                    unsigned *number);
+// Where a physical register starts in its file.
+int backend_first_bit(RegisterRef reference);
 // How many bits of a register LLVM's class is sure to keep, or 0 if that depends on the subtarget.
 unsigned backend_class_size(Arena *arena, const Backend *backend, const Record *class);

@@ -95,6 +95,8 @@ static Node *match_complex(Selection *selection, const Tree *tree, const Record 
     ValueList arguments = {0};
     const char *function =
         selection_template(selection, record_text(selection->arena, record, "SelectFunc"), &arguments);
+    if (tree->children.count > 1 && selection_lists(selection, "inseparable_patterns", function))
+        selection_decline(selection, "the operands of the complex pattern %s are modelled only together", function);
     const Type *type = only_type(selection, tree);
     const Tree *first = tree->children.count ? tree->children.items[0] : tree;
     const char *name = first->name ? first->name : "operand";
@@ -208,6 +210,8 @@ static void choose_access(Selection *selection, const Tree *tree, Node *node, co
     PossibleAccess chosen = possible.items[selection_choose(selection, possible.count)];
     node->access = chosen.access;
     selection_assume(selection, chosen.condition);
+    if (!is_indexed && chosen.access.kind >= backend_global(selection->backend, "indexing").number)
+        selection_condemn(selection, "it also matches an indexed store, but gives no next address");
     Value memory_type = value_number(chosen.access.type);
     const int64_t more[] = {selection_call(selection, "type_width", &memory_type, 1).number, chosen.access.kind,
                             chosen.access.alignment};

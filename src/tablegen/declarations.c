@@ -33,10 +33,6 @@ void declarations_check_fields(Selection *selection, const Record *record) {
         selection_decline(selection, "the C++ that adjusts %s after selection is not modelled", record->name);
 }
 
-static int first_bit(RegisterRef reference) {
-    return (int)(reference.number * reference.class->stride + reference.class->offset);
-}
-
 // The bits of a physical register that are also in the one that LLVM has that name for. All flags of a file are one.
 static Term *bits_named(Selection *selection, RegisterRef reference, const char *name) {
     RegisterRefList flags = declarations_flags(selection, name);
@@ -48,7 +44,7 @@ static Term *bits_named(Selection *selection, RegisterRef reference, const char 
         return term_not(selection->terms, none);
     if (!named.class || !registers_overlap(named, reference))
         return none;
-    int offset = first_bit(named) - first_bit(reference);
+    int offset = backend_first_bit(named) - backend_first_bit(reference);
     int low = MAX(offset, 0);
     int high = MIN(offset + (int)named.class->width, (int)none->width);
     return term_insert(selection->terms, none, (unsigned)low,

@@ -105,6 +105,8 @@ static const char *of_record(Describer *describer, const Record *record) {
     text_append_span(&text, record->start, strcspn(record->start, "\n"));
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
         add_field(describer, record, FIELDS[i], &text);
+    if (map_get(&backend->misplaced, record))
+        text_append(&text, "misplaced");
     const RecordList *members = map_get(&backend->members, record); // A sequence does not spell out their names.
     for (size_t i = 0; members && i < members->count; i++)
         text_append(&text, of_record(describer, members->items[i]));

@@ -105,7 +105,7 @@ static Emitted emit_leaf(Selection *selection, const Tree *tree) {
     const RecordList *subregisters = &selection->backend->subregisters;
     for (size_t i = 0; i < subregisters->count; i++)
         if (subregisters->items[i] == record)
-            return number(selection, NUMBER_WIDTH, (int64_t)i);
+            return number(selection, NUMBER_WIDTH, (int64_t)i + 1);
     return (Emitted){.kind = EMITTED_RECORD, .record = text_equal(tree->head, "zero_reg") ? NULL : record};
 }
 
@@ -148,15 +148,19 @@ static Part part_at(Selection *selection, const Tree *tree, size_t index, unsign
         selection_decline(selection, "%s is not given a subregister", tree->head);
     const RecordList *all = &selection->backend->subregisters;
     int64_t which = selection_settle(selection, integer_of(selection->terms, given.bits, true), MOST_LANES);
-    if (which < 0 || (size_t)which >= all->count)
+    if (which < 1 || (size_t)which > all->count)
         selection_condemn(selection, "there is no such subregister");
-    const Record *record = all->items[which];
+    const Record *record = all->items[which - 1];
     const Value *share = backend_look_up(selection->backend, "subregisters", record->name);
     int64_t size = share ? whole / share[1].number : record_number(record, "Size");
     int64_t offset = share ? size * share[0].number : record_number(record, "Offset");
     if (size <= 0 || offset < 0 || size > WIDEST_VALUE || offset > WIDEST_VALUE)
         selection_decline(selection, "the subregister %s is not modelled", record->name);
     check_owner(selection, owner, record, size);
+    const Record *holder = map_get(&selection->backend->misplaced, record);
+    if (holder)
+        selection_condemn(selection, arena_format(selection->arena, "the %s of %s is not the part that the index says",
+                                                  record->name, holder->name));
     if (offset)
         selection->unlike_rule = "it uses a subregister that is not the lowest";
     return (Part){(unsigned)offset, (unsigned)size, selection_lists(selection, "clearing_subregisters", record->name)};

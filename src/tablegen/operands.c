@@ -70,6 +70,10 @@ static void constrain(Operands *operands) {
             continue;
         Slot *last = constrained_slot(operands, VECTOR_LAST(&words));
         if (text_equal(words.items[0], "@earlyclobber")) {
+            if (!last->is_output)
+                selection_condemn(operands->selection,
+                                  arena_format(arena, "$%s of %s is earlyclobber, which only an output can be",
+                                               last->name, operands->record->name));
             last->is_early = true;
             continue;
         }
