@@ -60,6 +60,8 @@ static void add_document(Merger *merger, const char *path, const json_t *documen
     report->is_testing |= json_object_get(json_object_get(document, "summary"), "agrees") != NULL;
     report->is_filtered |= is_true_at(document, "filtered");
     report->lacks_good |= is_true_at(document, "failures_only");
+    if (report->baseline)
+        baseline_note_merged(report->baseline, document);
     if (json_object_get(document, "since"))
         report->options.since = arena_format(merger->arena, "%s", string_at(document, "since"));
     JSON_EACH (skipped, json_object_get(document, "skipped"))

@@ -257,19 +257,25 @@ static bool is_printed(const Report *report, const json_t *result) {
            has_string(result, "baseline", "fixed");
 }
 
+static void print_result(Report *report, const json_t *result) {
+    if (!is_printed(report, result))
+        return;
+    progress_clear(&report->progress);
+    console_print_result(report->stream, result, report->options.is_verbose,
+                         terminal_has_colour(report->stream, report->options.colour));
+}
+
 void report_add_at(Report *report, size_t position, json_t *result) {
     if (report->options.shard.count)
         json_object_set_new(result, "position", json_integer((json_int_t)position));
-    if (report->baseline)
-        baseline_judge(report->baseline, result);
+    bool is_settled = !report->baseline || baseline_judge(report->baseline, result);
     reproducers_write(&report->reproducers, result);
     report->counts[verdict_of(result)]++;
     report->standings[standing_of(result)]++;
-    if (is_printed(report, result)) {
-        progress_clear(&report->progress);
-        console_print_result(report->stream, result, report->options.is_verbose,
-                             terminal_has_colour(report->stream, report->options.colour));
-    }
+    if (is_settled)
+        print_result(report, result);
+    else
+        VECTOR_PUSH(report->diagnostics->arena, &report->unsettled, result);
     json_array_append_new(report->results, result);
 }
 
@@ -364,6 +370,10 @@ ExitStatus report_finish(Report *report) {
     if (report->has_offers && !report->offered && !may_be_empty && !report->diagnostics->errors.count &&
         !report->is_partial)
         diagnostics_file_error(report->diagnostics, "isel-verify", "nothing to check");
+    if (report->baseline)
+        baseline_settle(report->baseline);
+    VECTOR_EACH (result, &report->unsettled)
+        print_result(report, *result);
     if (report->cache)
         cache_save(report->cache, true);
     write_reports(report, true, report->diagnostics);

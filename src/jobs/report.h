@@ -59,6 +59,7 @@ typedef struct {
 
     json_t *results;
     json_t *skipped;
+    VECTOR(json_t *) unsettled; // The results that are printed once it is known whether they are fixed.
     size_t counts[VERDICT_COUNT];
     size_t standings[STANDING_COUNT];
     size_t offered;  // How many subjects the whole run has so far, in all shards.
