@@ -194,6 +194,7 @@ static void cut_join(Runner *runner, size_t index) {
         after.values[i] = ir_arbitrary_input(run, phi->type, phi->name);
         VECTOR_PUSH(arena, &join->phis, (IrPhi){phi->name, after.values[i], .step = NULL});
     }
+    provenance_cut(run, join, join->before.values);
     VECTOR_PUSH(arena, &runner->arrivals[index], after);
 }
 
@@ -202,6 +203,7 @@ static void cut_loop(Runner *runner, size_t header) {
     const IrBlock *block = &runner->function->blocks.items[header];
     IrEvent *loop = cut(runner, header, "a loop starts");
     induction_enter(run, runner->function, &runner->nest, loop);
+    provenance_cut(run, loop, loop->before.values);
     run->loop = loop;
     run_body(runner, header);
     run->loop = loop->loop;
@@ -210,6 +212,7 @@ static void cut_loop(Runner *runner, size_t header) {
     loop->ways_round = ways_to(runner, header);
     loop->again = join(run, &runner->arrivals[header], block->phis.count);
     loop->again.is_dead = loop->before.is_dead;
+    provenance_go_round(run, loop);
     induction_leave(run, runner->function, &runner->nest, loop);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/nest.h"
 #include "base/text.h"
+#include "ir/events.h"
 #include "sem/epoch.h"
 #include "term/walk.h"
 
@@ -12,6 +13,13 @@ enum {
 };
 
 static const AliasClass OUTSIDE_FRAME = {.avoids_frame = true};
+
+static const char REACHES_ESCAPED[] = "a pointer may reach an alloca whose address has escaped";
+
+typedef struct {
+    const Region *region;
+    size_t accesses; // How many had been made.
+} Escape;
 
 struct Provenance {
     const IrFunction *function;
@@ -30,9 +38,10 @@ struct Provenance {
     size_t *first_escapes;  // By block: the instruction from which on an object in the frame may have escaped.
     size_t block;           // That is running.
 
-    Map classes;                    // From an object to a map from a row of `tags_apart`.
-    Map exposed;                    // The regions whose addresses some integer holds.
-    VECTOR(const Region *) escaped; // Those, and the ones whose addresses are in ordinary memory.
+    Map classes;            // From an object to a map from a row of `tags_apart`.
+    Map exposed;            // The regions whose addresses some integer holds.
+    VECTOR(Escape) escaped; // Those, and the ones whose addresses are in ordinary memory or were hidden by a cut.
+    size_t cut_accesses;    // How many had been made at the last cut.
 };
 
 static bool is_pointer(const Type *type) {
@@ -405,20 +414,28 @@ static void check_region(IrRun *run, const Access *access) {
                         "the object cannot be written");
 }
 
+// Whether the access may be to a region although its address does not show that.
+static bool may_reach_any(const IrRun *run, const Access *access) {
+    bool is_input = access->root < ROOT_SEVERAL && run->code->variables.items[access->root].is_input;
+    return !access->region &&
+           (!is_input || (run->provenance->is_object[access->root] && !run->provenance->globals[access->root]));
+}
+
+static Term *reaches(Terms *terms, const Access *access, const Region *region) {
+    Access object = {.address = region->base, .size = (unsigned)MIN(region->size, INT32_MAX), .guard = access->guard};
+    return memory_overlaps(terms, access, &object);
+}
+
 // An anchor that has escaped may come back in a form that does not show it. A constant is then only read as arbitrary
 // bytes, which proves nothing false.
 static void check_escaped(IrRun *run, const Access *access) {
     Terms *terms = run->terms;
-    if (access->root < ROOT_SEVERAL && run->code->variables.items[access->root].is_input &&
-        (!run->provenance->is_object[access->root] || run->provenance->globals[access->root]))
+    if (!may_reach_any(run, access))
         return;
     VECTOR_EACH (each, &run->provenance->escaped) {
-        const Region *region = *each;
-        Access object = {
-            .address = region->base, .size = (unsigned)MIN(region->size, INT32_MAX), .guard = access->guard};
+        const Region *region = each->region;
         if (!region->is_read_only)
-            ir_unmodelled_if(run, memory_overlaps(terms, access, &object),
-                             "a pointer may reach an alloca whose address has escaped");
+            ir_unmodelled_if(run, reaches(terms, access, region), REACHES_ESCAPED);
         else if (!run->doubt && term_list_contains((TermList[]){term_leaves(terms, access->address)}, region->anchor))
             run->doubt = "a pointer may reach a constant whose address has escaped";
     }
@@ -432,9 +449,9 @@ static void note_escapes(IrRun *run, Term *bits, bool is_exposed) {
         const Region *region = map_get(&regions->by_anchor, *leaf);
         bool is_new = region;
         VECTOR_EACH (known, &provenance->escaped)
-            is_new &= *known != region;
+            is_new &= known->region != region;
         if (is_new)
-            VECTOR_PUSH(run->terms->arena, &provenance->escaped, region);
+            VECTOR_PUSH(run->terms->arena, &provenance->escaped, (Escape){region, run->host.memory.accesses.count});
         if (region && is_exposed)
             map_put(run->terms->arena, &provenance->exposed, region, *leaf);
     }
@@ -466,6 +483,43 @@ void provenance_check(IrRun *run, size_t first) {
         if (instruction->opcode == IR_DEFINED && is_pointer(instruction->type) && !passes_pointers(instruction) &&
             operand->kind == IR_OPERAND_VARIABLE)
             note_escapes(run, run->values[operand->variable].bits, false);
+}
+
+static void hide_addresses(IrRun *run, IrValue value) {
+    for (uint64_t i = 0; value.members && i < type_member_count(value.type); i++)
+        hide_addresses(run, value.members[i]);
+    if (!value.bits || !regions_find(run->terms, run->host.memory.regions, value.bits).region)
+        return;
+    TermList leaves = term_leaves(run->terms, value.bits);
+    VECTOR_EACH (object, &run->objects)
+        if (term_list_contains(&leaves, object->region->anchor))
+            note_escapes(run, object->region->base, false);
+}
+
+void provenance_cut(IrRun *run, const IrEvent *event, const IrValue *values) {
+    const AccessList *accesses = &run->host.memory.accesses;
+    if (!run->objects.count || run->options.seeks_places)
+        return;
+    for (size_t i = 0; i < event->phis.count; i++)
+        if (!event->phis.items[i].step)
+            hide_addresses(run, values[i]);
+    for (size_t *next = &run->provenance->cut_accesses; *next < accesses->count; ++*next)
+        if (accesses->items[*next].is_store)
+            hide_addresses(run, (IrValue){.bits = accesses->items[*next].contents.bytes});
+}
+
+void provenance_go_round(IrRun *run, const IrEvent *loop) {
+    if (!loop->again.values || run->options.seeks_places)
+        return;
+    provenance_cut(run, loop, loop->again.values);
+    VECTOR_EACH (escape, &run->provenance->escaped) {
+        for (size_t i = loop->before.accesses; !escape->region->is_read_only && i < escape->accesses; i++) {
+            const Access *access = &run->host.memory.accesses.items[i];
+            if (may_reach_any(run, access))
+                VECTOR_PUSH(run->terms->arena, &run->host.unmodelled,
+                            (Failure){reaches(run->terms, access, escape->region), REACHES_ESCAPED, access->step});
+        }
+    }
 }
 
 // Those that may be taken as one range come together, by their offsets.

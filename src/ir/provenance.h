@@ -16,6 +16,11 @@ void provenance_enter(Provenance *provenance, size_t block);
 void provenance_label(IrRun *run, Access *access);
 // Says when the accesses from `first` on, which the running instruction made, leave their objects. It has finished.
 void provenance_check(IrRun *run, size_t first);
+// At a cut, the phis and what the IR's own objects hold become arbitrary. So the address of such an object escapes if
+// it has been stored, or is among the values that the phis are given.
+void provenance_cut(IrRun *run, const IrEvent *event, const IrValue *values);
+// The same where a loop goes round. What has escaped by then has done so for all the accesses of the next iteration.
+void provenance_go_round(IrRun *run, const IrEvent *loop);
 // Says when two accesses overlap although they were promised not to. With `assumes_no_aliasing`, that is promised of
 // all accesses with different bases, which is more than any metadata can say.
 void provenance_finish(IrRun *run, bool assumes_no_aliasing);
