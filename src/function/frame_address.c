@@ -56,14 +56,22 @@ static bool asks_for_it(const IrFunction *function, const IrInstruction *instruc
            operand->variable + 1 == function->frame_address;
 }
 
+// A loop that starts before both steps may have come to the first in an earlier iteration.
+static void add_paths_to(const IrRun *ir, size_t step, size_t end, TermList *paths) {
+    if (step < end)
+        VECTOR_PUSH(ir->terms->arena, paths, ir->host.trace.items[step].reached);
+    VECTOR_EACH (event, &ir->events)
+        if (ir_event_is_loop(*event) && (*event)->step < MIN(step, end))
+            VECTOR_PUSH(ir->terms->arena, paths, (*event)->before.reached);
+}
+
 static Term *has_asked_before(const Flow *flow, size_t end) {
     const IrFunction *function = flow->function->ir;
-    const Step *steps = flow->ir->host.trace.items;
     TermList paths = {0};
     VECTOR_EACH (instruction, &function->code.instructions)
-        for (size_t i = 0; i < end && asks_for_it(function, instruction); i++)
-            if (steps[i].text == instruction->text)
-                VECTOR_PUSH(flow->stack->terms->arena, &paths, steps[i].reached);
+        for (size_t i = 0; i < flow->ir->host.trace.count && asks_for_it(function, instruction); i++)
+            if (flow->ir->host.trace.items[i].text == instruction->text)
+                add_paths_to(flow->ir, i, end, &paths);
     return term_any(flow->stack->terms, &paths);
 }
 
