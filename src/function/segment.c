@@ -367,6 +367,14 @@ static void doubt_volatile_stores(Segment *segment) {
     }
 }
 
+// What a cut makes arbitrary may come from an earlier choice, which can then not be made with that state in sight.
+static void fix_earlier_choices(const IrRun *ir, ClaimPlace *place) {
+    unsigned latest = VECTOR_LAST(epoch_cases(ir->terms, place->epoch))->id;
+    VECTOR_EACH (event, &ir->events)
+        if (!(*event)->call && (*event)->epoch->id <= latest)
+            place->loop = MAX(place->loop, (*event)->epoch->id);
+}
+
 // The code may move an access across a callee that does not touch it, or leave out a call that does nothing.
 static void close_events(Segment *segment) {
     bool has_limited_call = false;
@@ -377,6 +385,8 @@ static void close_events(Segment *segment) {
     }
     VECTOR_EACH (obligation, &segment->claim.obligations) {
         bool is_of_value = obligation->comparison && !obligation->comparison->address;
+        if (obligation->comparison && obligation->place.epoch)
+            fix_earlier_choices(segment->ir, &obligation->place);
         if (!obligation->doubt && may_read_more && text_equal(obligation->message, CLAIM_STRAY_READ))
             obligation->doubt = "what a call says is dereferenceable might allow it";
         if (!obligation->doubt && text_equal(obligation->message, CLAIM_STRAY_WRITE) &&

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     Term *epoch;
     Term *reached;
-    unsigned loop; // The number of the first term that the innermost loop around it made, or 0.
+    unsigned loop; // A term's number, such as the first that a loop around it made. Older choices are fixed there.
 } ClaimPlace;
 
 // A load of a byte that the IR does not plainly have.
