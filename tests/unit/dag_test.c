@@ -53,6 +53,14 @@ static void visit_block(Uses *uses, const Block *block) {
     }
 }
 
+// A file may call a method that a later one defines.
+static void find_methods(Arena *arena, SourceList sources, Map *methods) {
+    Diagnostics diagnostics = {.arena = arena};
+    VECTOR_EACH (source, &sources)
+        visit_block(&(Uses){.arena = arena, .methods = methods},
+                    (Block[]){syntax_parse_file(arena, *source, &diagnostics)});
+}
+
 static void check_file(Arena *arena, const Platform *platform, const Source *source, Map *methods) {
     Diagnostics diagnostics = {.arena = arena};
     Uses uses = {.arena = arena, .methods = methods};
@@ -76,12 +84,11 @@ static void every_name_is_defined(void **state) {
         Map methods = {0};
         assert_int_equal(diagnostics.errors.count, 0);
         scope_define_builtins(arena, platform->library->globals, SELECTOR_BUILTINS);
-        VECTOR_EACH (source, (SourceList[]){files_embedded(arena, arena_format(arena, "semantics/%s/", *target))})
-            visit_block(&(Uses){.arena = arena, .methods = &methods},
-                        (Block[]){syntax_parse_file(arena, *source, &diagnostics)});
+        find_methods(arena, files_embedded(arena, arena_format(arena, "semantics/%s/", *target)), &methods);
         for (size_t i = 0; i < COUNT_OF(folders); i++) {
             SourceList sources = files_embedded(arena, arena_format(arena, "semantics/dag/%s/", folders[i]));
             assert_true(sources.count > 0);
+            find_methods(arena, sources, &methods);
             VECTOR_EACH (source, &sources)
                 check_file(arena, platform, *source, &methods);
         }
