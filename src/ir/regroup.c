@@ -249,7 +249,9 @@ Value regroup_call_regrouped(Interpreter *interpreter, const Value *arguments, s
     const Tree *tree = plan && index < plan->trees.count ? plan->trees.items[index] : NULL;
     uint64_t unused = bits_low_mask((unsigned)sum->summands.count);
     Term *way = tree ? build(interpreter, &arguments[4], sum, tree, &unused) : NULL;
-    if (way && !unused)
+    if (way && !unused && run->options.settles_choices) // Or a loop might see it made anew in each iteration.
+        sum->result = way;
+    else if (way && !unused)
         sum->result = term_ite(terms, term_variable(terms, VARIABLE_CHOICE, 1, "regroups"), way, sum->result);
 
     VECTOR_PUSH(terms->arena, &regrouping->sums, sum);
