@@ -2,6 +2,7 @@
 #include "function/segment.h"
 
 #include "function/byval.h"
+#include "function/extension.h"
 #include "function/variadic.h"
 
 #include <assert.h>
@@ -20,17 +21,28 @@ static void set_register(Segment *segment, RegisterRef place, Term *contents) {
     registers_commit(registers);
 }
 
-static void place_part(Segment *segment, const Part *part, Term *value) {
+// Poison need not be extended.
+static Term *contents_with(Terms *terms, const Part *part, IrValue value, Term *arbitrary) {
+    Term *extended = part_contents(terms, part, value.bits, arbitrary);
+    if (part->extension == EXTEND_NONE || !value.poison || term_is_zero(value.poison))
+        return extended;
+    Term *spare = term_ite(terms, value.poison, arbitrary, extended);
+    Part plain = *part;
+    plain.extension = EXTEND_NONE;
+    return part_contents(terms, &plain, value.bits, spare);
+}
+
+static void place_part(Segment *segment, const Part *part, IrValue value) {
     Terms *terms = segment->terms;
     if (part->place.class) {
         set_register(
             segment, part->place,
-            part_contents(terms, part, value, registers_latest(&segment->machine->registers, part->place, false)));
+            contents_with(terms, part, value, registers_latest(&segment->machine->registers, part->place, false)));
         return;
     }
     const Region *stack = &segment->flow.stack->region;
     Term *offset = term_number(terms, stack->base->width, (int64_t)part->offset);
-    Term *contents = part_contents(terms, part, value, stack->initial(stack, offset, shape_width(part->carrier) / 8));
+    Term *contents = contents_with(terms, part, value, stack->initial(stack, offset, shape_width(part->carrier) / 8));
     stack_fill(segment->flow.stack, (int64_t)part->offset, part_bytes(&segment->machine->host.memory, part, contents));
 }
 
@@ -143,9 +155,11 @@ static void enter_parameter(Segment *segment, const IrParameter *parameter, cons
         value.bits = add_copy(segment, parameter, variable->name, parts->items);
     else
         value = arbitrary_value(segment, variable->type, variable->name);
+    if (extension_may_be_lacking(terms->arena, segment->function->ir, parameter, parts))
+        value.poison = term_variable(terms, VARIABLE_INPUT, 1, "whether an argument is poison");
     MemberList members = part_members(terms->arena, value);
     for (size_t i = 0; i < parts->count && !parameter->copied; i++)
-        place_part(segment, &parts->items[i], members.items[parts->items[i].member].bits);
+        place_part(segment, &parts->items[i], members.items[parts->items[i].member]);
     if ((parameter->dereferenceable || parameter->returned) && !parameter->copied) {
         assert(value.bits);
         assume_pointee(segment, parameter, value.bits);
@@ -175,8 +189,9 @@ void segment_enter(Segment *segment) {
     else
         stack_fill(segment->flow.stack, 0, segment->flow.return_address);
     VECTOR_EACH (part, &segment->passing.result_address)
-        place_part(segment, part,
-                   add_buffer(segment, function->result, preferred_alignment(segment, function->result)));
+        place_part(
+            segment, part,
+            (IrValue){.bits = add_buffer(segment, function->result, preferred_alignment(segment, function->result))});
     for (size_t i = 0; i < function->parameters.count; i++)
         enter_parameter(segment, &function->parameters.items[i], &segment->passing.parameters[i]);
     variadic_enter(segment);

@@ -107,6 +107,20 @@ static void check_overlaps(Comparison *comparison, const IrDefinition *definitio
         check_overlap(image, definition, symbol, *other, map_get(&comparison->symbols, *other));
 }
 
+// A function has no size in the IR, but an address of its own unless it is `unnamed_addr`.
+static void check_function_address(Comparison *comparison, const IrDefinition *definition, const Symbol *symbol) {
+    VECTOR_EACH (other, &comparison->reached) {
+        const Symbol *place = map_get(&comparison->symbols, *other);
+        if (*other != definition && (*other)->linkage.binding != IR_BINDING_DECLARED && (*other)->linkage.is_function &&
+            place->section == symbol->section && place->offset == symbol->offset &&
+            !linkage_may_share(definition, *other))
+            image_refuse(comparison->image,
+                         arena_format(comparison->arena,
+                                      "@%s and @%s have one address in the object, but not in the IR",
+                                      definition->symbol, (*other)->symbol));
+    }
+}
+
 // Those of the function's own blocks are what the object has there. See labels.h.
 static uint64_t label_bytes(const Comparison *comparison, const IrDatum *datum) {
     VECTOR_EACH (label, &comparison->function->labels)
@@ -142,6 +156,8 @@ static const char *compare(Comparison *comparison, const IrDefinition *definitio
                      linkage_layout_mismatch(comparison->arena, definition, definition->linkage.alignment, symbol));
     if (section && definition->size && (section->is_writable || !definition->may_be_merged))
         check_overlaps(comparison, definition, symbol);
+    if (section && definition->linkage.is_function)
+        check_function_address(comparison, definition, symbol);
     VECTOR_EACH (datum, &definition->data) {
         uint64_t right = datum->label ? label_bytes(comparison, datum) : right_bytes(comparison, symbol, datum);
         if (right < datum->size)

@@ -79,8 +79,13 @@ static bool is_section(const char *given, const char *wanted) {
 
 static const char *place_mismatch(Arena *arena, const char *name, IrLinkage linkage, const Symbol *symbol) {
     const Section *section = symbol->section;
-    if (linkage.binding == IR_BINDING_STRONG && !linkage.comdat && section->group)
+    bool is_strong = linkage.binding == IR_BINDING_STRONG;
+    if (linkage.binding != IR_BINDING_DECLARED && !linkage.comdat && section->group &&
+        (is_strong || !linkage.section || section->signature))
         return arena_format(arena, "@%s has no comdat in the IR, but its section is in a COMDAT group", name);
+    if (is_strong && linkage.comdat && !section->group)
+        return arena_format(arena, "@%s is in the comdat %s in the IR, but in none in the object", name,
+                            linkage.comdat);
     if (linkage.comdat && section->signature && !text_equal(section->signature, linkage.comdat))
         return arena_format(arena, "@%s is in the comdat %s in the IR, but in %s in the object", name, linkage.comdat,
                             section->signature);
@@ -122,6 +127,13 @@ const char *linkage_mismatch(Arena *arena, const char *name, IrLinkage linkage, 
                         given);
 }
 
+// A program may walk a section of its own as an array. The usual ones hold what did not ask for them, too.
+static bool is_padded(Arena *arena, const IrDefinition *definition, const Section *section) {
+    static const char USUAL[] = ".text .data .rodata .bss .sdata .sbss .tdata .tbss .ldata .lbss .lrodata";
+    return definition->section_alignment && !section->is_code && !linkage_is_among(arena, section->name, USUAL) &&
+           (section->alignment > definition->section_alignment || section->size > definition->section_size);
+}
+
 // The IR takes its addresses from the object, so a fault in the layout would only make the IR undefined, or wrong
 // alike.
 const char *linkage_layout_mismatch(Arena *arena, const IrDefinition *definition, uint64_t alignment,
@@ -133,6 +145,9 @@ const char *linkage_layout_mismatch(Arena *arena, const IrDefinition *definition
         return "a global that is less aligned than its definition is not modelled";
     if (symbol->size && symbol->size < definition->size)
         return "a global that is smaller than its definition is not modelled";
+    if (section && is_padded(arena, definition, section))
+        return arena_format(arena, "the section %s is more aligned or larger than the IR's variables make it",
+                            section->name);
     if (!section || !section->entry_size || section->refusal || !definition->size)
         return NULL;
     if (!definition->may_be_merged)

@@ -7,7 +7,8 @@
 // Why a linker could bind the symbol to something that the IR's linkage does not allow, as a whole reason, or NULL.
 // Only the function that is being checked, `is_subject`, need not be exported.
 const char *linkage_mismatch(Arena *arena, const char *name, IrLinkage linkage, const Symbol *symbol, bool is_subject);
-// The same for a global whose place is less aligned or smaller than its definition, or may be merged with another's.
+// The same for a global whose place is less aligned or smaller than its definition, is padded in a section that it
+// asks for, or may be merged with another's.
 const char *linkage_layout_mismatch(Arena *arena, const IrDefinition *definition, uint64_t alignment,
                                     const Symbol *symbol);
 

@@ -5,7 +5,8 @@
 
 enum {
     LOWEST_ADDRESS = 1 << 16,
-    SPARE_REACH = 1 << 24, // x86-64's small code model keeps all symbols so far below 2 GiB.
+    SPARE_REACH = 1 << 24,       // x86-64's small code model keeps all symbols so far below 2 GiB.
+    SPARE_SHORT_REACH = 1 << 12, // For a field of 24 bits or fewer.
 };
 
 // A linker gathers these by name. The assembler puts the constants of CONST32 and CONST64 in the last five.
@@ -42,6 +43,25 @@ static bool is_large(const Image *image, const Section *section) {
     return section->is_large || linkage_is_among(image->terms->arena, section->name, LARGE_SECTIONS);
 }
 
+// From the symbol to the end of what is known to follow it.
+static uint64_t extent_of(const Symbol *symbol, const IrDefinition *definition) {
+    return symbol->section ? symbol->section->size - symbol->offset : definition ? definition->size : 0;
+}
+
+// A code model bounds the distance to a page, to an entry of the table, or from the thread pointer, only near a symbol.
+static bool leads_too_far(const Image *image, const Symbol *symbol, const RelocationKind *kind, int64_t addend) {
+    unsigned traits = kind->traits;
+    if (image->target->layout.pointer_width == 32 ||
+        !(traits & (RELOCATION_BY_PAGE | RELOCATION_TINY | RELOCATION_OF_ENTRY | RELOCATION_FROM_THREAD)))
+        return false;
+    // AArch64's offsets from the thread pointer have no sign.
+    bool is_unsigned = traits & RELOCATION_FROM_THREAD && !kind->size;
+    uint64_t spare = is_unsigned || traits & RELOCATION_TINY ? SPARE_SHORT_REACH : SPARE_REACH;
+    if (addend < 0)
+        return -(uint64_t)addend > (is_unsigned ? symbol->offset : spare);
+    return (uint64_t)addend > extent_of(symbol, map_get(&image->named, symbol)) + spare;
+}
+
 // Whether a field of 32 bits may be too narrow for an address of 64, or for the distance to it.
 static bool may_overflow(const Image *image, const Section *from, const Symbol *symbol, const RelocationKind *kind,
                          int64_t addend) {
@@ -55,12 +75,11 @@ static bool may_overflow(const Image *image, const Section *from, const Symbol *
         return false;
     const IrDefinition *definition = map_get(&image->named, symbol);
     const char *named = definition ? definition->linkage.section : NULL;
-    uint64_t size = symbol->section ? symbol->section->size - symbol->offset : definition ? definition->size : 0;
     if (symbol->section ? !stays_within && is_large(image, symbol->section)
                         : named && linkage_is_among(image->terms->arena, named, LARGE_SECTIONS))
         return true;
     if (addend >= 0)
-        return (uint64_t)addend > size + SPARE_REACH;
+        return (uint64_t)addend > extent_of(symbol, definition) + SPARE_REACH;
     if (kind->traits & RELOCATION_NARROW)
         return addend < -LOWEST_ADDRESS;
     return is_relative && addend < -SPARE_REACH;
@@ -98,6 +117,8 @@ const char *reach_refusal(const Image *image, const Section *section, const Symb
     const char *problem = may_overflow(image, section, symbol, kind, addend)
                               ? "by a field of 32 bits, which may overflow"
                               : problem_of(image, section, symbol, kind);
+    if (!problem && leads_too_far(image, symbol, kind, addend))
+        problem = "with so large an addend that its field may overflow";
     if (!problem && kind->traits & RELOCATION_TINY && image->function->has_small_code_model &&
         (symbol->section != section || kind->traits & RELOCATION_OF_ENTRY))
         problem = "as in the tiny code model, but in the small one it may be too far away";

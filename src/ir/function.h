@@ -70,6 +70,9 @@ struct IrDefinition {
     bool is_array;
     bool is_only_loaded; // Nothing else is done with its address.
     IrLinkage linkage;
+    // What the variables of its section need together, if it asks for one and they all state their alignments. Or 0.
+    uint64_t section_alignment;
+    uint64_t section_size;
     VECTOR(IrDatum) data;    // By offset, without padding and what is undefined.
     const char *unsupported; // What it has that is not modelled, or NULL.
 };

@@ -34,8 +34,8 @@ IrDefinition *reading_outline(IrModule *module, LLVMValueRef value) {
         LLVMTypeRef type = LLVMGlobalGetValueType(value);
         definition->size = LLVMTypeIsSized(type) ? LLVMABISizeOfType(LLVMGetModuleDataLayout(module->module), type) : 0;
         definition->is_mutable = !LLVMIsGlobalConstant(value) || LLVMIsThreadLocal(value);
-        definition->may_be_merged = LLVMGetUnnamedAddress(value) == LLVMGlobalUnnamedAddr;
     }
+    definition->may_be_merged = LLVMGetUnnamedAddress(value) == LLVMGlobalUnnamedAddr;
     return definition;
 }
 
@@ -191,6 +191,24 @@ static bool has_other_code_model(LLVMValueRef variable) {
     return has;
 }
 
+// LLVM gives an empty variable one byte.
+static void measure_section(IrModule *module, IrDefinition *definition) {
+    uint64_t alignment = 0;
+    uint64_t size = 0;
+    for (LLVMValueRef value = LLVMGetFirstGlobal(module->module); value; value = LLVMGetNextGlobal(value)) {
+        const char *section = LLVMGetSection(value);
+        if (LLVMIsDeclaration(value) || !section || !text_equal(section, definition->linkage.section))
+            continue;
+        uint64_t own = LLVMGetAlignment(value);
+        if (!own)
+            return;
+        alignment = MAX(alignment, own);
+        size = (size + own - 1) / own * own + MAX(reading_outline(module, value)->size, 1);
+    }
+    definition->section_alignment = alignment;
+    definition->section_size = size;
+}
+
 static void read_definition(DataReader *reader) {
     LLVMValueRef value = reader->owner;
     IrDefinition *definition = reader->definition;
@@ -201,6 +219,8 @@ static void read_definition(DataReader *reader) {
     linkage->is_preemptible = linkage->binding == IR_BINDING_STRONG && !linkage->is_dso_local;
     definition->is_array = LLVMGetTypeKind(LLVMGlobalGetValueType(value)) == LLVMArrayTypeKind;
     definition->is_only_loaded = reading_is_only_loaded(value, LONGEST_OFFSET_CHAIN);
+    if (linkage->section && LLVMIsAGlobalVariable(value) && linkage->binding != IR_BINDING_DECLARED)
+        measure_section(reader->module, definition);
     if (!LLVMIsAGlobalVariable(value))
         definition->unsupported = LLVMIsAFunction(value) ? NULL : "the alias or ifunc";
     else if (reader->module->has_code_models && has_other_code_model(value))

@@ -1,5 +1,6 @@
 #include "select/plan.h"
 
+#include "function/extension.h"
 #include "function/variadic.h"
 
 #include <assert.h>
@@ -181,8 +182,10 @@ static NodeList enter(Planner *planner) {
     NodeList address = {0};
     for (size_t i = 0; i < ir->parameters.count; i++) {
         size_t variable = ir->parameters.items[i].variable;
-        define(planner, variable,
-               plan_receive(planner, ir->code.variables.items[variable].type, &planner->passing.parameters[i], NULL));
+        PartList parts = planner->passing.parameters[i];
+        if (extension_may_be_lacking(graph->arena, ir, &ir->parameters.items[i], &parts))
+            parts = extension_drop(graph->arena, &parts);
+        define(planner, variable, plan_receive(planner, ir->code.variables.items[variable].type, &parts, NULL));
         if (ir->parameters.items[i].returned)
             address = planner->values[variable];
     }
