@@ -18,6 +18,11 @@ target_compile_definitions(select_intrinsics_test
                            PRIVATE WITHOUT_RULES="${CMAKE_CURRENT_SOURCE_DIR}/unit/intrinsics_without_rules.txt")
 target_compile_definitions(parsers_test PRIVATE FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
 
+# Half of llvm-tblgen's time on a small backend goes to the intrinsics of targets that are not modelled. These hide them.
+foreach(target AMDGPU BPF DirectX LoongArch Mips NVVM PowerPC RISCV SPIRV SystemZ VE WebAssembly XCore)
+  file(CONFIGURE OUTPUT include/llvm/IR/Intrinsics${target}.td CONTENT "")
+endforeach()
+
 find_program(LIT NAMES lit lit.py PATHS ${llvm_bindir} ${llvm_bindir}/../build/utils/lit NO_DEFAULT_PATH)
 find_program(LIT lit REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS LIST_DIRECTORIES true lit/*)
