@@ -34,10 +34,11 @@ double limit_resident_bytes(pid_t pid) {
 }
 
 void limit_memory(double allowance) {
-    if (limit_resident_bytes(getpid()) > memory.at_start + BYTES_WORTH_RETURNING)
-        malloc_trim(0);
+    double resident = limit_resident_bytes(getpid());
+    if (resident > memory.at_start + BYTES_WORTH_RETURNING && malloc_trim(0))
+        resident = limit_resident_bytes(getpid());
     memory.allowance = memory.left = allowance;
-    memory.at_start = limit_resident_bytes(getpid());
+    memory.at_start = resident;
     memory.next_look = clock_seconds() + SECONDS_BETWEEN_LOOKS;
     memory.has_lacked = false;
 }

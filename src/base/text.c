@@ -37,6 +37,13 @@ const char *text_string(const Text *text) {
     return text->data ? text->data : "";
 }
 
+char *text_lower_case(Arena *arena, const char *start, size_t length) {
+    char *copy = arena_string(arena, start, length);
+    for (char *at = copy; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return copy;
+}
+
 bool text_equal(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }

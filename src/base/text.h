@@ -20,6 +20,9 @@ void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_separate(Text *text, const char *separator);
 const char *text_string(const Text *text);
 
+// A copy of the first `length` characters.
+char *text_lower_case(Arena *arena, const char *start, size_t length);
+
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);

@@ -13,8 +13,7 @@ static void require(const Walker *walker, Term *holds, const char *message, cons
 static void require_aligned(const Walker *walker, Term *pointer, uint64_t size) {
     Terms *terms = walker->terms;
     const Function *function = walker->flow->function;
-    const char *text = map_get_string(&function->ir->attributes, "alignstack");
-    uint64_t wanted = text ? strtoull(text, NULL, 10) : 0;
+    uint64_t wanted = function->ir->stack_alignment;
     uint64_t usual = function->platform->target->convention.stack_alignment;
     if (wanted <= usual)
         return;

@@ -5,7 +5,6 @@
 #include "targets/port.h"
 #include "llvm/properties.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -21,14 +20,6 @@ static const char *flag_refusal(Arena *arena, const char *name, const char *valu
     bool is_listed_bare = known_status(LLC_FLAGS, name) != KNOWN_UNLISTED;
     return known_refusal(arena, LLC_FLAGS,
                          is_listed_bare || !*value ? name : arena_format(arena, "%s=%s", name, value));
-}
-
-// As llc takes the names of -mattr.
-static const char *in_lower_case(Arena *arena, const char *text) {
-    char *lower = arena_string(arena, text, strlen(text));
-    for (char *at = lower; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return lower;
 }
 
 static bool is_true(const char *value) {
@@ -64,7 +55,7 @@ static void read_flag(Arena *arena, Setting *setting, const char *name, const ch
         setting->default_cpu = *value ? value : NULL;
     else if (text_equal(name, "-mattr"))
         setting->overrides.features =
-            arena_format(arena, "%s%s,", setting->overrides.features, in_lower_case(arena, value));
+            arena_format(arena, "%s%s,", setting->overrides.features, text_lower_case(arena, value, strlen(value)));
     else if (text_equal(name, "-relocation-model"))
         setting->is_pic = text_equal(value, "pic");
     else if (text_equal(name, "-code-model"))

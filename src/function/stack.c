@@ -57,10 +57,8 @@ static uint64_t frame_room(const IrFunction *function, const Passing *passing) {
 // A function that is asked to align its stack may be called with one that is aligned only for a word.
 static uint64_t alignment_on_entry(const Function *function, const Passing *passing) {
     const Target *target = function->platform->target;
-    const Map *attributes = &function->ir->attributes;
-    const char *asked = map_get_string(attributes, "alignstack");
-    bool realigns = map_get_string(attributes, "stackrealign") ||
-                    (asked && strtoull(asked, NULL, 10) >= target->convention.stack_alignment);
+    bool realigns = map_get_string(&function->ir->attributes, "stackrealign") ||
+                    function->ir->stack_alignment >= target->convention.stack_alignment;
     if (realigns && port_of(target)->convention->realigns_stack)
         return target->layout.pointer_width / 8;
     return MAX(passing->stack_alignment, target->convention.stack_alignment);

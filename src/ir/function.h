@@ -154,10 +154,11 @@ typedef struct {
     const Type *result;
     IrPromises result_promises;
 
-    const char *convention; // As LLVM prints it: "ccc", "fastcc", "arm_aapcscc" and so on.
-    Map attributes;         // From a name, such as "target-cpu" or "noredzone", to its value or "".
-    const char *doubt;      // Why a mismatch might be allowed after all, or NULL.
-    const char *excuse;     // A promise that it may break, and whose breach is not modelled, or NULL.
+    const char *convention;   // As LLVM prints it: "ccc", "fastcc", "arm_aapcscc" and so on.
+    Map attributes;           // From a name, such as "target-cpu" or "noredzone", to its value or "".
+    uint64_t stack_alignment; // From `alignstack`, or 0.
+    const char *doubt;        // Why a mismatch might be allowed after all, or NULL.
+    const char *excuse;       // A promise that it may break, and whose breach is not modelled, or NULL.
 
     Extension result_extension;
     bool is_variadic;

@@ -38,18 +38,11 @@ const char *fingerprint_add_line(Text *claim, const char *line, const char *comm
     return next_line(line);
 }
 
-static const char *lower_case(Arena *arena, const char *start, size_t length) {
-    char *word = arena_string(arena, start, length);
-    for (char *at = word; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return word;
-}
-
 // With `has_prefixes`, "add" also gives "a*", "ad*" and "add*".
 static void add_words(Arena *arena, Map *words, const char *at, const char *end, bool has_prefixes) {
     for (size_t length = 0; at < end; at += MAX(length, (size_t)1)) {
         length = text_word_length(at, "");
-        const char *word = length ? lower_case(arena, at, length) : "";
+        const char *word = length ? text_lower_case(arena, at, length) : "";
         map_put_string(arena, words, word, words);
         for (size_t i = 1; has_prefixes && i <= MIN(length, (size_t)LONGEST_PREFIX); i++)
             map_put_string(arena, words, arena_format(arena, "%.*s*", (int)i, word), words);
@@ -61,7 +54,7 @@ static const char *declared_name(Arena *arena, const char *at) {
     const char *name = "";
     for (int depth = 0; *at && *at != '\n' && (depth || !strchr("={;/\"", *at));) {
         size_t length = text_word_length(at, "");
-        name = length && !depth ? lower_case(arena, at, length) : name;
+        name = length && !depth ? text_lower_case(arena, at, length) : name;
         depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
         at += MAX(length, (size_t)1);
     }
@@ -88,7 +81,7 @@ static bool defines_one_of(Arena *arena, const char *line, const Map *words) {
     if (at[1] == '<' && strstr(arena_string(arena, at, strcspn(at, "\n")), "> = "))
         at = strstr(at, "> = ") + strlen("> ="); // The result may come first.
     for (size_t length = 0; is_match && (length = text_word_length(++at, ""));) {
-        const char *word = lower_case(arena, at, length);
+        const char *word = text_lower_case(arena, at, length);
         at += length;
         is_match = map_get_string(words, *at && strchr("$<\"", *at) ? arena_format(arena, "%s*", word) : word);
         if (*at != '.')

@@ -3,8 +3,6 @@
 #include "llvm/module.h"
 #include "llvm/reading.h"
 
-#include <inttypes.h>
-
 static const char *const KEPT_FUNCTIONS[] = {
     "noredzone", "null_pointer_is_valid", "optsize", "minsize", "nocf_check", "ssp", "sspstrong", "sspreq", "strictfp"};
 static const char *const FAST_MATH_MODES[] = {"unsafe-fp-math",          "no-nans-fp-math",     "no-infs-fp-math",
@@ -170,9 +168,7 @@ static void read_function_attributes(Reading *reading, LLVMValueRef value) {
     for (size_t i = 0; i < COUNT_OF(KEPT_FUNCTIONS); i++)
         if (attribute(holder, KEPT_FUNCTIONS[i]))
             map_put_string(reading->arena, &function->attributes, KEPT_FUNCTIONS[i], "");
-    if (attribute(holder, "alignstack"))
-        map_put_string(reading->arena, &function->attributes, "alignstack",
-                       arena_format(reading->arena, "%" PRIu64, number(holder, "alignstack")));
+    function->stack_alignment = number(holder, "alignstack");
     for (size_t i = 0; i < COUNT_OF(FAST_MATH_MODES); i++) {
         const char *mode = map_get_string(&function->attributes, FAST_MATH_MODES[i]);
         if (mode && text_equal(mode, "true"))

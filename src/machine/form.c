@@ -77,11 +77,7 @@ static const char *hole_end(const char *text) {
 static const char *key_of(Arena *arena, const char *template) {
     while (*template && !isalpha((unsigned char)*template))
         template = starts_hole(template) ? hole_end(template) : template + 1;
-    size_t length = text_word_length(template, "");
-    char *key = arena_string(arena, template, length);
-    for (size_t i = 0; i < length; i++)
-        key[i] = (char)tolower((unsigned char)key[i]);
-    return key;
+    return text_lower_case(arena, template, text_word_length(template, ""));
 }
 
 static void add_instruction(InstructionSet *set, Definition definition) {

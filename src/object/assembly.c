@@ -69,9 +69,7 @@ static bool is_only_data(const char *line, size_t length) {
 }
 
 static bool switches_mode(Arena *arena, const CodePort *port, const char *line) {
-    char *operand = arena_string(arena, first_operand(line), text_word_length(first_operand(line), ".-"));
-    for (char *at = operand; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    const char *operand = text_lower_case(arena, first_operand(line), text_word_length(first_operand(line), ".-"));
     StringList patterns = text_split(arena, port->mode_switches, " ");
     VECTOR_EACH (pattern, &patterns)
         if (text_matches_wildcards(operand, *pattern))

@@ -314,10 +314,7 @@ static void find_mnemonic(Mismatch *mismatch) {
             offset = find_call(mismatch, line->start.offset);
         length = text_word_length(mismatch->text + offset, ".");
     }
-    char *mnemonic = arena_string(line->arena, mismatch->text + offset, MIN(length, line->end - offset));
-    for (char *letter = mnemonic; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    mismatch->mnemonic = mnemonic;
+    mismatch->mnemonic = text_lower_case(line->arena, mismatch->text + offset, MIN(length, line->end - offset));
     mismatch->mnemonic_offset = offset;
 }
 

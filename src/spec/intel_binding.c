@@ -234,8 +234,7 @@ static void match_assembly(IntrinsicBinder *binder) {
     bool is_respelt = starts.count == 2 && text_starts_with(given, starts.items[0]);
     char *mnemonic = arena_format(binder->arena, "%s%s", is_respelt ? starts.items[1] : "",
                                   given + (is_respelt ? strlen(starts.items[0]) : 0));
-    for (char *letter = mnemonic; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    mnemonic = text_lower_case(binder->arena, mnemonic, strlen(mnemonic));
     Text operands = {.arena = binder->arena};
     for (size_t i = binder->operands.count; i-- > 0;) {
         text_separate(&operands, ", ");

@@ -2,7 +2,6 @@
 #include "tablegen/cpp.h"
 #include "tablegen/operands.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -223,10 +222,8 @@ static const Slot *current_operand(Interpreter *interpreter) {
 
 // An assembler minds neither case nor indentation, and `{` may start the first of several syntaxes.
 static const char *plain_spelling(Arena *arena, const char *text) {
-    char *plain = arena_format(arena, "%s", text + strspn(text, " \t{"));
-    for (char *at = plain; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return plain;
+    text += strspn(text, " \t{");
+    return text_lower_case(arena, text, strlen(text));
 }
 
 static Value field_value(Interpreter *interpreter, const Record *record, Value name) {

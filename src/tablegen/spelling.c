@@ -90,11 +90,10 @@ static const char *spell_pseudo(Operands *operands, const char *mnemonic) {
 const char *operands_spell(Operands *operands) {
     Selection *selection = operands->selection;
     const char *name = operands->record->name;
-    char *key = arena_format(selection->arena, "pseudo_%s", name);
-    for (char *at = key; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    const char *pseudo = arena_format(selection->arena, "pseudo_%s", name);
+    const char *key = text_lower_case(selection->arena, pseudo, strlen(pseudo));
     if (map_get_string(&selection->backend->platform->instructions->forms_by_key, key))
-        return spell_pseudo(operands, arena_format(selection->arena, "pseudo_%s", name));
+        return spell_pseudo(operands, pseudo);
     const char *template = record_text(selection->arena, operands->record, "AsmString");
     template += strspn(template, " \t");
     const Value *expansion = backend_look_up(selection->backend, "expansions", name);

@@ -95,8 +95,7 @@ static bool add_getter(Builder *builder, const char *atom) {
         return true;
     *getter = (char)toupper((unsigned char)*getter);
     const char *name = map_get_string(&builder->backend->features_by_field, getter);
-    for (char *at = getter; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    getter = text_lower_case(builder->arena, getter, length);
     if (!name && text_starts_with(getter, "has") && target_feature(builder->backend->platform->target, getter + 3))
         name = getter + 3;
     if (name)
