@@ -1,14 +1,14 @@
 """Csmith's programs built by the selector: how many are proved whole, and whether they print clang's checksum.
 
 It takes the target of each folder's modules. It needs csmith and libcsmith-dev, and for another target than the host's
-Debian's cross packages of libc6-dev and libgcc-dev. There are none for Hexagon.
+Debian's cross packages of libc6-dev and libgcc-dev. There are none for Hexagon, so mutate's runtime stands in.
 """
 import re
 import subprocess
 from collections import Counter
 from pathlib import Path
 
-from benchmarks import Bench, Failure, Run, measure, show, show_run
+from benchmarks import ROOT, Argument, Bench, Failure, Run, measure, show, show_run
 
 PROGRAMS = 200
 SECONDS = 1  # Some of the programs never end.
@@ -17,12 +17,29 @@ TARGETS: dict[str, tuple[str, list[str]]] = {
     "armv": ("--target=arm-linux-gnueabihf -march=armv7-a -mfpu=neon -marm", ["qemu-arm"]),
     "thumb": ("--target=arm-linux-gnueabihf -march=armv7-a -mfpu=neon -mthumb", ["qemu-arm"]),
     "aarch64": ("--target=aarch64-linux-gnu", ["qemu-aarch64"]),
+    "hexagon": ("--target=hexagon-unknown-linux-musl -mv66 -G0 -fno-pic -nostdlibinc", ["qemu-hexagon", "-cpu", "v67"]),
 }
+NO_HELPERS = ["-mllvm", "-spill-func-threshold=99"]  # The runtime has none of those that save Hexagon's registers.
+# All that Csmith's programs want of the C library's headers.
+DECLARATIONS = """#define assert(condition)
+int printf(const char *, ...), strcmp(const char *, const char *);
+double fabs(double), ldexp(double, int);
+float fabsf(float), ldexpf(float, int);
+"""
 
 
-def output_of(bench: Bench, compiler: str, runner: list[str], source: Path, seconds: float) -> bytes | None:
+def stand_in_for_library(bench: Bench, compiler: str) -> list[Argument]:
+    """Writes the headers, and gives the linker's arguments."""
+    for header in ("assert.h", "math.h", "stdio.h", "string.h"):
+        (bench.scratch / header).write_text(DECLARATIONS)
+    runtime = bench.scratch / "runtime.o"
+    measure(*compiler.split(), *NO_HELPERS, "-ffreestanding", "-c", ROOT / "scripts/mutation/runtime.c", "-o", runtime)
+    return [*NO_HELPERS, "-nostdlib", "-Wl,-e,start", runtime]
+
+
+def output_of(bench: Bench, command: list[Argument], runner: list[str], source: Path, seconds: float) -> bytes | None:
     program = bench.scratch / "program"
-    measure(*compiler.split(), "-fuse-ld=lld", "-static", source, "-o", program)
+    measure(*command, "-fuse-ld=lld", "-static", source, "-o", program)
     try:
         return subprocess.run([*runner, str(program)], capture_output=True, check=False, timeout=seconds).stdout
     except subprocess.TimeoutExpired:
@@ -31,6 +48,10 @@ def output_of(bench: Bench, compiler: str, runner: list[str], source: Path, seco
 
 def compare(bench: Bench, flags: str, runner: list[str]) -> None:
     compiler = f"{bench.llc.replace('llc', 'clang')} {flags} -O2 -w -I/usr/include/csmith"
+    link: list[Argument] = [*compiler.split()]
+    if "-nostdlibinc" in flags:
+        compiler += f" -I{bench.scratch}"
+        link = [*compiler.split(), *stand_in_for_library(bench, compiler)]
     source, code = bench.scratch / "program.c", bench.scratch / "program.s"
     seeds = range(1, PROGRAMS + 1, bench.sample)
     counts: Counter[str] = Counter()
@@ -43,8 +64,10 @@ def compare(bench: Bench, flags: str, runner: list[str]) -> None:
         if failed:
             show(f"seed {seed}", f"{failed[0]['name']} is {failed[0]['verdict']}: {failed[0]['reason'][:120]}")
             continue
-        expected = output_of(bench, compiler, runner, source, SECONDS)
-        if expected is not None and output_of(bench, compiler, runner, code, 10 * SECONDS) != expected:
+        expected = output_of(bench, link, runner, source, SECONDS)
+        if expected is not None and not expected.startswith(b"checksum = "):
+            raise Failure(f"the program of seed {seed} prints no checksum when clang builds it with {flags}")
+        if expected is not None and output_of(bench, link, runner, code, 10 * SECONDS) != expected:
             raise Failure(f"the program of seed {seed} prints another checksum with {flags}")
         counts["endless" if expected is None else "alike"] += 1
     show_run(flags, total)
@@ -60,4 +83,4 @@ def run(bench: Bench) -> None:
         if names:
             compare(bench, *TARGETS[names[0]])
         else:
-            show(str(folder), "there is no C library for its target")
+            show(str(folder), "its target is not one of those that are run")

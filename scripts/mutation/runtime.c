@@ -1,4 +1,6 @@
 // All the library that a program of `mutate --whole` has, for Linux on each target. It is never mutated.
+// The benchmark of Csmith's programs uses it on Hexagon.
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -90,29 +92,45 @@ void *memcpy(void *to, const void *from, size_t size) {
     return memmove(to, from, size);
 }
 
-// The remainder is the upper half.
-uint64_t __aeabi_uidivmod(uint32_t dividend, uint32_t divisor) {
-    uint32_t quotient = 0;
-    for (int bit = 31; bit >= 0; bit--) {
+static uint64_t divide(uint64_t dividend, uint64_t divisor) {
+    uint64_t quotient = 0;
+    for (int bit = 63; bit >= 0; bit--) {
         if (dividend >> bit >= divisor) {
             dividend -= divisor << bit;
-            quotient |= 1U << bit;
+            quotient |= 1ULL << bit;
         }
     }
-    return (uint64_t)dividend << 32 | quotient;
+    return quotient;
+}
+
+static uint64_t divide_signed(int64_t dividend, int64_t divisor) {
+    uint64_t quotient = divide(dividend < 0 ? -(uint64_t)dividend : (uint64_t)dividend,
+                               divisor < 0 ? -(uint64_t)divisor : (uint64_t)divisor);
+    return (dividend < 0) != (divisor < 0) ? -quotient : quotient;
 }
 
 uint32_t __aeabi_uidiv(uint32_t dividend, uint32_t divisor) {
-    return (uint32_t)__aeabi_uidivmod(dividend, divisor);
+    return (uint32_t)divide(dividend, divisor);
 }
 
-uint32_t __hexagon_udivsi3(uint32_t dividend, uint32_t divisor) {
-    return __aeabi_uidiv(dividend, divisor);
+// The remainder is the upper half.
+uint64_t __aeabi_uidivmod(uint32_t dividend, uint32_t divisor) {
+    uint64_t quotient = divide(dividend, divisor);
+    return (dividend - quotient * divisor) << 32 | quotient;
 }
 
-uint32_t __hexagon_umodsi3(uint32_t dividend, uint32_t divisor) {
-    return (uint32_t)(__aeabi_uidivmod(dividend, divisor) >> 32);
-}
+#define HEXAGON_DIVISION(type, quotient, remainder, by)                                                                \
+    type __hexagon_##quotient(type dividend, type divisor) {                                                           \
+        return (type)by(dividend, divisor);                                                                            \
+    }                                                                                                                  \
+    type __hexagon_##remainder(type dividend, type divisor) {                                                          \
+        return (type)((uint64_t)dividend - by(dividend, divisor) * (uint64_t)divisor);                                 \
+    }
+
+HEXAGON_DIVISION(uint32_t, udivsi3, umodsi3, divide)
+HEXAGON_DIVISION(uint64_t, udivdi3, umoddi3, divide)
+HEXAGON_DIVISION(int32_t, divsi3, modsi3, divide_signed)
+HEXAGON_DIVISION(int64_t, divdi3, moddi3, divide_signed)
 
 void *__hexagon_memcpy_likely_aligned_min32bytes_mult8bytes(void *to, const void *from, size_t size) {
     return memmove(to, from, size);
@@ -123,4 +141,29 @@ size_t strlen(const char *text) {
     while (text[length])
         length++;
     return length;
+}
+
+int strcmp(const char *left, const char *right) {
+    while (*left && *left == *right)
+        left++, right++;
+    return (unsigned char)*left - (unsigned char)*right;
+}
+
+// It knows only the %X that Csmith's programs print their checksum with.
+int printf(const char *format, ...) {
+    size_t before = printed;
+    va_list arguments;
+    va_start(arguments, format);
+    for (; *format; format++) {
+        if (format[0] != '%' || format[1] != 'X') {
+            putchar(*format);
+            continue;
+        }
+        unsigned number = va_arg(arguments, unsigned);
+        for (int shift = 28; shift >= 0; shift -= 4)
+            putchar("0123456789ABCDEF"[number >> shift & 15]);
+        format++;
+    }
+    va_end(arguments);
+    return (int)(printed - before);
 }
