@@ -43,9 +43,25 @@ static bool has_intrinsic(Arena *arena, const IrFunction *function, const char *
     return false;
 }
 
+// Code that calls one of these for any other triple may not link.
+static bool is_in_library(const char *name, const char *triple) {
+    static const struct {
+        const char *names;
+        const char *triples;
+    } RARE[] = {
+        {"*f128", "*-gnu*"},        // They are glibc's.
+        {"__aeabi_h2f", "*-eabi*"}, // libgcc has other names for these two.
+        {"__aeabi_f2h", "*-eabi*"},
+    };
+    for (size_t i = 0; i < COUNT_OF(RARE); i++)
+        if (text_matches_wildcards(name, RARE[i].names))
+            return text_matches_wildcards(triple, RARE[i].triples);
+    return true;
+}
+
 const Bundle *routine_at(const Walker *walker, Term *target) {
     const char *name = external_name(walker, target);
-    if (!name ||
+    if (!name || !is_in_library(name, walker->flow->function->triple) ||
         (!text_starts_with(name, "__") && !has_intrinsic(walker->terms->arena, walker->flow->function->ir, name)))
         return NULL;
     return find(walker, "routine", target, has_soft_float(walker->flow->function) ? " with soft float" : "");

@@ -95,6 +95,13 @@ WIDENING = 'float @f(ptr %p)', '%h = load half, ptr %p\n%r = fpext half %h to fl
 check(PROVED, 'armv7a-none-eabi', WIDENING, 'ldrh r0, [r0]\nb __aeabi_h2f')
 check('is wrong', 'armv7a-none-eabi', WIDENING, 'ldrb r0, [r0]\nb __aeabi_h2f')
 
+# Routines that only some libraries have.
+check('a call to __aeabi_h2f', 'armv7a-unknown-linux-gnueabi', WIDENING, 'ldrh r0, [r0]\nb __aeabi_h2f')
+QUAD_SINE = 'fp128 @f(fp128 %x)', '%r = call fp128 @llvm.sin(fp128 %x)\nret fp128 %r'
+check(PROVED, X86, QUAD_SINE, 'jmp sinf128')
+check('a call to sinf128', 'x86_64-unknown-linux-musl', QUAD_SINE, 'jmp sinf128')
+check('a call to sinf128', 'aarch64-unknown-linux-android', QUAD_SINE, 'b sinf128')
+
 # Versions. Each instruction is wrong on the processor before the one that introduced it.
 for line, version, before, since in (
         ('clz r1, r0', 'v5t', 'arm7tdmi', 'arm10tdmi'), ('smulbb r1, r0, r0', 'v5te', 'arm10tdmi', 'arm9e'),
