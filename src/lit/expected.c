@@ -7,6 +7,7 @@ enum {
 };
 
 static const char PAST_THE_END[] = "it runs out of the function";
+static const char DEFINES_GLOBAL[] = "the CHECK lines define a symbol that may be another global's";
 
 // The directives before a function's label are not checked, so nothing says which syntax or mode its lines are in.
 static const char *const MODE_FLAGS[] = {"-x86-asm-syntax=intel", "-output-asm-variant=*", "*thumb-mode*"};
@@ -25,6 +26,8 @@ static const char *obstacle(const Function *function, const ExpectedCode *code) 
         return "the CHECK lines are not generated, so they may leave out anything; --llc checks it";
     if (!code->block)
         return "the function has no CHECK lines for this RUN line";
+    if (function->ir->linkage.is_private)
+        return "the CHECK lines have the name of a private function, which is not its symbol";
     bool has_own_mode = changes_mode(map_get_string(&function->ir->attributes, "target-features"));
     VECTOR_EACH (flag, &code->run->flags)
         has_own_mode |= changes_mode(*flag);
@@ -48,16 +51,25 @@ static unsigned line_in_test(const CheckBlock *block, unsigned line) {
     return is_check ? block->checks.items[line - HEADER_LINES - 1].line : block->line;
 }
 
+// A local label, or a mark of where code or data starts.
+static bool is_assemblers_own(const char *name) {
+    return text_starts_with(name, ".L") || text_matches_wildcards(name, "$?") || text_matches_wildcards(name, "$?.*");
+}
+
 // Why a symbol cannot be taken for the IR's global of its name, or NULL.
 static const char *ambiguity_of(const IrFunction *ir, const Symbol *symbol) {
     if (!*symbol->name || symbol->is_section || text_equal(symbol->name, ir->name))
         return NULL;
+    // It may clash with one of the module's, or capture what other functions mean for a library.
+    bool is_defined = symbol->section || symbol->common_alignment || symbol->binding == SYMBOL_LOCAL;
+    if (is_defined && !is_assemblers_own(symbol->name))
+        return DEFINES_GLOBAL;
     bool is_named = false;
     VECTOR_EACH (global, &ir->globals) {
         if (!text_equal(global->symbol, symbol->name))
             continue;
-        if (symbol->section)
-            return "the CHECK lines define a symbol with the name of another global";
+        if (is_defined)
+            return DEFINES_GLOBAL;
         if (global->linkage.is_private)
             return "a CHECK line has the name of a private global, which is not its symbol";
         is_named = true;
