@@ -154,7 +154,9 @@ static const char *read_llc(Arena *arena, const Source *test, const ShellCommand
             continue;
         if (is_among(arena, flag->name, STOPPING_FLAGS) || (type && text_equal(type->value, "null")))
             return "llc stops before assembly";
-        const char *word = flag->value ? arena_format(arena, "%s=%s", flag->name, flag->value) : flag->name;
+        // After a bare -mattr the next flag would pass for its value, and llc might obey it though it was not checked.
+        const char *value = !flag->value && text_equal(flag->name, "-mattr") ? "" : flag->value;
+        const char *word = value ? arena_format(arena, "%s=%s", flag->name, value) : flag->name;
         bool is_overridden = text_equal(flag->name, "-mtriple") && flag->value && flag != last_flag(&flags, "-mtriple");
         if (!is_among(arena, flag->name, REPORTING_FLAGS) && !is_overridden)
             VECTOR_PUSH(arena, &run->flags, word);

@@ -1,6 +1,7 @@
 #include "superopt/exports.h"
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "base/template.h"
 #include "report/lit_checks.h"
 #include "superopt/gains.h"
@@ -110,10 +111,15 @@ void exports_write(Arena *arena, OutputKind kind, const char *path, const Target
     static const char *(*const WRITERS[OUTPUT_COUNT])(Output *, const TargetResults *) = {
         [OUTPUT_RULES] = rules_text, [OUTPUT_PATTERNS] = patterns_text, [OUTPUT_TESTS] = test_text};
     const char *ending = strrchr(path, '.');
-    for (size_t i = 0; i < count; i++)
-        files_write(
-            count == 1 ? path : arena_format(arena, "%.*s-%s%s", (int)(ending - path), path, targets[i].target, ending),
-            WRITERS[kind](&(Output){arena, .text.arena = arena}, &targets[i]), diagnostics);
+    for (size_t i = 0; i < count; i++) {
+        const char *file =
+            count == 1 ? path : arena_format(arena, "%.*s-%s%s", (int)(ending - path), path, targets[i].target, ending);
+        if (file != path && path_is_irregular(file)) // The user has not named it, nor what it may lead to.
+            diagnostics_file_error(diagnostics, file,
+                                   "this is a link or a special file; remove it, or name another output");
+        else
+            files_write(file, WRITERS[kind](&(Output){arena, .text.arena = arena}, &targets[i]), diagnostics);
+    }
 }
 
 static bool is_plain_word(const char *text) {
