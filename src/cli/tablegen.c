@@ -43,19 +43,6 @@ static const char *check(Arena *arena, const Options *options) {
     return NULL;
 }
 
-// Puts in the ledger what llvm-tblgen reads or wrote, so that no output replaces it.
-static void protect_inputs(Arena *arena, const OutputOptions *outputs) {
-    StringList folders = {0};
-    VECTOR_PUSH(arena, &folders,
-                outputs->saved ? outputs->saved : arena_format(arena, "%s/lib/Target", outputs->llvm_source));
-    if (!outputs->saved)
-        VECTOR_PUSH(arena, &folders, arena_format(arena, "%s/include", outputs->llvm_source));
-    VECTOR_EACH (folder, &outputs->includes)
-        VECTOR_PUSH(arena, &folders, *folder);
-    files_find(arena, &folders, outputs->saved ? "GenDAGISel.inc or Records.txt" : ".td",
-               &(Diagnostics){.arena = arena});
-}
-
 // The one that is named like the llvm-tblgen and lies beside it, or NULL.
 static const char *companion_llc(Arena *arena, const char *tblgen) {
     static const char NAME[] = "llvm-tblgen";
@@ -72,7 +59,6 @@ static void run(Arena *arena, const Options *options, Platforms *platforms, Repo
     own->outputs.workers = options->batch.workers;
     if (!own->llc && options->batch.wants_reproducers)
         own->llc = companion_llc(arena, own->outputs.tblgen);
-    protect_inputs(arena, &own->outputs);
     tablegen_prove(arena, own, platforms, report);
 }
 

@@ -296,6 +296,19 @@ static const Batch *load_earlier(void *context, const OutputOptions *sources, Di
     return load(prover, sources, diagnostics);
 }
 
+// Puts in the ledger what llvm-tblgen reads or wrote, so that no output replaces it.
+static void protect_inputs(Arena *arena, const OutputOptions *outputs) {
+    StringList folders = {0};
+    VECTOR_PUSH(arena, &folders,
+                outputs->saved ? outputs->saved : arena_format(arena, "%s/lib/Target", outputs->llvm_source));
+    if (!outputs->saved)
+        VECTOR_PUSH(arena, &folders, arena_format(arena, "%s/include", outputs->llvm_source));
+    VECTOR_EACH (folder, &outputs->includes)
+        VECTOR_PUSH(arena, &folders, *folder);
+    files_find(arena, &folders, outputs->saved ? "GenDAGISel.inc or Records.txt" : ".td",
+               &(Diagnostics){.arena = arena});
+}
+
 static const Platform *platform_with_nodes(Arena *arena, Platforms *platforms, const char *target) {
     const Platform *platform = platforms_get_with_nodes(platforms, target);
     scope_define_builtins(arena, platform->library->globals, SELECTOR_BUILTINS);
@@ -304,6 +317,7 @@ static const Platform *platform_with_nodes(Arena *arena, Platforms *platforms, c
 
 const Backend *tablegen_load_backend(Arena *arena, const char *target, const OutputOptions *options,
                                      Platforms *platforms) {
+    protect_inputs(arena, options);
     if (files_embedded(arena, arena_format(arena, "semantics/dag/%s/", target)).count)
         return backend_load(arena, platform_with_nodes(arena, platforms, target), options, platforms->diagnostics);
     diagnostics_file_error(platforms->diagnostics, options->saved ? options->saved : options->llvm_source,
@@ -313,6 +327,7 @@ const Backend *tablegen_load_backend(Arena *arena, const char *target, const Out
 
 void tablegen_prove(Arena *arena, const TablegenOptions *options, Platforms *platforms, Report *report) {
     Diagnostics *diagnostics = platforms->diagnostics;
+    protect_inputs(arena, &options->outputs);
     const Platform *platform = platform_with_nodes(arena, platforms, options->target);
     Prover prover = {arena, options, .platform = platform, .rules.arena = arena};
     const char *backend = backend_global(&(Backend){.platform = platform}, "backend").string;
