@@ -38,6 +38,11 @@ static void add_code(const Describer *describer, const CppTokens *code, Map *see
 
 static const char *of_record(Describer *describer, const Record *record);
 
+static void add_subregisters(Describer *describer, Text *text) {
+    VECTOR_EACH (index, &describer->backend->subregisters)
+        text_append(text, of_record(describer, *index));
+}
+
 // Code may compute the number of any subregister from that of one which it names.
 static const char *of_body(Describer *describer, const CppTokens *body) {
     const char *known = body ? map_get(&describer->fingerprints, body) : "";
@@ -49,8 +54,8 @@ static const char *of_body(Describer *describer, const CppTokens *body) {
     VECTOR_EACH (index, &describer->backend->subregisters)
         names_one |= strstr(text_string(&text), (*index)->name) ||
                      strstr(text_string(&describer->backend->outputs.helpers.text), (*index)->name);
-    for (size_t i = 0; names_one && i < describer->backend->subregisters.count; i++)
-        text_append(&text, of_record(describer, describer->backend->subregisters.items[i]));
+    if (names_one)
+        add_subregisters(describer, &text);
     return remember(describer, body, &text);
 }
 
@@ -114,11 +119,31 @@ static const char *of_record(Describer *describer, const Record *record) {
     return remember(describer, record, &text);
 }
 
+static bool takes_subregister_at(const Tree *tree, size_t index) {
+    if (text_equal(tree->head, "REG_SEQUENCE"))
+        return index && index % 2 == 0;
+    return index + 1 == tree->children.count &&
+           backend_key_matches("EXTRACT_SUBREG|INSERT_SUBREG|SUBREG_TO_REG", tree->head);
+}
+
+// Whether a number is given for a subregister, or a subregister for a number. Any other index may then matter.
+static bool uses_numbering(const Backend *backend, const Tree *tree) {
+    for (size_t i = 0; i < tree->children.count; i++) {
+        const Tree *child = tree->children.items[i];
+        bool is_named = !child->name && record_is(backend_record(backend, child->head), "SubRegIndex");
+        if (is_named != takes_subregister_at(tree, i))
+            return true;
+    }
+    return false;
+}
+
 static void add_tree(Describer *describer, const Tree *tree, Text *text) {
     const Record *record = backend_record(describer->backend, tree->head);
     text_append(text, record ? of_record(describer, record) : "");
     VECTOR_EACH (name, &tree->predicates)
         text_append(text, of_body(describer, map_get_string(&describer->backend->outputs.matcher.predicates, *name)));
+    if (uses_numbering(describer->backend, tree))
+        add_subregisters(describer, text);
     VECTOR_EACH (child, &tree->children)
         add_tree(describer, *child, text);
 }

@@ -90,15 +90,31 @@ static void identify_instance(void *context, size_t index, Text *claim) {
     }
 }
 
-// An edit of the spacing alone can make an error, as from `<=` to `< =`.
+// An instruction is read only when it is bound, so all its spaces count, apart from those beside a comma.
+static void add_emitted_words(const Rule *rule, Text *claim) {
+    VECTOR_EACH (emitted, &rule->emitted) {
+        const char *line = arena_string(claim->arena, emitted->start.source->text + emitted->start.offset,
+                                        emitted->end - emitted->start.offset);
+        StringList words = text_split(claim->arena, line, ", \t");
+        VECTOR_EACH (word, &words)
+            text_format(claim, "%s ", *word);
+    }
+}
+
+// An edit of the spacing alone can make an error, as from `<=` to `< =` or from `%x` to `% x`.
 static void compare_instance(void *context, size_t index, Text *claim) {
     const Verification *verification = context;
     const Instance *instance = &verification->instances.items[index];
     Diagnostics errors = {.arena = claim->arena};
     const Source *body = rule_instance_text(claim->arena, instance->family, instance->row, &errors);
     identify_instance(context, index, claim);
-    if (body && rule_parse(claim->arena, instance->platform, body, instance->family->position, &errors)->has_errors)
+    if (!body)
+        return;
+    const Rule *rule = rule_parse(claim->arena, instance->platform, body, instance->family->position, &errors);
+    if (rule->has_errors)
         text_append_span(claim, body->text, body->length);
+    else
+        add_emitted_words(rule, claim);
 }
 
 // So that a code host can mark the whole rule, whichever of its lines was changed.
