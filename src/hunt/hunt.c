@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <strings.h>
 
 enum {
     LARGEST_FILE_MIB = 16,
@@ -191,7 +192,9 @@ static void load_files(Arena *arena, Campaign *campaign, Diagnostics *diagnostic
     StringList paths = files_find(arena, &campaign->options->modules.paths, ".ll or .bc or .isel", diagnostics);
     VECTOR_EACH (path, &paths) {
         SeedFile file = {*path, {.arena = arena}};
-        const Source *rules = text_ends_with(*path, ".isel") ? files_read(arena, *path, diagnostics) : NULL;
+        const char *extension = strrchr(*path, '.');
+        bool has_rules = extension && strcasecmp(extension, ".isel") == 0;
+        const Source *rules = has_rules ? files_read(arena, *path, diagnostics) : NULL;
         if (rules)
             shapes_add(arena, &campaign->shapes, rules, diagnostics);
         else if (files_read_bytes(*path, LARGEST_FILE_MIB, &file.bytes, diagnostics) && file.bytes.length)
