@@ -44,17 +44,24 @@ static void add_subregisters(Describer *describer, Text *text) {
 }
 
 // Code may compute the number of any subregister from that of one which it names.
+static bool names_subregister(const Describer *describer, const CppTokens *body) {
+    Text code = {.arena = arena_create()};
+    add_code(describer, body, &(Map){0}, &code);
+    bool names_one = false;
+    VECTOR_EACH (index, &describer->backend->subregisters)
+        names_one |= strstr(text_string(&code), (*index)->name) ||
+                     strstr(text_string(&describer->backend->outputs.helpers.text), (*index)->name);
+    arena_destroy(code.arena);
+    return names_one;
+}
+
 static const char *of_body(Describer *describer, const CppTokens *body) {
     const char *known = body ? map_get(&describer->fingerprints, body) : "";
     if (known)
         return known;
     Text text = {.arena = describer->arena};
     add_code(describer, body, &(Map){0}, &text);
-    bool names_one = false;
-    VECTOR_EACH (index, &describer->backend->subregisters)
-        names_one |= strstr(text_string(&text), (*index)->name) ||
-                     strstr(text_string(&describer->backend->outputs.helpers.text), (*index)->name);
-    if (names_one)
+    if (names_subregister(describer, body))
         add_subregisters(describer, &text);
     return remember(describer, body, &text);
 }
@@ -126,12 +133,15 @@ static bool takes_subregister_at(const Tree *tree, size_t index) {
            backend_key_matches("EXTRACT_SUBREG|INSERT_SUBREG|SUBREG_TO_REG", tree->head);
 }
 
-// Whether a number is given for a subregister, or a subregister for a number. Any other index may then matter.
-static bool uses_numbering(const Backend *backend, const Tree *tree) {
+// Whether a number is given for a subregister, or a subregister for a number. Any other index may then matter. A
+// transform that names one has them all in its own fingerprint.
+static bool uses_numbering(const Describer *describer, const Tree *tree) {
+    const Backend *backend = describer->backend;
     for (size_t i = 0; i < tree->children.count; i++) {
         const Tree *child = tree->children.items[i];
         bool is_named = !child->name && record_is(backend_record(backend, child->head), "SubRegIndex");
-        if (is_named != takes_subregister_at(tree, i))
+        const CppTokens *transform = map_get_string(&backend->outputs.matcher.transforms, child->head);
+        if (is_named != takes_subregister_at(tree, i) && !(transform && names_subregister(describer, transform)))
             return true;
     }
     return false;
@@ -142,7 +152,7 @@ static void add_tree(Describer *describer, const Tree *tree, Text *text) {
     text_append(text, record ? of_record(describer, record) : "");
     VECTOR_EACH (name, &tree->predicates)
         text_append(text, of_body(describer, map_get_string(&describer->backend->outputs.matcher.predicates, *name)));
-    if (uses_numbering(describer->backend, tree))
+    if (uses_numbering(describer, tree))
         add_subregisters(describer, text);
     VECTOR_EACH (child, &tree->children)
         add_tree(describer, *child, text);
