@@ -131,12 +131,14 @@ Term *walker_execute(Walker *walker, Term *reached, const Bundle *bundle) {
     size_t accesses = walker->host->memory.accesses.count;
     size_t faults = run->faults.count;
     Term *stack_before = stack_pointer(walker->flow->stack);
+    Term *kept_frame_pointer = frame_address_is_kept(walker->flow);
     bundle_execute_on(walker->bundles, bundle, run, walker->code->region.base);
     Term *left = traps_follow(walker, faults);
     for (; faults < run->faults.count; faults++)
         if (run->faults.items[faults].condition == reached)
             left = term_truth(terms, false);
     check_constant_accesses(walker, accesses);
+    frame_address_require_at_loads(walker->flow, accesses, kept_frame_pointer);
     dynamic_follow(walker, accesses, stack_before);
     stack_check(walker->flow->stack, accesses, stack_before);
     VECTOR_EACH (jump, &run->jumps) {

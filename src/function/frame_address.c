@@ -1,5 +1,6 @@
 #include "function/frame_address.h"
 
+#include "sem/epoch.h"
 #include "targets/mode.h"
 
 static Term *callers_frame_pointer(const Flow *flow) {
@@ -75,16 +76,49 @@ static Term *has_asked_before(const Flow *flow, size_t end) {
     return term_any(flow->stack->terms, &paths);
 }
 
-void frame_address_require_at_call(const Flow *flow, const IrEvent *call) {
+Term *frame_address_is_kept(const Flow *flow) {
     Terms *terms = flow->stack->terms;
     size_t input = flow->function->ir->frame_address;
     if (!input || flow->is_provisional)
-        return;
+        return term_truth(terms, true);
     Term *address = flow->ir->values[input - 1].bits;
     Term *saved = parts_read_stack((PartSource){flow->run, &flow->stack->region, address}, 0, address->width / 8);
-    Term *is_kept = term_equal(terms, memory_order(&flow->run->host.memory, saved), callers_frame_pointer(flow));
-    claim_require(flow->claim, flow->claim->defined, term_implies(terms, has_asked_before(flow, call->step), is_kept),
-                  NO_STEP, "the caller's frame pointer is no longer at the frame's address at a call");
+    return term_equal(terms, memory_order(&flow->run->host.memory, saved), callers_frame_pointer(flow));
+}
+
+void frame_address_require_at_call(const Flow *flow, const IrEvent *call) {
+    Term *is_kept = frame_address_is_kept(flow);
+    if (!term_is_ones(is_kept))
+        claim_require(flow->claim, flow->claim->defined,
+                      term_implies(flow->stack->terms, has_asked_before(flow, call->step), is_kept), NO_STEP,
+                      "the caller's frame pointer is no longer at the frame's address at a call");
+}
+
+// No argument or global points into the frame.
+static bool may_read_frame(const IrFunction *function, const Access *access) {
+    return !access->is_store && !access->region &&
+           (access->root >= ROOT_SEVERAL || access->root + 1 == function->frame_address ||
+            !function->code.variables.items[access->root].is_input);
+}
+
+void frame_address_require_at_loads(const Flow *flow, size_t first, Term *was_kept) {
+    Terms *terms = flow->stack->terms;
+    const AccessList *accesses = &flow->run->host.memory.accesses;
+    Term *is_lost = term_not(terms, term_and(terms, was_kept, frame_address_is_kept(flow)));
+    for (size_t i = first; i < accesses->count && !term_is_zero(is_lost); i++) {
+        const Access *load = &accesses->items[i];
+        TermList reads = {0};
+        VECTOR_EACH (own, &flow->ir->host.memory.accesses)
+            if (!load->is_store && may_read_frame(flow->function->ir, own) &&
+                epoch_may_be_same(terms, own->epoch, load->epoch))
+                VECTOR_PUSH(terms->arena, &reads,
+                            term_and(terms, has_asked_before(flow, own->step), memory_overlaps(terms, own, load)));
+        Term *fails = term_and(terms, is_lost, term_any(terms, &reads));
+        if (!term_is_zero(fails))
+            VECTOR_PUSH(terms->arena, &flow->run->faults,
+                        (Failure){fails, "it may read the frame's address when the caller's frame pointer is not there",
+                                  load->step});
+    }
 }
 
 static void require_at(Segment *segment, const IrInstruction *instruction, Term *is_saved) {
