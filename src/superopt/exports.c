@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/template.h"
+#include "function/triple.h"
 #include "report/lit_checks.h"
 #include "superopt/gains.h"
 #include "superopt/pat.h"
@@ -91,7 +92,8 @@ static const char *test_text(Output *output, const TargetResults *target) {
         triple = triple || !test ? triple : string_at(test, "triple");
         if (!test || !has_string(test, "triple", triple)) {
             text_format(&output->text, "\n; %s has no test: %s.\n", name,
-                        test ? "it is for another triple" : "it has branches, calls or globals");
+                        test ? "it is for another triple"
+                             : "it has branches, calls, globals, or attributes that a test would lack");
             continue;
         }
         const char *ir = string_at(test, "function");
@@ -120,6 +122,28 @@ static bool is_plain_word(const char *text) {
     return !text[text_word_length(text, "+-.,")];
 }
 
+// Whether the found code would be wrong for the function as a test has it, where a parameter is only a type.
+static bool needs_more_than_types(const Function *function) {
+    const IrFunction *ir = function->ir;
+    VECTOR_EACH (parameter, &ir->parameters)
+        if (parameter->copied || parameter->returned || parameter->is_inreg || parameter->stack_alignment)
+            return true;
+    return ir->is_variadic || ir_is_strict(ir) || function->landing_pad ||
+           !text_equal(function->float_abi, triple_float_abi(function->triple));
+}
+
+// Those that say where values are passed, or which results are right.
+static void add_attributes(Text *text, const IrFunction *ir) {
+    static const char *const NAMES[] = {"use-soft-float",   "min-legal-vector-width", "prefer-vector-width",
+                                        "denormal-fp-math", "denormal-fp-math-f32",   "no-infs-fp-math",
+                                        "no-nans-fp-math",  "no-signed-zeros-fp-math"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        const char *value = map_get_string(&ir->attributes, NAMES[i]);
+        if (value && is_plain_word(value))
+            text_format(text, " \"%s\"=\"%s\"", NAMES[i], value);
+    }
+}
+
 // Its name is left out, after the `@`.
 const char *exports_function_text(Arena *arena, const Function *function, const TargetOverrides *overrides) {
     static const char *const EXTENSIONS[] = {
@@ -128,7 +152,8 @@ const char *exports_function_text(Arena *arena, const Function *function, const 
     const char *own = map_get_string(&ir->attributes, "target-features");
     const char *added = overrides->features ? overrides->features : "";
     const char *features = arena_format(arena, "%s%s%s", own ? own : "", own && *added ? "," : "", added);
-    if (ir->blocks.count != 1 || ir->globals.count || !is_plain_word(features) || !is_plain_word(function->triple))
+    if (ir->blocks.count != 1 || ir->globals.count || !is_plain_word(features) || !is_plain_word(function->triple) ||
+        needs_more_than_types(function))
         return NULL;
     Text text = {.arena = arena};
     text_format(&text, "define%s%s %s @(",
@@ -139,7 +164,9 @@ const char *exports_function_text(Arena *arena, const Function *function, const 
         text_format(&text, "%s%s%s %s", parameter == ir->parameters.items ? "" : ", ",
                     type_format(arena, variable->type), EXTENSIONS[parameter->extension], variable->name);
     }
-    text_format(&text, ") nounwind \"target-cpu\"=\"%s\" \"target-features\"=\"%s\" {\n", function->cpu, features);
+    text_format(&text, ") nounwind \"target-cpu\"=\"%s\" \"target-features\"=\"%s\"", function->cpu, features);
+    add_attributes(&text, ir);
+    text_append(&text, " {\n");
     VECTOR_EACH (instruction, &ir->code.instructions)
         text_format(&text, "  %s\n", window_plain_line(arena, instruction->text));
     text_format(&text, "  %s\n}\n", window_plain_line(arena, ir->blocks.items[0].exit_text));

@@ -11,7 +11,8 @@ enum {
 
 static const double PROOF_SECONDS = 5;
 // A pattern matches whatever these say. `disjoint` comes last, since a fragment can ask for it.
-static const char *const FLAGS[] = {" nuw", " nsw", " exact", " nneg", " samesign", " noundef", " disjoint"};
+static const char *const FLAGS[] = {" nuw", " nsw",  " exact",    " nneg", " samesign", " noundef", " nnan",    " ninf",
+                                    " nsz", " arcp", " contract", " afn",  " reassoc",  " fast",    " disjoint"};
 
 // A value in the result of a pattern.
 typedef struct {
@@ -186,14 +187,15 @@ static bool can_be_written(void *context, const Symbols *symbols) {
     return write_with(*(const PatWriter *)context, symbols).text;
 }
 
-// Without the first `count` of the flags, and without ranges.
+// Without the first `count` of the flags, and without `range` and `nofpclass`.
 static const Window *without_flags(Arena *arena, const Window *window, size_t count) {
     Window *plain = arena_copy(arena, window, sizeof *window);
     plain->match = (StringList){0};
     VECTOR_EACH (line, &window->match) {
         Text text = {.arena = arena};
         for (const char *at = *line; *at;) {
-            size_t skipped = text_starts_with(at, " range(") ? strcspn(at, ")") + 1 : 0;
+            bool is_promise = text_starts_with(at, " range(") || text_starts_with(at, " nofpclass(");
+            size_t skipped = is_promise ? strcspn(at, ")") + 1 : 0;
             for (size_t i = 0; i < count; i++)
                 skipped = text_starts_with(at, FLAGS[i]) ? strlen(FLAGS[i]) : skipped;
             text_append_span(&text, at, !skipped);
@@ -223,5 +225,5 @@ Pat pat_write(Arena *arena, const Opcodes *opcodes, FeatureSet features, const F
             generalise_finding(arena, &plain, &(Generalising){solver, seconds, can_be_written, &writer});
         return general ? write_with(writer, general) : exact;
     }
-    return (Pat){NULL, "it is not proved without flags such as nsw, which a pattern does not see"};
+    return (Pat){NULL, "it is not proved without flags such as nsw and nnan, which a pattern does not see"};
 }
