@@ -6,6 +6,7 @@
 #include "llvm/module.h"
 #include "llvm/reading.h"
 
+#include <llvm-c/Comdat.h>
 #include <llvm-c/Target.h>
 
 static void require_known(Reading *reading, const char *list, const char *name) {
@@ -68,6 +69,32 @@ const char *reading_unknown_metadata(IrModule *module, LLVMValueRef global) {
         if (known_refusal(module->arena, "ir/metadata", *name))
             return *name;
     return NULL;
+}
+
+// Each of these has a linker keep one section for as long as it keeps another.
+static const char *tie_among(IrModule *module, LLVMValueRef first, LLVMValueRef (*next)(LLVMValueRef)) {
+    for (LLVMValueRef value = first; value; value = next(value)) {
+        StringList names = metadata_of(module->arena, module, value);
+        if (text_list_contains(&names, "associated"))
+            return "the metadata !associated";
+        LLVMComdatRef comdat = LLVMGetComdat(value);
+        if (comdat && LLVMGetComdatSelectionKind(comdat) == LLVMNoDeduplicateComdatSelectionKind)
+            return "a nodeduplicate comdat";
+    }
+    return NULL;
+}
+
+const char *reader_linker_request(IrModule *module) {
+    static const char *const LISTS[] = {"llvm.dependent-libraries", "llvm.linker.options"};
+    size_t length = 0;
+    LLVMGetModuleInlineAsm(module->module, &length);
+    if (length)
+        return "module asm";
+    for (size_t i = 0; i < COUNT_OF(LISTS); i++)
+        if (LLVMGetNamedMetadataNumOperands(module->module, LISTS[i]))
+            return LISTS[i];
+    const char *tie = tie_among(module, LLVMGetFirstGlobal(module->module), LLVMGetNextGlobal);
+    return tie ? tie : tie_among(module, LLVMGetFirstFunction(module->module), LLVMGetNextFunction);
 }
 
 static void check_metadata(Reading *reading, LLVMValueRef value) {

@@ -45,10 +45,20 @@ IrDefinitionList reader_globals(IrModule *module) {
     return all;
 }
 
-bool reader_has_assembly(const IrModule *module) {
-    size_t length = 0;
-    LLVMGetModuleInlineAsm(module->module, &length);
-    return length;
+static void add_local_symbols(IrModule *module, LLVMValueRef first, LLVMValueRef (*next)(LLVMValueRef),
+                              StringList *symbols) {
+    for (LLVMValueRef value = first; value; value = next(value))
+        if (reading_is_local(value))
+            VECTOR_PUSH(module->arena, symbols, reading_outline(module, value)->symbol);
+}
+
+StringList reader_local_symbols(IrModule *module) {
+    StringList symbols = {0};
+    reading_survey(module);
+    add_local_symbols(module, LLVMGetFirstGlobal(module->module), LLVMGetNextGlobal, &symbols);
+    add_local_symbols(module, LLVMGetFirstFunction(module->module), LLVMGetNextFunction, &symbols);
+    add_local_symbols(module, LLVMGetFirstGlobalAlias(module->module), LLVMGetNextGlobalAlias, &symbols);
+    return symbols;
 }
 
 const Map *reader_variables(IrModule *module) {

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "function/byval.h"
+#include "function/triple.h"
 #include "function/variadic.h"
 #include "select/allocate.h"
 #include "select/data.h"
@@ -121,6 +122,12 @@ static const char *keep_string(Arena *arena, const char *text) {
     return text ? arena_string(arena, text, strlen(text)) : NULL;
 }
 
+// The proof would not miss it. A function without a prologue leaves its return address in the register.
+static bool wants_signed_return(const IrFunction *function, const StackFrame *frame) {
+    const char *scope = map_get_string(&function->attributes, "sign-return-address");
+    return scope && (text_equal(scope, "all") || (text_equal(scope, "non-leaf") && frame->prologue.count));
+}
+
 // Returns whether the guess at the frame's size was good enough. Otherwise it makes a better one.
 static bool compile_with_frame(Tiling tiling, const Function *function, const SelectorOptions *options,
                                uint64_t *frame_size, Arena *kept, Compiled *compiled) {
@@ -134,6 +141,8 @@ static bool compile_with_frame(Tiling tiling, const Function *function, const Se
     improve(&emitter, &best, *frame_size);
     try_strategies(&emitter, &best, *frame_size);
     compiled->problem = best.code->problem;
+    if (!compiled->problem && wants_signed_return(function->ir, &best.frame))
+        compiled->problem = "a signed return address is not selected; -mbranch-protection=bti asks for none";
     if (compiled->problem)
         return true;
     if (plan.uses_frame_size && best.frame.size != *frame_size) {
@@ -167,6 +176,13 @@ static bool wants_stack_protector(const IrFunction *function) {
     return map_get_string(&function->attributes, "sspreq") ||
            (has_alloca &&
             (map_get_string(&function->attributes, "ssp") || map_get_string(&function->attributes, "sspstrong")));
+}
+
+static bool uses_emulated_tls(const Function *function) {
+    VECTOR_EACH (global, &function->ir->globals)
+        if (global->definition->linkage.is_thread_local)
+            return triple_emulates_tls(function->triple);
+    return false;
 }
 
 // The rules are proved on a target's base, where a word may lie at any address.
@@ -207,6 +223,8 @@ static const char *refusal_of(Arena *arena, const Function *function) {
         return refusal;
     if (wants_stack_protector(function->ir))
         return "a stack protector is not selected; -fno-stack-protector asks for none";
+    if (uses_emulated_tls(function))
+        return "emulated thread-local storage is not selected";
     if (has_unquotable_name(function->ir))
         return "it uses a name that assembly cannot hold";
     if (function->lacks_double_precision && function_has(function, "vfp2"))

@@ -134,7 +134,8 @@ static void write_contents(Text *text, const IrDefinition *variable) {
     write_zeros(text, variable->size - end);
 }
 
-// An empty variable takes a byte, so that it has an address of its own.
+// An empty variable takes a byte, so that it has an address of its own. In a named section it does not, since a
+// program may walk through that as an array.
 static void write_variable(Text *text, const IrDefinition *variable, const Map *writable) {
     Arena *arena = text->arena;
     IrLinkage linkage = variable->linkage;
@@ -152,7 +153,7 @@ static void write_variable(Text *text, const IrDefinition *variable, const Map *
                 symbol_section(arena, section, flags, takes_no_room(section) ? "nobits" : "progbits", linkage.comdat),
                 symbol_binding(arena, variable->symbol, linkage), linkage.alignment, symbol, symbol);
     if (is_zero(variable))
-        write_zeros(text, MAX(variable->size, 1));
+        write_zeros(text, linkage.section ? variable->size : MAX(variable->size, 1));
     else
         write_contents(text, variable);
     text_format(text, "\t.size\t%s, %" PRIu64 "\n", symbol, variable->size);

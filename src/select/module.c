@@ -2,10 +2,12 @@
 
 #include "function/identity.h"
 #include "function/preparation.h"
+#include "function/triple.h"
 #include "jobs/fingerprint.h"
 #include "jobs/pool.h"
 #include "report/fields.h"
 #include "select/data.h"
+#include "select/symbols.h"
 
 enum {
     LEAST_SECONDS = 60, // For compiling one function, however short the limit for its proof is.
@@ -183,12 +185,33 @@ static void report_data(ModuleFile *file, Report *report, const char *name, Resu
 
 static Result check_global(const ModuleFile *file, const IrDefinition *global) {
     const char *refusal = data_refusal(file->arena, global);
+    if (!refusal && global->linkage.is_thread_local && triple_emulates_tls(file->whole.platform->target->triple))
+        refusal = "emulated thread-local storage is not selected";
     // The functions that use a declaration say what is wrong with it.
     if (refusal && global->linkage.binding != IR_BINDING_DECLARED)
         return (Result){VERDICT_UNSUPPORTED, refusal, NULL};
     if (!data_is_defined(file->arena, global))
         return (Result){VERDICT_PROVED, "", NULL};
     return data_check(file->arena, file->whole.platform, file->object, reader_variables(file->whole.module), global);
+}
+
+// A linker would bind the uses of a local symbol that is left out to another object's of that name. So they get one
+// that no object has.
+static const char *missing_locals_text(const ModuleFile *file) {
+    Arena *arena = file->arena;
+    Map written = {0};
+    const Subject *subjects = modules_subjects(file->modules, &(size_t){0});
+    for (size_t i = 0; i < file->count; i++)
+        if (file->drafts[i].is_proved)
+            map_put_string(arena, &written, subjects[i].name + (*subjects[i].name == '\1'), &written);
+    VECTOR_EACH (global, &file->globals)
+        map_put_string(arena, &written, (*global)->symbol, &written);
+    Text text = {.arena = arena};
+    StringList locals = written.count ? reader_local_symbols(file->whole.module) : (StringList){0};
+    VECTOR_EACH (name, &locals)
+        if (**name && symbol_can_be_quoted(*name) && !map_get_string(&written, *name))
+            text_format(&text, "\t.set\t%s, \"%s (not selected)\"\n", symbol_quote(arena, *name), *name);
+    return text_string(&text);
 }
 
 const char *module_finish(ModuleFile *file, Report *report) {
@@ -202,12 +225,14 @@ const char *module_finish(ModuleFile *file, Report *report) {
     }
     bool is_all_proved = checked.count == file->globals.count;
     file->globals = checked;
+    const char *request = reader_linker_request(file->whole.module);
     // Where nothing can be claimed of the module, its functions have said so.
     if (file->data_problem && !(file->whole.refusal && file->count))
         report_data(file, report, "the data", (Result){VERDICT_UNSUPPORTED, file->data_problem, NULL});
-    else if (!file->count && reader_has_assembly(file->whole.module))
-        report_data(file, report, "the data", (Result){VERDICT_UNSUPPORTED, "module asm is not modelled", NULL});
+    else if (request)
+        report_data(file, report, "the data",
+                    (Result){VERDICT_UNSUPPORTED, arena_format(file->arena, "%s is not selected", request), NULL});
     else if (!file->count && is_all_proved)
         report_data(file, report, "the data", (Result){VERDICT_PROVED, "", NULL});
-    return file_text(file, true);
+    return arena_format(file->arena, "%s%s", file_text(file, true), missing_locals_text(file));
 }
