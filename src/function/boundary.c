@@ -55,8 +55,9 @@ static void assume_object(Segment *segment, Term *address, uint64_t size, bool m
 }
 
 // The code may write all of a buffer that the IR does not know about.
-static Term *add_buffer(Segment *segment, const Type *type, uint64_t alignment) {
+static Term *add_buffer(Segment *segment, const Type *type) {
     Terms *terms = segment->terms;
+    uint64_t alignment = convention_buffer_alignment(segment->function->platform->target, type);
     const DataLayout *layout = &segment->ir->layout;
     Region *buffer = ARENA_NEW(terms->arena, Region);
     *buffer = (Region){.name = "the result's buffer",
@@ -154,13 +155,6 @@ static void enter_parameter(Segment *segment, const IrParameter *parameter, cons
     segment->ir->values[parameter->variable] = ir_keep_promises(segment->ir, value, &parameter->promises);
 }
 
-// LLVM gives a hidden buffer the alignment that it prefers, which is that of the widest member's size.
-static uint64_t preferred_alignment(const Segment *segment, const Type *type) {
-    DataLayout natural = segment->ir->layout;
-    natural.vector_alignment = 16;
-    return type_alignment(type, &natural);
-}
-
 static RegisterRef reference_to(PhysicalRegister place) {
     return (RegisterRef){place.class, NULL, place.number};
 }
@@ -175,8 +169,7 @@ void segment_enter(Segment *segment) {
     else
         stack_fill(segment->flow.stack, 0, segment->flow.return_address);
     VECTOR_EACH (part, &segment->passing.result_address)
-        place_part(segment, part,
-                   add_buffer(segment, function->result, preferred_alignment(segment, function->result)));
+        place_part(segment, part, add_buffer(segment, function->result));
     for (size_t i = 0; i < function->parameters.count; i++)
         enter_parameter(segment, &function->parameters.items[i], &segment->passing.parameters[i]);
     variadic_enter(segment);

@@ -131,6 +131,20 @@ bool convention_is_legal(Arena *arena, const Function *function, const Type *typ
            (carrier.lanes == type->shape.lanes && carrier.lane_width == type->shape.lane_width);
 }
 
+// It is the type's preferred alignment. That of a struct comes from what its members need, not from what they prefer.
+uint64_t convention_buffer_alignment(const Target *target, const Type *type) {
+    const ConventionPort *port = port_of(target)->convention;
+    uint64_t needed = type_alignment(type, &target->layout);
+    if (type->kind == TYPE_ARRAY)
+        return convention_buffer_alignment(target, type_member(type, 0));
+    if (type->kind == TYPE_STRUCT)
+        return MAX(needed, port->struct_alignment);
+    if (type->shape.is_vector)
+        return shape_width(type->shape) == 128 ? 16 : needed;
+    return type_is_scalar(type, LANE_INTEGER) && type->shape.lane_width > 1 ? MAX(needed, port->integer_alignment)
+                                                                            : needed;
+}
+
 static Passer create_passer(Arena *arena, const Function *function, bool is_result) {
     return (Passer){.arena = arena,
                     .function = function,

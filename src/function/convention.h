@@ -29,5 +29,8 @@ Passing convention_passing(Arena *arena, const Function *function);
 // The same for a call that the function makes.
 Passing convention_of_call(Arena *arena, const Function *function, const IrFunction *signature);
 
+// Of the buffer for a result that does not fit the registers. LLVM's caller gives no more, and its callee counts on it.
+uint64_t convention_buffer_alignment(const Target *target, const Type *type);
+
 // Whether a scalar or a vector takes one register, and a vector is neither widened nor promoted for it.
 bool convention_is_legal(Arena *arena, const Function *function, const Type *type);

@@ -17,15 +17,13 @@ static Term *lay_out(const Walker *walker, IrValue value, uint64_t offset, Term 
                        part_bytes(&walker->host->memory, &(Part){.carrier = value.type->shape}, value.bits));
 }
 
-// LLVM's callee takes the buffer to be aligned as it prefers, which is by the widest member's size.
 static bool may_hold(const Walker *walker, const Type *type, Term *address, Term *limit) {
     Terms *terms = walker->terms;
     Stack *stack = walker->flow->stack;
-    DataLayout natural = walker->flow->ir->layout;
-    natural.vector_alignment = 16;
+    uint64_t alignment = convention_buffer_alignment(walker->flow->function->platform->target, type);
     uint64_t size = type_size(type, &walker->flow->ir->layout);
     ByteRange range = range_of(terms, walker->host->memory.regions, address, (unsigned)size);
-    bool is_free = term_is_zero(ir_is_misaligned(terms, address, type_alignment(type, &natural))) &&
+    bool is_free = term_is_zero(ir_is_misaligned(terms, address, alignment)) &&
                    term_is_zero(stack_is_below(stack, address, limit, 0)) &&
                    term_is_ones(stack_is_below(stack, address, stack->region.base, 1 - (int64_t)size));
     VECTOR_EACH (object, &stack->objects)

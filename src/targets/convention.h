@@ -86,7 +86,10 @@ typedef struct {
     const char *conventions; // Those that are modelled, with a space on both sides of each.
     unsigned widest_integer; // That one register holds.
     unsigned most_unprobed; // Bytes at the end of the frame at a call, under "probe-stack". 0 if there is no such rule.
-    bool realigns_stack;    // The machine can run with a stack that is aligned only for a word.
+    // In bytes: the least alignment that LLVM's data layout prefers for a struct, and for an integer wider than i1.
+    unsigned struct_alignment;
+    unsigned integer_alignment;
+    bool realigns_stack; // The machine can run with a stack that is aligned only for a word.
     bool returns_result_address;
     bool reads_slot_alignment;
     bool counts_vectors; // A variadic call says in the sequence "vector_count" how many "vector_arguments" it uses.

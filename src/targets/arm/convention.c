@@ -267,6 +267,7 @@ const ConventionPort ARM_CONVENTION = {
     .conventions = " ccc fastcc arm_aapcscc arm_aapcs_vfpcc ",
     .realigns_stack = true,
     .widest_integer = 32,
+    .struct_alignment = 4,
     .reads_slot_alignment = true,
     .is_legal = is_legal,
     .prefer = prefer,

@@ -151,6 +151,7 @@ const ConventionPort X86_CONVENTION = {
     .conventions = " ccc fastcc tailcc x86_64_sysvcc ",
     .realigns_stack = true,
     .widest_integer = 64,
+    .struct_alignment = 8,
     .returns_result_address = true,
     .counts_vectors = true,
     .is_legal = is_legal,
