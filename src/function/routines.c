@@ -35,6 +35,9 @@ static bool has_soft_float(const Function *function) {
 static bool has_intrinsic(Arena *arena, const IrFunction *function, const char *name) {
     static const char SUFFIXES[] = "() (f) (l) (f128)";
     VECTOR_EACH (instruction, &function->code.instructions) {
+        // A call of sqrt has the intrinsic as its operation, but allows no routine of another width to set errno.
+        if (instruction->opcode == IR_CALL && !(instruction->operation && text_equal(instruction->call->name, name)))
+            continue;
         const char *own = instruction->operation ? instruction->operation->name : "";
         own = text_equal(own, "frem") ? "fmod" : text_starts_with(own, "llvm.") ? own + strlen("llvm.") : NULL;
         if (own && text_starts_with(name, own) && strstr(SUFFIXES, arena_format(arena, "(%s)", name + strlen(own))))
