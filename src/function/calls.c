@@ -384,12 +384,6 @@ static Term *follow_matches(const Call *call, const CandidateList *matches, cons
     if (reached == walker->host->memory.reached)
         reached = term_and(terms, reached, path_given(terms, reached, is_any));
     clobber(call, stack_size);
-    VECTOR_EACH (match, matches) {
-        sync_place(walker, match->is_it);
-        unwinding_require(walker, match->event->call, link);
-        if (!call->is_tail || !match->event->call->is_tail)
-            frame_address_require_at_call(walker->flow, match->event);
-    }
     pop_arguments(call, matches);
     VECTOR_EACH (match, matches) {
         if (match->passing.result_address.count && (matches->count > 1 || match->event->call->returned))
@@ -397,6 +391,13 @@ static Term *follow_matches(const Call *call, const CandidateList *matches, cons
         else if (match->passing.result_address.count)
             returned_store(walker, match->event->result, match->given_back,
                            term_add_number(terms, call->source.pointer, (int64_t)stack_size));
+    }
+    // These must hold whatever the callee has written, which includes its result's buffer.
+    VECTOR_EACH (match, matches) {
+        sync_place(walker, match->is_it);
+        unwinding_require(walker, match->event->call, link);
+        if (!call->is_tail || !match->event->call->is_tail)
+            frame_address_require_at_call(walker->flow, match->event);
     }
     FlowState before = walker_save(walker, NULL, term_truth(terms, true));
     VECTOR_EACH (match, matches)

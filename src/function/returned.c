@@ -28,6 +28,9 @@ static bool may_hold(const Walker *walker, const Type *type, Term *address, Term
                    term_is_ones(stack_is_below(stack, address, stack->region.base, 1 - (int64_t)size));
     VECTOR_EACH (object, &stack->objects)
         is_free &= stack_are_apart(stack, object->range, range);
+    VECTOR_EACH (level, &stack->levels.all)
+        is_free &= !level->above || term_is_zero(term_and(terms, levels_keep(&stack->levels, limit, level),
+                                                          stack_is_below(stack, address, level->above, 0)));
     return is_free;
 }
 
