@@ -2,7 +2,6 @@
 #include "function/segment.h"
 
 #include "function/byval.h"
-#include "function/extension.h"
 #include "function/variadic.h"
 
 #include <assert.h>
@@ -21,28 +20,17 @@ static void set_register(Segment *segment, RegisterRef place, Term *contents) {
     registers_commit(registers);
 }
 
-// Poison need not be extended.
-static Term *contents_with(Terms *terms, const Part *part, IrValue value, Term *arbitrary) {
-    Term *extended = part_contents(terms, part, value.bits, arbitrary);
-    if (part->extension == EXTEND_NONE || !value.poison || term_is_zero(value.poison))
-        return extended;
-    Term *spare = term_ite(terms, value.poison, arbitrary, extended);
-    Part plain = *part;
-    plain.extension = EXTEND_NONE;
-    return part_contents(terms, &plain, value.bits, spare);
-}
-
-static void place_part(Segment *segment, const Part *part, IrValue value) {
+static void place_part(Segment *segment, const Part *part, Term *value) {
     Terms *terms = segment->terms;
     if (part->place.class) {
         set_register(
             segment, part->place,
-            contents_with(terms, part, value, registers_latest(&segment->machine->registers, part->place, false)));
+            part_contents(terms, part, value, registers_latest(&segment->machine->registers, part->place, false)));
         return;
     }
     const Region *stack = &segment->flow.stack->region;
     Term *offset = term_number(terms, stack->base->width, (int64_t)part->offset);
-    Term *contents = contents_with(terms, part, value, stack->initial(stack, offset, shape_width(part->carrier) / 8));
+    Term *contents = part_contents(terms, part, value, stack->initial(stack, offset, shape_width(part->carrier) / 8));
     stack_fill(segment->flow.stack, (int64_t)part->offset, part_bytes(&segment->machine->host.memory, part, contents));
 }
 
@@ -67,8 +55,9 @@ static void assume_object(Segment *segment, Term *address, uint64_t size, bool m
 }
 
 // The code may write all of a buffer that the IR does not know about.
-static Term *add_buffer(Segment *segment, const Type *type, uint64_t alignment) {
+static Term *add_buffer(Segment *segment, const Type *type) {
     Terms *terms = segment->terms;
+    uint64_t alignment = convention_buffer_alignment(segment->function->platform->target, type);
     const DataLayout *layout = &segment->ir->layout;
     Region *buffer = ARENA_NEW(terms->arena, Region);
     *buffer = (Region){.name = "the result's buffer",
@@ -155,24 +144,15 @@ static void enter_parameter(Segment *segment, const IrParameter *parameter, cons
         value.bits = add_copy(segment, parameter, variable->name, parts->items);
     else
         value = arbitrary_value(segment, variable->type, variable->name);
-    if (extension_may_be_lacking(terms->arena, segment->function->ir, parameter, parts))
-        value.poison = term_variable(terms, VARIABLE_INPUT, 1, "whether an argument is poison");
     MemberList members = part_members(terms->arena, value);
     for (size_t i = 0; i < parts->count && !parameter->copied; i++)
-        place_part(segment, &parts->items[i], members.items[parts->items[i].member]);
+        place_part(segment, &parts->items[i], members.items[parts->items[i].member].bits);
     if ((parameter->dereferenceable || parameter->returned) && !parameter->copied) {
         assert(value.bits);
         assume_pointee(segment, parameter, value.bits);
     }
     ir_show(segment->ir, variable->name, value, &segment->claim.inputs);
     segment->ir->values[parameter->variable] = ir_keep_promises(segment->ir, value, &parameter->promises);
-}
-
-// LLVM gives a hidden buffer the alignment that it prefers, which is that of the widest member's size.
-static uint64_t preferred_alignment(const Segment *segment, const Type *type) {
-    DataLayout natural = segment->ir->layout;
-    natural.vector_alignment = 16;
-    return type_alignment(type, &natural);
 }
 
 static RegisterRef reference_to(PhysicalRegister place) {
@@ -189,9 +169,7 @@ void segment_enter(Segment *segment) {
     else
         stack_fill(segment->flow.stack, 0, segment->flow.return_address);
     VECTOR_EACH (part, &segment->passing.result_address)
-        place_part(
-            segment, part,
-            (IrValue){.bits = add_buffer(segment, function->result, preferred_alignment(segment, function->result))});
+        place_part(segment, part, add_buffer(segment, function->result));
     for (size_t i = 0; i < function->parameters.count; i++)
         enter_parameter(segment, &function->parameters.items[i], &segment->passing.parameters[i]);
     variadic_enter(segment);
