@@ -154,8 +154,10 @@ static void index_features(Arena *arena, Backend *backend) {
     VECTOR_EACH (feature, &features) {
         const char *name = record_text(arena, *feature, "Name");
         map_put_string(arena, &backend->features_by_name, name, (void *)*feature);
+        const char *field = record_text(arena, *feature, "FieldName");
         if (text_equal(record_text(arena, *feature, "Value"), "true"))
-            map_put_string(arena, &backend->features_by_field, record_text(arena, *feature, "FieldName"), (void *)name);
+            map_put_string(arena, &backend->features_by_field, field,
+                           (void *)(map_get_string(&backend->features_by_field, field) ? "" : name));
     }
 }
 
@@ -283,6 +285,10 @@ unsigned backend_class_size(Arena *arena, const Backend *backend, const Record *
     if (size > 0 && size <= WIDEST_VALUE)
         return (unsigned)size;
     return types.count && backend_shape(backend, types.items[0], &shape) ? shape_width(shape) : 0;
+}
+
+bool backend_class_is_resized(Arena *arena, const Backend *backend, const Record *class) {
+    return *record_text(arena, class, "RegInfos") && backend_class_size(arena, backend, class);
 }
 
 const char *backend_first_variant(Arena *arena, const char *template) {

@@ -12,7 +12,7 @@ typedef struct {
     Map misplaced;           // From one of those to a register that has another of its parts under that index.
     Map enumerators;         // From a name in C++, such as "ISD::SETEQ", to an int64_t.
     Map features_by_name;    // To their records.
-    Map features_by_field;   // From a field of the subtarget to the name of the feature that makes it true.
+    Map features_by_field;   // From a field of the subtarget to the feature that makes it true, or "" if several do.
     Map members;             // From a register class to a RecordList.
     Map inferred[2];         // The instructions that a pattern shows to load, and to store.
 } Backend;
@@ -51,3 +51,5 @@ const RegisterClass *backend_class(Arena *arena, const Backend *backend, const R
 int backend_first_bit(RegisterRef reference);
 // How many bits of a register LLVM's class is sure to keep, or 0 if that depends on the subtarget.
 unsigned backend_class_size(Arena *arena, const Backend *backend, const Record *class);
+// Whether it has such a size, but RegInfos that overrule it.
+bool backend_class_is_resized(Arena *arena, const Backend *backend, const Record *class);

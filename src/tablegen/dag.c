@@ -72,7 +72,8 @@ static Node *physical_part(Selection *selection, const char *name) {
 
 // The children of a complex pattern name its operands. One of them may stand for several. The matcher checks
 // nothing of them.
-static void name_parts(Selection *selection, const Tree *tree, const NodeList *parts) {
+static void name_parts(Selection *selection, const Tree *tree, const Node *whole) {
+    const NodeList *parts = &whole->parts;
     size_t taken = 0;
     VECTOR_EACH (each, &tree->children) {
         const Tree *child = *each;
@@ -83,6 +84,7 @@ static void name_parts(Selection *selection, const Tree *tree, const NodeList *p
             map_get_string(&selection->named_nodes, child->name) || taken + count > parts->count)
             selection_decline(selection, "the operands of the complex pattern %s are not plain names", tree->head);
         Node *named = selection_node(selection, only_type(selection, child), "");
+        named->is_inseparable = whole->is_inseparable;
         named->parts = (NodeList){parts->items + taken, count, count};
         map_put_string(selection->arena, &selection->named_nodes, child->name, named);
         taken += count;
@@ -95,7 +97,8 @@ static Node *match_complex(Selection *selection, const Tree *tree, const Record 
     ValueList arguments = {0};
     const char *function =
         selection_template(selection, record_text(selection->arena, record, "SelectFunc"), &arguments);
-    if (tree->children.count > 1 && selection_lists(selection, "inseparable_patterns", function))
+    bool is_inseparable = selection_lists(selection, "inseparable_patterns", function);
+    if (tree->children.count > 1 && is_inseparable)
         selection_decline(selection, "the operands of the complex pattern %s are modelled only together", function);
     const Type *type = only_type(selection, tree);
     const Tree *first = tree->children.count ? tree->children.items[0] : tree;
@@ -106,6 +109,7 @@ static Node *match_complex(Selection *selection, const Tree *tree, const Record 
     if (made.kind != VALUE_LIST || made.list->count != 2)
         selection_decline(selection, "the complex pattern %s is not modelled", function);
     Node *node = selection_node(selection, type, "");
+    node->is_inseparable = is_inseparable;
     Term *bits = value_to_sized_bits(interpreter, made.list->items[0], shape_width(type->shape));
     VECTOR_EACH (part, value_to_list(interpreter, made.list->items[1])) {
         Node *made_of = part->kind == VALUE_STRING ? physical_part(selection, part->string)
@@ -118,7 +122,7 @@ static Node *match_complex(Selection *selection, const Tree *tree, const Record 
         selection_decline(selection, "the complex pattern %s has changed its operands", function);
     if (!node->label)
         node->label = arena_format(selection->arena, "(%s $%s)", tree->head, name);
-    name_parts(selection, tree, &node->parts);
+    name_parts(selection, tree, node);
     selection_set_value(selection, node, (IrValue){type, bits, term_number(selection->terms, type->shape.lanes, 0), 0});
     return node;
 }
@@ -144,7 +148,10 @@ static Node *match_leaf(Selection *selection, const Tree *tree) {
     bool is_splat = text_equal(tree->head, "immAllZerosV") || text_equal(tree->head, "immAllOnesV");
     if (is_splat || (tree_to_number(tree, &number) && !type->shape.is_vector)) {
         number = is_splat ? -text_equal(tree->head, "immAllOnesV") : number;
-        return selection_literal(selection, type, term_number(selection->terms, shape_width(type->shape), number));
+        Node *literal =
+            selection_literal(selection, type, term_number(selection->terms, shape_width(type->shape), number));
+        literal->is_selectable = !is_splat;
+        return literal;
     }
     if (!record_is(record, "Register"))
         return selection_input(selection, type, tree->name);
@@ -196,6 +203,9 @@ static void choose_access(Selection *selection, const Tree *tree, Node *node, co
     type = type != node->type && type->kind == TYPE_STRUCT ? type->fields.items[0] : type;
     if (type->kind != TYPE_VALUE)
         selection_decline(selection, "this form of the node %s is not modelled", opcode);
+    if (text_equal(opcode, "ISD::MLOAD") && tree->children.count > 1 &&
+        !text_equal(tree->children.items[1]->head, "undef"))
+        selection_decline(selection, "a masked load that may have an offset is not modelled");
     Value arguments[] = {value_string(opcode), value_number(backend_type_code(type->shape))};
     PossibleAccessList possible = {0};
     Value rows =
@@ -211,7 +221,8 @@ static void choose_access(Selection *selection, const Tree *tree, Node *node, co
     node->access = chosen.access;
     selection_assume(selection, chosen.condition);
     if (!is_indexed && chosen.access.kind >= backend_global(selection->backend, "indexing").number)
-        selection_condemn(selection, "it also matches an indexed store, but gives no next address");
+        selection_condemn(selection, is_store ? "it also matches an indexed store, but gives no next address"
+                                              : "it also matches an indexed load, but leaves out its offset");
     Value memory_type = value_number(chosen.access.type);
     const int64_t more[] = {selection_call(selection, "type_width", &memory_type, 1).number, chosen.access.kind,
                             chosen.access.alignment};
@@ -300,6 +311,17 @@ static const char *operation_name(Selection *selection, const char *opcode) {
     return colons ? arena_format(selection->arena, "%.*s.%s", (int)(colons - opcode), opcode, colons + 2) : opcode;
 }
 
+// The matcher checks the type of an operand, but not which result of its node it is. Flags are no operand of
+// arithmetic.
+static void check_result_number(Selection *selection, const Node *operand) {
+    const Type *type = operand->type;
+    if (type->kind != TYPE_STRUCT || selection_lists(selection, "nodes_with_flags", operand->operation))
+        return;
+    for (size_t i = 1; i < type->fields.count; i++)
+        if (backend_type_code(type->fields.items[i]->shape) == backend_type_code(type->fields.items[0]->shape))
+            selection_decline(selection, "an operand may be any of the results of %s", operand->operation);
+}
+
 // C++ counts the chain, and an intrinsic's number, among the operands.
 static void match_operands(Selection *selection, const Tree *tree, Node *node, bool has_chain, bool is_intrinsic) {
     ValueList operands = {0};
@@ -307,6 +329,7 @@ static void match_operands(Selection *selection, const Tree *tree, Node *node, b
         VECTOR_PUSH(selection->arena, &operands, value_string("the chain"));
     for (size_t i = 0; i < tree->children.count; i++) {
         Node *operand = match(selection, tree->children.items[i]);
+        check_result_number(selection, operand);
         VECTOR_PUSH(selection->arena, &operands, value_object(operand->object));
         if (i > 0 || !is_intrinsic)
             VECTOR_PUSH(selection->arena, &node->arguments, operand);
@@ -331,7 +354,7 @@ static void add_glued_flags(Selection *selection, Node *node, const char *opcode
 static void assume_of_parent(Selection *selection, const Tree *tree, const Node *parent) {
     for (size_t i = 0; i < tree->children.count; i++) {
         const Record *record = backend_record(selection->backend, tree->children.items[i]->head);
-        if (!record_is(record, "ComplexPattern"))
+        if (!record_is(record, "ComplexPattern") || map_get(&selection->repeated, tree->children.items[i]))
             continue;
         const char *function = record_text(selection->arena, record, "SelectFunc");
         Value arguments[] = {value_object(parent->object), value_number((int64_t)i)};
@@ -367,7 +390,10 @@ static Node *match_operation(Selection *selection, const Tree *tree, const Recor
     StringList properties = record_list(selection->arena, record, "Properties");
     Node *node = selection_node(selection, result_type(selection, tree, &properties, opcode), opcode);
     node->operation = name;
-    match_operands(selection, tree, node, text_list_contains(&properties, "SDNPHasChain"), intrinsic != NULL);
+    bool has_chain = text_list_contains(&properties, "SDNPHasChain");
+    if (!has_chain && (text_list_contains(&properties, "SDNPMemOperand") || strstr(opcode, "::STRICT_")))
+        selection_decline(selection, "the node %s has a chain, but %s lacks SDNPHasChain", opcode, tree->head);
+    match_operands(selection, tree, node, has_chain, intrinsic != NULL);
     assume_of_parent(selection, tree, node);
     add_glued_flags(selection, node, opcode, &properties);
     if (intrinsic)
@@ -386,10 +412,11 @@ static Node *match_operator(Selection *selection, const Tree *tree) {
     if (!record_is(record, "SDNode"))
         selection_decline(selection, "the operator %s is not modelled", tree->head);
     // The address of a constant pool is some constant too.
-    if (text_ends_with(opcode, "Constant") || text_ends_with(opcode, "ConstantFP") ||
-        text_ends_with(opcode, "TargetConstantPool"))
-        if (text_starts_with(opcode, "ISD::"))
-            return selection_constant(selection, only_type(selection, tree), tree->name);
+    if (backend_key_matches("ISD::*Constant|ISD::*ConstantFP|ISD::TargetConstantPool", opcode)) {
+        Node *constant = selection_constant(selection, only_type(selection, tree), tree->name);
+        constant->is_selectable = !text_starts_with(opcode, "ISD::Target");
+        return constant;
+    }
     if (text_equal(opcode, "ISD::CONDCODE"))
         return number_node(selection,
                            selection_choose(selection, backend_global(selection->backend, "setcc_codes").list->count));
@@ -413,8 +440,10 @@ static Node *match(Selection *selection, const Tree *tree) {
     Node *node = tree->name ? map_get_string(&selection->named_nodes, tree->name) : NULL;
     if (node && !node->value.type && node->parts.count)
         selection_decline(selection, "an operand of a complex pattern is matched again");
-    if (node)
+    if (node) {
+        map_put(selection->arena, &selection->repeated, tree, node);
         return node;
+    }
     node = tree->is_leaf ? match_leaf(selection, tree) : match_operator(selection, tree);
     if (!node->access.alignment)
         assume_predicates(selection, tree, node);

@@ -262,6 +262,13 @@ static FeatureSet features_of_encoding(const Operands *operands, const BoundInst
     return operand_features(instruction ? instruction : bound->instruction);
 }
 
+static bool is_of_another_kind(Selection *selection, const Record *member, const RegisterClass *home) {
+    unsigned number = 0;
+    const RegisterClass *class =
+        backend_class(selection->arena, selection->backend, member, selection->features, &number);
+    return class && (class->file != home->file || class->width != home->width);
+}
+
 // The allocator may pick any member of the class, and a copy from a special one may be coalesced. The others that we do
 // not know are reserved, or need features that we lack.
 static void check_class(const Operands *operands, const Line *line, RegisterRef taken, const Record *class) {
@@ -285,7 +292,9 @@ static void check_class(const Operands *operands, const Line *line, RegisterRef 
             Value text = value_string(text_with(operands, *line, &registers));
             fits = fits && match_with(operands, *line, &registers) &&
                    !selection_call(selection, "is_unpredictable", &text, 1).number;
-        } else if (fits && number >= 0 && !has_wider_form && !taken.class->registers[number]) {
+        } else if (number < 0) {
+            fits = fits && !is_of_another_kind(selection, members->items[i], home);
+        } else if (fits && !has_wider_form && !taken.class->registers[number]) {
             map_put(selection->arena, &registers, taken.virtual, (void *)member);
             fits = has_wider_form = match_with(operands, *line, &registers) != NULL;
         }

@@ -107,6 +107,8 @@ static const char *of_record(Describer *describer, const Record *record) {
         add_field(describer, record, FIELDS[i], &text);
     if (map_get(&backend->misplaced, record))
         text_append(&text, "misplaced");
+    if (backend_class_is_resized(describer->arena, backend, record))
+        text_append(&text, "resized");
     const RecordList *members = map_get(&backend->members, record); // A sequence does not spell out their names.
     for (size_t i = 0; members && i < members->count; i++)
         text_append(&text, of_record(describer, members->items[i]));
@@ -133,6 +135,8 @@ void describe_input(Describer *describer, const Pattern *pattern, Text *text) {
         tree_format(text, sides[i], record_stable_name);
         add_tree(describer, sides[i], text);
     }
+    VECTOR_EACH (place, &pattern->order)
+        text_format(text, " %u", *place);
 }
 
 void describe_pattern(Describer *describer, const Pattern *pattern, Text *text) {

@@ -37,6 +37,8 @@ RegisterRef emit_register(Selection *selection, const Record *record) {
 }
 
 unsigned emit_kept(Selection *selection, const Record *class) {
+    if (backend_class_is_resized(selection->arena, selection->backend, class))
+        selection_decline(selection, "the RegInfos of %s are not modelled", class->name);
     unsigned size = backend_class_size(selection->arena, selection->backend, class);
     unsigned width = emit_register(selection, class).class->width;
     return size ? MIN(size, width) : width;
@@ -179,8 +181,22 @@ static Emitted implicit_def(Selection *selection, const Tree *tree, const char *
     return arbitrary_value(selection, width_of(selection, tree), label);
 }
 
+// The width of its type if that is an integer, or else 0.
+static unsigned integer_width(Selection *selection, const Tree *tree) {
+    return tree->types.count && *tree->types.items[0] == 'i' ? width_of(selection, tree) : 0;
+}
+
+// An integer gets a register of its own width, and LLVM copies that only to and from one that is as wide.
+static void check_width(Selection *selection, const Tree *tree, unsigned width) {
+    unsigned own = integer_width(selection, tree);
+    if (own && width && own != width)
+        selection_decline(selection, "a register of type %s is not known to have a copy to or from one of %u bits",
+                          tree->types.items[0], width);
+}
+
 static Emitted copy(Selection *selection, const Tree *tree, const char *label) {
     Emitted value = operand(selection, tree, 0, label);
+    check_width(selection, tree, integer_width(selection, tree->children.items[0]));
     value.whole = NULL;
     return value;
 }
@@ -215,12 +231,15 @@ static Emitted copy_to_regclass(Selection *selection, const Tree *tree, const ch
     Emitted value = operand(selection, tree, 0, label);
     const Record *class = class_at(selection, tree, 1);
     check_copy(selection, tree->children.items[0], class);
+    if (integer_width(selection, tree))
+        check_copy(selection, tree, class);
     return value_of(emit_resized(selection, value, emit_kept(selection, class)), value.label);
 }
 
 static Emitted extract_subreg(Selection *selection, const Tree *tree, const char *label) {
     Emitted value = operand(selection, tree, 0, label);
     Part part = part_at(selection, tree, 1, value.bits ? value.bits->width : 0, tree->children.items[0]);
+    check_width(selection, tree, part.size);
     Term *whole = emit_resized(selection, value, part.offset + part.size);
     return value_of(term_extract(selection->terms, whole, part.offset, part.size), value.label);
 }
@@ -243,6 +262,7 @@ static Emitted insert_subreg(Selection *selection, const Tree *tree, const char 
     bool is_widening = text_equal(tree->children.items[0]->head, "IMPLICIT_DEF");
     Emitted value = operand(selection, tree, 1, is_widening ? label : NULL);
     Part part = part_at(selection, tree, 2, whole->width, tree);
+    check_width(selection, tree->children.items[1], part.size);
     if (part.clears && !is_widening)
         whole = arbitrary_value(selection, whole->width, "").bits;
     whole = with_part(selection, whole, value, part);
@@ -257,6 +277,7 @@ static Emitted subreg_to_reg(Selection *selection, const Tree *tree, const char 
     Emitted around = value.whole ? value_of(value.whole, value.label) : value;
     Term *whole = emit_resized(selection, around, width_of(selection, tree));
     Part part = part_at(selection, tree, first + 1, whole->width, tree);
+    check_width(selection, tree->children.items[first], part.size);
     return value_of(with_part(selection, whole, around, part), value.label);
 }
 
@@ -264,7 +285,9 @@ static Emitted reg_sequence(Selection *selection, const Tree *tree, const char *
     Term *whole = arbitrary_value(selection, emit_kept(selection, class_at(selection, tree, 0)), "").bits;
     for (size_t i = 1; i < tree->children.count; i += 2) {
         Emitted value = operand(selection, tree, i, NULL);
-        whole = with_part(selection, whole, value, part_at(selection, tree, i + 1, whole->width, tree));
+        Part part = part_at(selection, tree, i + 1, whole->width, tree);
+        check_width(selection, tree->children.items[i], part.size);
+        whole = with_part(selection, whole, value, part);
     }
     return assembled(selection, tree, whole, label);
 }
@@ -285,15 +308,43 @@ static EmittedList only(Selection *selection, Emitted emitted) {
     return list;
 }
 
-// A name stands for the node of the source, whatever is written with it.
-EmittedList emit_tree(Selection *selection, const Tree *tree, const char *label) {
-    if (tree->name) {
-        const Node *node = named_node(selection, tree);
-        EmittedList parts = {0};
-        VECTOR_EACH (part, &node->parts)
-            VECTOR_PUSH(selection->arena, &parts, emit_node(selection, *part));
-        return parts.count ? parts : only(selection, emit_node(selection, node));
+// How many operands of a complex pattern the matcher passes on for a name that is written so.
+static size_t written_parts(Selection *selection, const Tree *tree) {
+    const Record *record = backend_record(selection->backend, tree->head);
+    if (record_is(record, "ComplexPattern"))
+        return (size_t)record_number(record, "NumOperands");
+    const Tree *parts = record ? record_dag(selection->arena, record, "MIOperandInfo") : NULL;
+    return parts ? MAX(parts->children.count, 1) : 1;
+}
+
+// A name stands for the node of the source. Only `imm` or `fpimm` before it keeps a constant out of a register.
+static EmittedList emit_named(Selection *selection, const Tree *tree) {
+    const Node *node = named_node(selection, tree);
+    bool converts = !tree->is_leaf && backend_key_matches("imm|fpimm", tree->head);
+    if (node == selection->root && (node->operation || (node->is_selectable && !converts)))
+        selection_condemn(selection, "the result uses the node that it replaces");
+    size_t count = written_parts(selection, tree);
+    if (count > MAX(node->parts.count, 1) || (count < node->parts.count && node->is_inseparable))
+        selection_decline(selection, "$%s has another number of operands in the result than in the source", tree->name);
+    EmittedList parts = {0};
+    for (size_t i = 0; i < MIN(count, node->parts.count); i++)
+        VECTOR_PUSH(selection->arena, &parts, emit_node(selection, node->parts.items[i]));
+    if (parts.count)
+        return parts;
+    Emitted emitted = emit_node(selection, node);
+    if (converts && !node->is_constant)
+        selection_decline(selection, "$%s is an `%s` in the result, but not in the source", tree->name, tree->head);
+    if (!converts && node->is_selectable) {
+        selection->unlike_rule = "a constant is selected into a register";
+        emitted = value_of(emitted.bits, emit_label(selection));
+        emitted.is_selected_constant = true;
     }
+    return only(selection, emitted);
+}
+
+EmittedList emit_tree(Selection *selection, const Tree *tree, const char *label) {
+    if (tree->name)
+        return emit_named(selection, tree);
     if (tree->is_leaf)
         return only(selection, emit_leaf(selection, tree));
     for (size_t i = 0; i < COUNT_OF(GENERIC_INSTRUCTIONS); i++)

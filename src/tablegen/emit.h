@@ -19,6 +19,7 @@ typedef struct {
     Term *whole; // All of the register as an instruction left it, or NULL.
     const char *label;
     const Record *record;
+    bool is_selected_constant;
 } Emitted;
 
 typedef VECTOR(Emitted) EmittedList;

@@ -89,12 +89,17 @@ static void require_results(Selection *selection, const EmittedList *results) {
     size_t count = value.members ? value.type->fields.count : value.bits != NULL;
     for (size_t i = 0; i < count; i++) {
         IrValue expected = value.members ? value.members[i] : value;
-        if (i >= results->count || results->items[i].kind == EMITTED_RECORD)
+        size_t place = i < selection->pattern->order.count ? selection->pattern->order.items[i] : i;
+        if (place >= results->count || results->items[place].kind == EMITTED_RECORD)
             selection_decline(selection, "a result is in a register that is not modelled");
-        if (results->items[i].kind == EMITTED_FLAGS)
-            require_flags(selection, expected, results->items[i].bits);
+        if (place != i) {
+            selection->cause = "as `set` lists the outputs in another order";
+            selection->unlike_rule = "its results are in another order";
+        }
+        if (results->items[place].kind == EMITTED_FLAGS)
+            require_flags(selection, expected, results->items[place].bits);
         else
-            require_value(selection, expected, results->items[i],
+            require_value(selection, expected, results->items[place],
                           i ? arena_format(selection->arena, "result %zu", i) : "the result");
     }
     selection->result_label = count ? results->items[0].label : NULL;
@@ -115,6 +120,23 @@ static void check_nontemporal(Selection *selection) {
     }
 }
 
+static bool has_name(const Tree *tree) {
+    bool found = tree->name;
+    VECTOR_EACH (child, &tree->children)
+        found |= has_name(*child);
+    return found;
+}
+
+// A result without an instruction or an input is an IMPLICIT_DEF, whatever copies it.
+static void check_frozen(Selection *selection) {
+    if (selection->lines.count || has_name(selection->pattern->result))
+        return;
+    VECTOR_EACH (node, &selection->nodes)
+        if ((*node)->operation && text_equal((*node)->operation, "ISD.FREEZE"))
+            selection_condemn(selection,
+                              "what is frozen has one value, but each use of an IMPLICIT_DEF may see another");
+}
+
 static void encode(void *context) {
     Selection *selection = context;
     Claim *claim = selection->claim;
@@ -125,6 +147,7 @@ static void encode(void *context) {
     selection->machine->ruled_out = &selection->ir->undefined;
     EmittedList results = emit_tree(selection, selection->pattern->result, selection->root->label);
     check_nontemporal(selection);
+    check_frozen(selection);
     begin_claim(selection);
     claim_forbid(claim, claim->defined, &selection->mistakes, "");
     claim_forbid(claim, claim->defined, &selection->machine->unencodable, "");

@@ -47,7 +47,7 @@ static Emitted implicit_result(Selection *selection, const char *name) {
                                     selection->features, &reference.number);
     if (!reference.class)
         return (Emitted){.kind = EMITTED_RECORD};
-    return (Emitted){EMITTED_VALUE, registers_read(registers, reference, false), NULL, name, NULL};
+    return (Emitted){EMITTED_VALUE, registers_read(registers, reference, false), .label = name};
 }
 
 // Where every move clears the rest of its register, the bits that a class does not keep are either as they were or
@@ -65,7 +65,7 @@ static Emitted output_of(Selection *selection, const Slot *slot) {
         Term *stays = term_fill(terms, term_variable(terms, VARIABLE_INPUT, 1, "is not moved"), whole->width);
         bits = term_insert(terms, term_and(terms, whole, stays), 0, bits);
     }
-    return (Emitted){EMITTED_VALUE, bits, class->offset ? NULL : whole, slot->label, NULL};
+    return (Emitted){EMITTED_VALUE, bits, class->offset ? NULL : whole, .label = slot->label};
 }
 
 static EmittedList results_of(const Operands *operands) {

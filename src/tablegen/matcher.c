@@ -1,5 +1,6 @@
 #include "tablegen/matcher.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 // The table is a tree, laid out by indentation. A check applies until a line is indented less.
@@ -32,6 +33,25 @@ static StringList read_places(Arena *arena, const char *text) {
     for (const char *line = table ? next_line(table) : ""; *line == '"'; line = next_line(line))
         VECTOR_PUSH(arena, &places, arena_string(arena, line + 1, strcspn(line + 1, "\"\n")));
     return places;
+}
+
+// An instruction's `set` may list its outputs in any order, which shows only in the places of the values.
+// completion = count ("," place)*
+static void read_order(Reader *reader, const char *completion) {
+    Pattern *pattern = &reader->next;
+    StringList words =
+        text_split(reader->arena, arena_string(reader->arena, completion, strcspn(completion, "\n")), ", ");
+    unsigned first = UINT_MAX;
+    for (size_t i = 1; i < words.count && i <= strtoul(words.items[0], NULL, 10); i++) {
+        VECTOR_PUSH(reader->arena, &pattern->order, (unsigned)strtoul(words.items[i], NULL, 10));
+        first = MIN(first, VECTOR_LAST(&pattern->order));
+    }
+    bool is_same = true;
+    for (size_t i = 0; i < pattern->order.count; i++) {
+        pattern->order.items[i] -= first;
+        is_same &= pattern->order.items[i] == i;
+    }
+    pattern->order.count = is_same ? 0 : pattern->order.count;
 }
 
 static void read_operation(Reader *reader, const char *line) {
@@ -69,6 +89,7 @@ static void add_pattern(Reader *reader) {
     VECTOR_PUSH(reader->arena, &reader->matcher->patterns, pattern);
     reader->missing = reader->has_source ? NULL : "the comment `// Src:`";
     reader->has_source = false;
+    reader->next.order = (Pattern){0}.order;
     reader->place = NULL;
 }
 
@@ -78,6 +99,9 @@ static void read_table(Reader *reader, const char *text) {
     for (const char *line = text; *line && !reader->missing; line = next_line(line)) {
         const char *first = line + strspn(line, " ");
         reader->next.line++;
+        const char *completion = find_in_line(first, "OPC_CompleteMatch,");
+        if (completion)
+            read_order(reader, completion);
         if (text_starts_with(first, "/*")) {
             if (first == line)
                 read_operation(reader, line);

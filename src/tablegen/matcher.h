@@ -12,6 +12,8 @@ typedef struct {
     Tree *source; // Either is NULL if it could not be read.
     Tree *result;
     const char *condition; // The C++ that says which subtargets have the pattern, or "".
+    // For each result of the source, which of the other side's it is. Empty if they are in the same order.
+    VECTOR(unsigned) order;
 
     // Where it is in a .td file, or else in the matcher.
     const char *file;

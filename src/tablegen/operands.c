@@ -214,6 +214,9 @@ const char *operands_hold(Operands *operands, const Record *class, Emitted value
     Selection *selection = operands->selection;
     unsigned kept = 0;
     const Record *resolved = class_of(selection, class);
+    if (!resolved && value.is_selected_constant)
+        selection_condemn(selection, "a constant that the result does not call `imm` is selected into a register, "
+                                     "where an immediate is wanted");
     if (!resolved)
         selection_decline(selection, "a value is given where an immediate is wanted");
     RegisterRef only = operands_only_register(selection, resolved);

@@ -49,6 +49,7 @@ struct Node {
     const Type *type;
     IrValue value;
     bool is_constant;
+    bool is_selectable; // It is a constant that goes into a register, unless the result converts it.
     bool is_input;
     Scope *object; // What C++ and the functions of semantics/dag/ see.
 
@@ -57,6 +58,7 @@ struct Node {
     size_t factors; // How many of the last arguments are those of a product that may be fused into it.
     NodeAccess access;
     NodeList parts;         // The operands that a complex pattern gives, with NULL for no register.
+    bool is_inseparable;    // Those stand for all forms only if they stay together.
     const Record *physical; // If it is such an operand, and a register by name. It then has nothing else.
     Term *other_value;      // Another term for its value, wherever `other_premise` holds. Or NULL.
     Term *other_premise;
@@ -122,6 +124,7 @@ typedef struct {
     const Node *root;
     NodeList nodes; // Each after its operands.
     Map named_nodes;
+    Map repeated; // The trees whose name came before, of which nothing else is checked.
     Map nodes_by_object;
     VECTOR(PhysicalInput) physical_inputs;
     const Node *choosing; // The node whose access is being chosen, or NULL.

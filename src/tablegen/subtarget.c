@@ -91,10 +91,12 @@ static bool add_getter(Builder *builder, const char *atom) {
     if (!length || !text_equal(arrow + 1 + length, "()"))
         return false;
     char *getter = arena_string(builder->arena, arrow + 1, length);
+    const char *field = arena_format(builder->arena, "%c%s", toupper((unsigned char)*getter), getter + 1);
+    const char *name = map_get_string(&builder->backend->features_by_field, field);
+    if (name && !*name)
+        return false;
     if (add_row(builder, "feature_getters", getter))
         return true;
-    *getter = (char)toupper((unsigned char)*getter);
-    const char *name = map_get_string(&builder->backend->features_by_field, getter);
     for (char *at = getter; *at; at++)
         *at = (char)tolower((unsigned char)*at);
     if (!name && text_starts_with(getter, "has") && target_feature(builder->backend->platform->target, getter + 3))
