@@ -41,7 +41,7 @@ def WRONG_evex : I<(outs VR128:$dst), (ins VR128:$a, VR128:$b), "vpsubd\t$b, $a,
 def WRONG_no_uses : Binary<"adc", i32imm>;
 def X86adc : SDNode<"X86ISD::ADC", SDTypeProfile<2, 3, [SDTCisVT<0, i32>, SDTCisVT<1, i32>, SDTCisVT<2, i32>,
                                                         SDTCisVT<3, i32>, SDTCisVT<4, i32>]>>;
-def : Pat<(X86adc GR32:$a, imm:$b, EFLAGS), (WRONG_no_uses $a, $b)>;
+def : Pat<(X86adc GR32:$a, imm:$b, EFLAGS), (WRONG_no_uses $a, imm:$b)>;
 
 let Uses = [EAX], Defs = [EAX, EDX, EFLAGS] in
 def RIGHT_implicit : I<(outs), (ins GR32:$b), "mull\t$b", [(set EAX, (mul EAX, GR32:$b))]>;
