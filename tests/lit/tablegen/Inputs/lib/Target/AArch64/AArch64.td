@@ -96,7 +96,8 @@ def SUBSWrr : I<(outs GPR32:$d), (ins GPR32:$a, GPR32:$b), "", [(set GPR32:$d, (
 
 // The node has no result by its profile, and its flags are compared all the same.
 def fcmp : SDNode<"AArch64ISD::FCMP", SDTypeProfile<0, 2, [SDTCisFP<0>, SDTCisSameAs<0, 1>]>>;
-def strict_fcmp : SDNode<"AArch64ISD::STRICT_FCMP", SDTypeProfile<0, 2, [SDTCisFP<0>, SDTCisSameAs<0, 1>]>>;
+def strict_fcmp : SDNode<"AArch64ISD::STRICT_FCMP", SDTypeProfile<0, 2, [SDTCisFP<0>, SDTCisSameAs<0, 1>]>,
+                         [SDNPHasChain]>;
 let Defs = [NZCV], Predicates = [HasNEON] in {
   def FCMPDrr : I<(outs), (ins FPR64:$a, FPR64:$b), "fcmp\t$a, $b", [(fcmp f64:$a, f64:$b)]>;
   def BACKWARDS : I<(outs), (ins FPR64:$a, FPR64:$b), "fcmp\t$b, $a", [(strict_fcmp f64:$a, f64:$b)]>;
