@@ -88,6 +88,19 @@ static void restrict_domain(VendorRun *vendor) {
     vendor->run.pairing->assumed = datum_truth(flow, flow_call(flow, &frame, domain.tree));
 }
 
+// The guide mostly leaves out the rest of a register. A write of 32 bits clears it, as VEX and EVEX do, and any other
+// keeps it.
+static void add_result(const IntelRun *run, RegisterRef place, Term *value, unsigned lane_width) {
+    Pairing *pairing = run->pairing;
+    const RegisterClass *class = place.class;
+    if (value->width == class->width && class->width < class->stride) {
+        bool clears = class->width == 32 || (class->width > WORD_BITS && run->top_bit >= class->width);
+        value = clears ? term_zero_extend(pairing->terms, value, class->stride)
+                       : term_insert(pairing->terms, pairing_entry(pairing, place), 0, value);
+    }
+    pairing_add_result(pairing, place, value, lane_width);
+}
+
 // What the pseudocode stores through the pointer is the register's result, and is not in memory.
 static void take_output(IntelRun *run, const OutputPointer *output) {
     Memory *memory = &run->pairing->vendor.memory;
@@ -97,7 +110,7 @@ static void take_output(IntelRun *run, const OutputPointer *output) {
             size = 0;
     if (!size)
         flow_fail(&run->flow, "the pseudocode does not simply store its second result");
-    pairing_add_result(run->pairing, output->reference, memory_contents(memory, output->pointer, size).bytes, 0);
+    add_result(run, output->reference, memory_contents(memory, output->pointer, size).bytes, 0);
     memory_reset(memory);
 }
 
@@ -126,11 +139,7 @@ static void run_operation(void *context) {
         flow_fail(flow, "the pseudocode never sets its result, `%s`", declared->name);
     unsigned width = MAX(parameter_width(declared), run->has_top_bit ? run->top_bit + 1 : 0);
     Term *value = datum_slice(flow, result.kind == DATUM_NOTHING ? *variable : result, exact_constant(0), width);
-    unsigned written = vendor->binding.top_bit + 1;
-    // Without VEX or EVEX, the rest of a vector register is kept.
-    if (written < place.class->stride && value->width == written)
-        value = term_insert(flow->terms, pairing_entry(run->pairing, place), 0, value);
-    pairing_add_result(run->pairing, place, value, parameter_lane_width(declared));
+    add_result(run, place, value, parameter_lane_width(declared));
 }
 
 // LLVM's names are Intel's, in small letters and without underscores, where the target has them at all.
@@ -148,14 +157,14 @@ static StringList known_features(Arena *arena, const Target *target, const Intri
     return known;
 }
 
-// The guide does not say that a write of 32 bits clears the rest of a general register. What a legacy
-// instruction keeps needs no mention.
+// A write of 32 bits clears the rest of a general register, even for a narrower result. What an instruction keeps needs
+// no mention.
 static void write_draft(EntryProof *proof, Pairing *pairing, const Intrinsic *intrinsic) {
     VECTOR_EACH (result, &pairing->results) {
         const RegisterClass *class = result->reference.class;
         if (class->width == 32)
             result->value = term_zero_extend(pairing->terms, result->value, class->stride);
-        if (*intrinsic->instructions.items[0].mnemonic != 'V' && class->width > WORD_BITS)
+        else if (class->width < 32 || (*intrinsic->instructions.items[0].mnemonic != 'V' && class->width > WORD_BITS))
             result->value = term_extract(pairing->terms, result->value, 0, MIN(class->width, result->value->width));
     }
     StringList features = known_features(proof->scratch, proof->platform->target, intrinsic);
