@@ -155,9 +155,12 @@ static void index_features(Arena *arena, Backend *backend) {
         const char *name = record_text(arena, *feature, "Name");
         map_put_string(arena, &backend->features_by_name, name, (void *)*feature);
         const char *field = record_text(arena, *feature, "FieldName");
-        if (text_equal(record_text(arena, *feature, "Value"), "true"))
+        const char *value = record_text(arena, *feature, "Value");
+        // A field that a feature clears is true without it.
+        bool is_cleared = text_equal(value, "false");
+        if (is_cleared || text_equal(value, "true"))
             map_put_string(arena, &backend->features_by_field, field,
-                           (void *)(map_get_string(&backend->features_by_field, field) ? "" : name));
+                           (void *)(is_cleared || map_get_string(&backend->features_by_field, field) ? "" : name));
     }
 }
 

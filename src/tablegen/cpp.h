@@ -80,6 +80,8 @@ Term *cpp_truth(CppFrame *frame, CppValue value);
 CppValue cpp_number(CppFrame *frame, const char *token);
 CppValue cpp_unary(CppFrame *frame, char operation, CppValue a);
 CppValue cpp_binary(CppFrame *frame, const char *operation, CppValue a, CppValue b);
+// Declines a constant node of the source that the matcher has not converted.
+void cpp_require_target_constant(Selection *selection, Value object);
 CppValue cpp_select(CppFrame *frame, Term *condition, CppValue then, CppValue otherwise);
 
 CppValue cpp_expression(CppFrame *frame);

@@ -392,6 +392,7 @@ Term *cpp_run_predicate(Selection *selection, const char *name, const Node *node
 Term *cpp_run_transform(Selection *selection, const char *name, const Node *node) {
     const Map *bodies = &selection->backend->outputs.matcher.transforms;
     Value made = run_on_node(selection, "transform", name, bodies, node, (CppType){0}).object;
+    cpp_require_target_constant(selection, made);
     Term *bits = value_to_bits(&selection->interpreter, selection_call(selection, "constant_of", &made, 1));
     selection->task = selection->body_hash = NULL;
     return bits;

@@ -197,7 +197,13 @@ CppValue cpp_binary(CppFrame *frame, const char *operation, CppValue a, CppValue
     return truth ? integer(truth, false) : integer(calculate(frame, *operation, x, y, type.is_signed), type.is_signed);
 }
 
-// Two objects must be constants of one width.
+void cpp_require_target_constant(Selection *selection, Value object) {
+    const Node *node = object.kind == VALUE_OBJECT ? map_get(&selection->nodes_by_object, object.object) : NULL;
+    if (node && node->is_selectable)
+        selection_decline(selection, "a constant that is not a target's may be selected into a register");
+}
+
+// Two objects must be a target's constants of one width.
 CppValue cpp_select(CppFrame *frame, Term *condition, CppValue then, CppValue otherwise) {
     if (then.is_type || otherwise.is_type) {
         then.is_type = otherwise.is_type = false;
@@ -215,6 +221,8 @@ CppValue cpp_select(CppFrame *frame, Term *condition, CppValue then, CppValue ot
     }
     if (term_is_constant(condition))
         return term_is_ones(condition) ? then : otherwise;
+    cpp_require_target_constant(frame->selection, then.object);
+    cpp_require_target_constant(frame->selection, otherwise.object);
     Value arguments[] = {value_truth(condition), then.object, otherwise.object};
     return (CppValue){.object = selection_call(frame->selection, "either_constant", arguments, COUNT_OF(arguments))};
 }

@@ -120,6 +120,10 @@ static Emitted operand(Selection *selection, const Tree *tree, size_t index, con
     return results.items[0];
 }
 
+static bool converts_constant(const Tree *tree) {
+    return !tree->is_leaf && backend_key_matches("imm|fpimm", tree->head);
+}
+
 static Emitted emit_transform(Selection *selection, const Tree *tree) {
     const Tree *child = tree->children.count == 1 ? tree->children.items[0] : NULL;
     const Node *node = child && child->name ? named_node(selection, child) : NULL;
@@ -130,6 +134,8 @@ static Emitted emit_transform(Selection *selection, const Tree *tree) {
         if (given.kind != EMITTED_IMMEDIATE)
             selection_decline(selection, "the transform %s is not given a node", tree->head);
         node = selection_literal(selection, selection_integer(selection, given.bits->width), given.bits);
+    } else if (node->is_selectable && converts_constant(child)) {
+        node = selection_literal(selection, node->type, node->value.bits);
     }
     return (Emitted){.kind = EMITTED_IMMEDIATE, .bits = cpp_run_transform(selection, tree->head, node)};
 }
@@ -320,7 +326,7 @@ static size_t written_parts(Selection *selection, const Tree *tree) {
 // A name stands for the node of the source. Only `imm` or `fpimm` before it keeps a constant out of a register.
 static EmittedList emit_named(Selection *selection, const Tree *tree) {
     const Node *node = named_node(selection, tree);
-    bool converts = !tree->is_leaf && backend_key_matches("imm|fpimm", tree->head);
+    bool converts = converts_constant(tree);
     if (node == selection->root && (node->operation || (node->is_selectable && !converts)))
         selection_condemn(selection, "the result uses the node that it replaces");
     size_t count = written_parts(selection, tree);
@@ -334,6 +340,8 @@ static EmittedList emit_named(Selection *selection, const Tree *tree) {
     Emitted emitted = emit_node(selection, node);
     if (converts && !node->is_constant)
         selection_decline(selection, "$%s is an `%s` in the result, but not in the source", tree->name, tree->head);
+    if (converts && node->type->shape.kind == LANE_FLOAT)
+        selection_decline(selection, "a floating-point immediate is not modelled");
     if (!converts && node->is_selectable) {
         selection->unlike_rule = "a constant is selected into a register";
         emitted = value_of(emitted.bits, emit_label(selection));
