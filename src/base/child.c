@@ -88,7 +88,7 @@ static void kill_descendants(void) {
 
 // Returns in a new process. This one stays as its reaper: when that ends, when our parent does, or at SIGTERM, it kills
 // every descendant, even one that has left the session. It then ends as the new process did.
-static void start_reaper(void) {
+static void start_reaper(bool aborts) {
     sigset_t awaited;
     sigset_t before;
     sigemptyset(&awaited);
@@ -108,7 +108,7 @@ static void start_reaper(void) {
     bool has_ended = false;
     while (pid > 0 && !has_ended && sigwaitinfo(&awaited, NULL) != SIGTERM)
         has_ended = waitpid(pid, &status, WNOHANG) == pid;
-    if (has_ended && waitpid(-1, NULL, WNOHANG) == 0)
+    if (has_ended ? waitpid(-1, NULL, WNOHANG) == 0 : aborts && pid > 0 && kill(-pid, SIGABRT) == 0)
         sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = GRACE_NANOSECONDS});
     kill_descendants();
     if (WIFSIGNALED(status)) {
@@ -169,7 +169,7 @@ static _Noreturn void be_child(Arena *arena, const Child *child, int output) {
     dup2(output, STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     if (has_reaper(child)) {
-        start_reaper();
+        start_reaper(child->aborts);
         // The parent sees only the reaper's processor time.
         rlim_t seconds = (rlim_t)ceil(child->seconds);
         if (!child->counts_sleep)

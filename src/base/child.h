@@ -44,6 +44,7 @@ typedef struct {
     void *context;
     double seconds;    // The processor time that it may use at first.
     bool counts_sleep; // The limit is on the time that passes, too.
+    bool aborts;       // A command that is stopped first gets SIGABRT, at which LLVM prints what it was working on.
 } Child;
 
 typedef struct {

@@ -127,6 +127,7 @@ static bool set_up(Modules *modules, const ModulesOptions *options) {
     Preparation *preparation = &modules->preparation;
     *preparation = (Preparation){.batch = options->batch, .code_path = options->code_path, .code = {.arena = arena}};
     preparation->wants_only_ir = options->wants_only_ir;
+    preparation->culprit = options->culprit;
     modules->is_whole = options->is_whole;
     if (options->compiles_c)
         preparation->cc_seconds = options->cc_timeout > 0 ? options->cc_timeout : CC_SECONDS;

@@ -18,6 +18,8 @@ typedef struct {
     double llc_timeout;   // For each file, in seconds. 0 stands for the default.
     bool skips_llc;       // Its flags apply, but there is no code.
     const char *contents; // If set, the one path only names this text, which is prepared in this process.
+    // Optional, with `contents`. If llc names a function that it fails on, the name goes here, and there is no code.
+    Text *culprit;
 
     // With `compiles_c`, the paths are as units.h takes them, and give both the IR and the code.
     bool compiles_c;

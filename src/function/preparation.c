@@ -76,7 +76,8 @@ static void warm_up_assembler(const Preparer *preparer) {
 // Text that llc prints and LLVM's assembler then rejects says nothing about the code, so llc is asked for an object.
 static const Object *compile(const Preparer *preparer) {
     const Llc *llc = &preparer->preparation->llc;
-    Stubs stubs = {llc, preparer->path, preparer->bytes, preparer->module, preparer->failures};
+    Stubs stubs = {
+        llc, preparer->path, preparer->bytes, preparer->module, preparer->failures, preparer->preparation->culprit};
     const Object *object = NULL;
     if (!reader_is_safe_to_compile(preparer->module, preparer->diagnostics))
         return NULL;

@@ -16,6 +16,7 @@ typedef struct {
     double cc_seconds;
     bool wants_only_ir;
     const char *suffix; // Follows the name of each function, or is NULL.
+    Text *culprit;      // See ModulesOptions.
 } Preparation;
 
 // An object with "errors", and if there is something to check, "triple" and "functions", each of which has "index",

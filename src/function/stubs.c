@@ -126,6 +126,10 @@ const char *stubs_compile(const Stubs *stubs, bool wants_object, Text *output) {
         }
         if (!failure.message)
             return NULL;
+        if (stubs->culprit && (failure.function || count == 1)) {
+            text_append(stubs->culprit, failure.function ? failure.function : "");
+            return failure.message;
+        }
         first = first ? first : failure.message;
         size_t culprit = failure.has_hung ? count : culprit_of(&isolation, &failure);
         if (culprit == count || isolation.kept[culprit] == KEEP_NAME)

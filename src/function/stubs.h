@@ -10,6 +10,7 @@ typedef struct {
     const Text *bytes;
     const IrModule *module;
     const char **failures; // For each function, how llc failed on it, or NULL. Start it zeroed.
+    Text *culprit;         // See ModulesOptions.
 } Stubs;
 
 // Returns how llc failed, if that is not down to a few functions. Otherwise NULL.

@@ -50,18 +50,21 @@ ToolFailure tool_run(Command command, double seconds, const char *limit, Text *o
     // Naming the frames of a crash takes seconds, and nobody sees them.
     VECTOR_PUSH(arena, &command.settings, "LLVM_DISABLE_SYMBOLIZATION=1");
     VECTOR_PUSH(arena, &command.settings, "LLVM_ENABLE_SYMBOLIZER_MARKUP=1");
-    ChildResult result = child_run(arena, &(Child){.command = &command, .seconds = seconds, .counts_sleep = true});
+    Child child = {.command = &command, .seconds = seconds, .counts_sleep = true, .aborts = true};
+    ChildResult result = child_run(arena, &child);
     Diagnostics unread = {.arena = arena};
     ToolFailure failure = {.has_hung = text_equal(result.ending, "hung")};
-    if (failure.has_hung)
+    if (failure.has_hung) {
         failure.message = arena_format(arena, "hung, and was stopped after %g s; %s sets that limit", seconds, limit);
-    else if (!result.succeeded)
+        failure.function = describe(arena, result.ending, command.errors).function;
+    } else if (!result.succeeded) {
         failure = describe(arena, result.ending, command.errors);
-    else if (!files_read_bytes(arena_format(arena, "/proc/self/fd/%d", command.output), LARGEST_OUTPUT_MIB, output,
-                               &unread))
+    } else if (!files_read_bytes(arena_format(arena, "/proc/self/fd/%d", command.output), LARGEST_OUTPUT_MIB, output,
+                                 &unread)) {
         failure.message = arena_format(arena, "wrote what cannot be read: %s", VECTOR_LAST(&unread.errors).message);
-    else if (!output->length)
+    } else if (!output->length) {
         failure.message = "wrote nothing to its standard output";
+    }
     close(command.output);
     close(command.errors);
     if (command.input)
