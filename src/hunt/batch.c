@@ -33,7 +33,9 @@ typedef struct {
     VECTOR(BatchFailure) failures;
     int unexplained; // How many of the wrong functions gave no finding.
 
-    bool is_crash;       // Of the function that is being reduced.
+    bool is_crash; // Of the function that is being reduced.
+    bool may_assume;
+    json_t *versions;    // The cause of each version of it, the latest first.
     json_t *explanation; // The known cause that it has, or NULL.
 } HuntBatch;
 
@@ -90,18 +92,50 @@ static bool visit(void *context, size_t index, const Checked *checked) {
     return goes_on(batch->campaign);
 }
 
+static void read_bulletin(Campaign *campaign) {
+    for (json_t *finding; (finding = bulletin_next(&campaign->bulletin)); json_decref(finding)) {
+        json_t *known = causes_find(campaign->causes, json_object_get(finding, "cause"));
+        if (known)
+            causes_absorb(known, finding);
+        else if (json_object_get(finding, "ir"))
+            json_array_append(campaign->causes, finding);
+    }
+}
+
 static bool is_explained(void *context, const Miscompile *miscompile) {
     HuntBatch *batch = context;
     json_t *cause = cause_create(miscompile, batch->is_crash);
+    json_array_insert_new(batch->versions, 0, cause);
+    read_bulletin(batch->campaign);
     batch->explanation = causes_suspect(batch->campaign->causes, cause);
-    json_decref(cause);
     return batch->explanation != NULL;
+}
+
+// Only the selector among the flags is part of a cause, and a closer look may yet change the symptom.
+static bool is_known_whatever_flags(void *context, const Miscompile *miscompile) {
+    HuntBatch *batch = context;
+    json_t *cause = cause_create(miscompile, batch->is_crash);
+    bool is_known = !batch->may_assume && causes_find(batch->campaign->causes, cause);
+    json_decref(cause);
+    VECTOR_EACH (flag, &miscompile->compiler.flags)
+        is_known &= !compiler_flag_is_selector(*flag);
+    return is_known;
+}
+
+// A cause of this round has no name yet. Its finding is repeated whole, since the batch that had it first may be
+// delivered later, or lost.
+static json_t *recurrence_of(const json_t *known) {
+    return json_object_get(known, "name") ? json_pack("{s:o}", "cause", json_deep_copy(json_object_get(known, "cause")))
+                                          : json_deep_copy(known);
 }
 
 // Returns NULL if the failure did not repeat by itself.
 static json_t *finding_for(HuntBatch *batch, Checker *checker, const Miscompile *miscompile) {
     Campaign *campaign = batch->campaign;
     json_t *cause = cause_create(miscompile, batch->is_crash);
+    JSON_EACH (version, batch->versions)
+        cause_add_version(cause, version);
+    read_bulletin(campaign);
     json_t *known = causes_find(campaign->causes, cause);
     json_t *finding = known ? json_object() : finding_create(checker, miscompile);
     json_object_set_new(finding, "cause", cause);
@@ -111,16 +145,24 @@ static json_t *finding_for(HuntBatch *batch, Checker *checker, const Miscompile 
     }
     if (known) {
         causes_absorb(known, finding);
-    } else if (json_object_get(finding, "confirmation") || verdict_of(finding) == VERDICT_WRONG ||
-               is_true_at(finding, "crash")) {
-        if (campaign->options->output)
-            finding_diagnose(checker, miscompile, &(CompilerList){0}, finding);
-        json_array_append(campaign->causes, finding);
-    } else {
+        json_decref(finding);
+        return recurrence_of(known);
+    }
+    if (!json_object_get(finding, "confirmation") && verdict_of(finding) != VERDICT_WRONG &&
+        !is_true_at(finding, "crash")) {
         json_decref(finding);
         return NULL;
     }
+    if (campaign->options->output)
+        finding_diagnose(checker, miscompile, &(CompilerList){0}, finding);
+    json_array_append(campaign->causes, finding);
     return finding;
+}
+
+static json_t *explained_finding(HuntBatch *batch) {
+    JSON_EACH (version, batch->versions)
+        cause_add_version(json_object_get(batch->explanation, "cause"), version);
+    return recurrence_of(batch->explanation);
 }
 
 // It takes a proof to see that an assumption would excuse a failure, and the usual limit is too low for that.
@@ -137,6 +179,8 @@ static void investigate(HuntBatch *batch, const BatchFailure *failure) {
     if (text_equal(failure->symptom, CRASH_HANG)) // Each step would take the whole limit.
         deadline = 0;
     batch->is_crash = failure->is_crash;
+    batch->may_assume = failure->may_assume;
+    json_array_clear(batch->versions);
     miscompile.function.name = "@f";
     reducer_normalise(batch->arena, &miscompile.function);
     BatchOptions limits = *campaign->checker.limits;
@@ -146,27 +190,31 @@ static void investigate(HuntBatch *batch, const BatchFailure *failure) {
     if (failure->may_assume && !is_explained(batch, &miscompile) && text_equal(miscompile.symptom, CHECK_WRONG_VALUE))
         look_closer(batch, &patient, &miscompile);
     Checker *checker = text_starts_with(miscompile.symptom, CHECK_EXCUSED) ? &patient : &campaign->checker;
+    Reducer reducer = {checker, deadline, is_explained, batch, is_known_whatever_flags};
     Reduced reduced = is_explained(batch, &miscompile)
                           ? REDUCED_TO_KNOWN
-                          : reducer_run(batch->arena, &(Reducer){checker, deadline, is_explained, batch}, &miscompile,
-                                        failure->counterexample);
+                          : reducer_run(batch->arena, &reducer, &miscompile, failure->counterexample);
     if (failure->may_assume && reduced == REDUCED_FULLY && text_equal(miscompile.symptom, CHECK_WRONG_VALUE))
         look_closer(batch, &patient, &miscompile);
     // What is not reduced cannot be told from a known cause, so it is unexplained, unless nothing else was found.
-    json_t *finding = reduced == REDUCED_TO_KNOWN
-                          ? json_pack("{s:O}", "cause", json_object_get(batch->explanation, "cause"))
+    json_t *finding = reduced == REDUCED_TO_KNOWN ? explained_finding(batch)
                       : reduced == REDUCED_FULLY || goes_on(campaign) || !json_array_size(campaign->causes)
                           ? finding_for(batch, &patient, &miscompile)
                           : NULL;
-    if (finding)
+    if (finding) {
+        bulletin_post(&campaign->bulletin, finding);
         json_array_append_new(batch->findings, finding);
+    }
     batch->unexplained += !finding && !failure->is_crash;
 }
 
 static json_t *unexplained_json(const HuntBatch *batch) {
     const Sample *sample = &batch->sample;
-    const char *module =
-        compiler_module(batch->arena, &sample->compiler, sample->functions.items, sample->functions.count);
+    FunctionOrder order = crash_order(batch->arena, sample->functions.items, sample->functions.count);
+    OutlineList compiled = {0};
+    VECTOR_EACH (index, &order)
+        VECTOR_PUSH(batch->arena, &compiled, sample->functions.items[*index]);
+    const char *module = compiler_module(batch->arena, &sample->compiler, compiled.items, compiled.count);
     return json_pack("{s:i, s:{s:o, s:o}}", "occurrences", batch->unexplained, "batch", "ir", result_string(module),
                      "llc_flags", result_string(compiler_flags(batch->arena, &sample->compiler, module)));
 }
@@ -180,7 +228,8 @@ json_t *campaign_run_batch(Campaign *campaign, uint64_t number, size_t size) {
                        campaign_sample(arena, campaign, number, size),
                        .counts = json_object(),
                        .novelties = json_array(),
-                       .findings = json_array()};
+                       .findings = json_array(),
+                       .versions = json_array()};
     const OutlineList *functions = &batch.sample.functions;
     Text all = {.arena = arena};
     VECTOR_EACH (function, functions)
@@ -197,6 +246,7 @@ json_t *campaign_run_batch(Campaign *campaign, uint64_t number, size_t size) {
                                "findings", batch.findings);
     if (batch.unexplained)
         json_object_set_new(answer, "unexplained", unexplained_json(&batch));
+    json_decref(batch.versions);
     arena_destroy(arena);
     return answer;
 }

@@ -1,6 +1,7 @@
-// What the batches of a campaign share. A worker sees it as it was at the start of its round.
+// What the batches of a campaign share. A worker sees it as it was at the start of its round, but for the causes.
 #pragma once
 
+#include "hunt/bulletin.h"
 #include "hunt/hunt.h"
 #include "hunt/recipes.h"
 #include "hunt/settings.h"
@@ -31,7 +32,8 @@ typedef struct {
 
     Map instructions; // Those that were seen.
     VECTOR(Novelty) novelties;
-    json_t *causes; // A result for each, the baseline's among them.
+    json_t *causes;    // A result for each, the baseline's among them.
+    Bulletin bulletin; // The findings of this round.
 } Campaign;
 
 // The functions of one run of llc.
@@ -46,6 +48,6 @@ typedef struct {
 Sample campaign_sample(Arena *arena, Campaign *campaign, uint64_t batch, size_t size);
 // Makes, checks and reduces one batch. The answer has "counts" by verdict, "digest", "novelties", each with
 // "instructions" and perhaps "definition" and "processor", and "findings", which are results with a "cause". One whose
-// cause was known has little else. If wrong functions gave no finding, "unexplained" has their "occurrences" and their
-// "batch".
+// cause the caller knows has little else. If wrong functions gave no finding, "unexplained" has their "occurrences" and
+// their "batch".
 json_t *campaign_run_batch(Campaign *campaign, uint64_t number, size_t size);

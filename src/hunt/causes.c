@@ -167,6 +167,16 @@ static bool includes(const json_t *whole, const json_t *part) {
     return true;
 }
 
+void cause_add_version(json_t *cause, const json_t *version) {
+    json_t *variants = json_object_get(cause, "variants");
+    json_t *added = json_array_get(json_object_get(version, "variants"), 0);
+    bool is_wanted = json_equal(json_object_get(cause, "traits"), json_object_get(version, "traits"));
+    JSON_EACH (variant, variants)
+        is_wanted &= !includes(added, variant);
+    if (is_wanted)
+        json_array_append(variants, added);
+}
+
 // One operation is in too many functions to explain a wrong value in another that has more, unless it is on a mask.
 static bool is_distinctive(const json_t *cause) {
     const json_t *traits = json_object_get(cause, "traits");

@@ -10,6 +10,9 @@
 json_t *cause_create(const Miscompile *miscompile, bool is_crash);
 // Sets it apart as one that a real run contradicts, so that it explains no function that is really wrong.
 void cause_contradict(json_t *cause);
+// Adds the variant of an earlier version of the cause's function, if that has the same traits. A reduction changes the
+// types, and the next function is likelier to have those that this one began with.
+void cause_add_version(json_t *cause, const json_t *version);
 // The same for all the findings of a cause, whatever the seed.
 const char *cause_name(Arena *arena, const json_t *cause);
 

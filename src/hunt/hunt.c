@@ -179,7 +179,9 @@ static void run_rounds(Hunt *hunt) {
                      work,
                      finish,
                      .deliver = deliver};
+        campaign->bulletin = bulletin_create();
         report_run_pool(hunt->report, &pool, 0, true);
+        bulletin_destroy(&campaign->bulletin);
         hunt->first_batch += jobs;
     }
 }

@@ -1,96 +1,11 @@
 #include "reduce/check.h"
 
-#include "function/llc.h"
 #include "reduce/crash.h"
-#include "reduce/dialect.h"
 #include "targets/port.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-
-enum {
-    SECONDS_FOR_VERSION = 20,
-};
 
 static const char MODULE_PATH[] = "-";
-
-bool compiler_create(Arena *arena, const char *program, const ModulesOptions *options, Compiler *compiler,
-                     Diagnostics *diagnostics) {
-    static const char MARK[] = "LLVM version ";
-    Command command = {.arguments = llc_command(arena, program, &(StringList){0})};
-    if (!llc_exists(arena, &(Llc){.command = command.arguments})) {
-        diagnostics_file_error(diagnostics, program, "there is no such program to run as llc");
-        return false;
-    }
-    VECTOR_PUSH(arena, &command.arguments, "--version");
-    Text output = {.arena = arena};
-    tool_run(command, SECONDS_FOR_VERSION, "", &output);
-    const char *version = strstr(text_string(&output), MARK);
-    *compiler = (Compiler){program, DIALECT_NEWEST, .release = "(version unknown)"};
-    if (version) {
-        version += strlen(MARK);
-        compiler->version = (unsigned)strtoul(version, NULL, 10);
-        compiler->release = arena_string(arena, version, text_word_length(version, "."));
-    }
-    VECTOR_EACH (group, &options->llc_flags)
-        *compiler = compiler_with(arena, compiler, *group);
-    if (options->overrides.cpu)
-        *compiler = compiler_with(arena, compiler, arena_format(arena, "-mcpu=%s", options->overrides.cpu));
-    if (options->overrides.features)
-        *compiler = compiler_with(arena, compiler, arena_format(arena, "-mattr=%s", options->overrides.features));
-    return true;
-}
-
-bool compiler_flag_is_level(const char *flag) {
-    return text_starts_with(flag + strspn(flag, "-"), "O");
-}
-
-bool compiler_flag_is_selector(const char *flag) {
-    return strstr(flag, "-global-isel") || strstr(flag, "-fast-isel");
-}
-
-Compiler compiler_with(Arena *arena, const Compiler *compiler, const char *flags) {
-    Compiler copy = *compiler;
-    copy.flags.capacity = 0;
-    StringList words = text_split(arena, flags, " ");
-    // A value that follows its flag is joined to it, so that each flag is one word.
-    VECTOR_EACH (word, &words) {
-        const char *last = copy.flags.count ? VECTOR_LAST(&copy.flags) : "=";
-        bool is_value = !strchr(last, '=') && (!strchr("-@", **word) || text_ends_with(last, "-mattr"));
-        VECTOR_PUSH(arena, &copy.flags, *word);
-        if (is_value)
-            copy.flags.items[--copy.flags.count - 1] = arena_format(arena, "%s=%s", last, *word);
-    }
-    return copy;
-}
-
-const char *compiler_flags(Arena *arena, const Compiler *compiler, const char *module) {
-    static const char OPAQUE[] = "-opaque-pointers";
-    bool has_pointers = !text_equal(outline_replace(arena, module, "ptr", "", 0), module);
-    Text text = {.arena = arena};
-    if (compiler->version < FIRST_WITH_OPAQUE_POINTERS && has_pointers)
-        text_append(&text, OPAQUE);
-    VECTOR_EACH (flag, &compiler->flags) {
-        if (text_equal(*flag, OPAQUE))
-            continue;
-        text_separate(&text, " ");
-        text_append(&text, *flag);
-    }
-    return text_string(&text);
-}
-
-static const char *name_in_batch(Arena *arena, size_t index) {
-    return arena_format(arena, "@candidate.%zu", index);
-}
-
-const char *compiler_module(Arena *arena, const Compiler *compiler, const Outline *functions, size_t count) {
-    Text text = {.arena = arena};
-    text_append(&text, functions->context);
-    for (size_t i = 0; i < count; i++)
-        outline_append(&text, &functions[i], count > 1 ? name_in_batch(arena, i) : NULL);
-    const char *printed = outline_normalise(arena, text_string(&text));
-    return printed ? dialect_translate(arena, printed, compiler->version) : text_string(&text);
-}
 
 // One module, and llc's code for it.
 typedef struct {
@@ -101,18 +16,25 @@ typedef struct {
     Modules *modules;
     const Subject *subjects; // Without those that llc failed on, and with any that the context defines.
     size_t count;
+    Text culprit; // The function that llc says it failed on. Then there are no subjects.
 } Compiled;
 
-// Finding the function that hangs takes a run for each halving, so only the last of them waits for the whole limit.
+typedef enum {
+    WANTS_NO_CODE,
+    WANTS_CODE_OR_CULPRIT,
+    WANTS_CODE, // Of all the functions that llc does not fail on.
+} Wanted;
+
+// Only a function by itself is said to hang, so only that waits for the whole limit.
 static double seconds_for(const Checker *checker, size_t count) {
     return checker->llc_seconds * (count == 1 ? 1 : MIN(0.1 + (double)count / 256, 1));
 }
 
 static Compiled *compile(const Checker *checker, const Compiler *compiler, const Outline *functions, size_t count,
-                         bool wants_code) {
+                         Wanted wanted) {
     Arena *arena = arena_create();
     Compiled *compiled = ARENA_NEW(arena, Compiled);
-    *compiled = (Compiled){arena, {.arena = arena}, *checker->platforms, *checker->limits, .modules = NULL};
+    *compiled = (Compiled){arena, {.arena = arena}, *checker->platforms, *checker->limits, .culprit = {.arena = arena}};
     compiled->platforms.diagnostics = &compiled->diagnostics;
     compiled->limits.filters = (StringList){0};
     const char *module = compiler_module(arena, compiler, functions, count);
@@ -120,7 +42,8 @@ static Compiled *compile(const Checker *checker, const Compiler *compiler, const
                               .contents = module,
                               .llc = compiler->program,
                               .llc_timeout = seconds_for(checker, count),
-                              .skips_llc = !wants_code};
+                              .skips_llc = wanted == WANTS_NO_CODE,
+                              .culprit = wanted == WANTS_CODE_OR_CULPRIT ? &compiled->culprit : NULL};
     VECTOR_PUSH(arena, &options.paths, MODULE_PATH);
     VECTOR_PUSH(arena, &options.llc_flags, compiler_flags(arena, compiler, module));
     compiled->modules = modules_load(arena, &options, &compiled->platforms);
@@ -156,7 +79,7 @@ static const char *code_of(Arena *arena, const Function *function, const Object 
 typedef struct {
     Compiled *compiled;
     const Check *check;
-    size_t index; // Of the function that is next, among those of the whole check.
+    size_t index; // Of the function, among those of the whole check.
     bool goes_on;
 } Visit;
 
@@ -192,47 +115,144 @@ static const char *error_for(const Compiled *compiled, const char *name) {
 static size_t subject_of(const Compiled *compiled, size_t index, size_t count) {
     if (count == 1)
         return compiled->count - (compiled->count && !compiled->diagnostics.errors.count);
-    const char *name = name_in_batch(compiled->arena, index) + 1;
+    const char *name = compiler_name_in_batch(compiled->arena, index) + 1;
     size_t subject = 0;
     while (subject < compiled->count && !text_equal(compiled->subjects[subject].name, name))
         subject++;
     return subject;
 }
 
-static bool visit_failure(const Visit *visit, size_t index) {
-    const char *error = error_for(visit->compiled, name_in_batch(visit->compiled->arena, index) + 1);
-    const char *crash = crash_summary(visit->compiled->arena, error);
-    Checked checked = {
-        {crash ? VERDICT_UNKNOWN : VERDICT_UNSUPPORTED, crash ? crash : error, NULL}, NULL, "", crash, false};
-    return visit->check->visit(visit->check->context, visit->index, &checked);
+// The place of llc's culprit among so many functions, or their number.
+static size_t place_of_culprit(const Compiled *compiled, size_t count) {
+    size_t place = 0;
+    while (place < count &&
+           !text_equal(text_string(&compiled->culprit), compiler_name_in_batch(compiled->arena, place) + 1))
+        place++;
+    return place;
 }
 
-// A hang, or IR that llc cannot read, costs the whole module, which is then halved.
-static bool run_part(Checker *checker, const Check *check, size_t first, size_t count) {
-    Compiled *compiled = compile(checker, check->compiler, check->functions + first, count, true);
-    if (!compiled->count && count > 1) {
+// One check, and what is known of its functions before their visits.
+typedef struct {
+    Arena *arena;
+    Checker *checker;
+    const Check *check;
+    const char **errors; // For each, how llc failed on it in an earlier run, or NULL.
+    bool *is_slow;       // llc was at it when the time ran out, so it is compiled by itself.
+} CheckRun;
+
+// The functions that are worth compiling together, in their order in the module.
+static FunctionOrder order_part(const CheckRun *run, size_t first, size_t count) {
+    FunctionOrder by_risk = crash_order(run->arena, run->check->functions + first, count);
+    FunctionOrder order = {0};
+    for (size_t i = 0; i < count; i++) {
+        size_t index = first + (run->check->seeks_crash ? i : by_risk.items[i]);
+        if (!run->errors[index] && (count == 1 || !run->is_slow[index]))
+            VECTOR_PUSH(run->arena, &order, index);
+    }
+    return order;
+}
+
+static Compiled *compile_in_order(const CheckRun *run, const FunctionOrder *order, Wanted wanted) {
+    Outline *functions = ARENA_ARRAY(run->arena, Outline, order->count);
+    for (size_t i = 0; i < order->count; i++)
+        functions[i] = run->check->functions[order->items[i]];
+    return compile(run->checker, run->check->compiler, functions, order->count, wanted);
+}
+
+// Takes out the culprits one by one. What came before one goes last, so that the next failure does not waste it again.
+// A search for a crash stops at the first, and has no code.
+static Compiled *compile_part(CheckRun *run, FunctionOrder *order) {
+    for (bool has_hung = false;;) {
+        Compiled *compiled = compile_in_order(run, order, WANTS_CODE_OR_CULPRIT);
+        if (!compiled->culprit.length || order->count == 1)
+            return compiled;
+        size_t place = place_of_culprit(compiled, order->count);
+        if (place == order->count) { // The context defines it.
+            release(compiled);
+            return compile_in_order(run, order, WANTS_CODE);
+        }
+        const char *error = arena_format(run->arena, "%s", error_for(compiled, ""));
+        const char *crash = crash_summary(run->arena, error);
+        bool is_hang = crash && text_equal(crash, CRASH_HANG);
+        if (is_hang && has_hung) // The machine may just be busy.
+            return compiled;
+        has_hung |= is_hang;
+        run->is_slow[order->items[place]] = is_hang;
+        run->errors[order->items[place]] = is_hang ? NULL : error;
+        if (run->check->seeks_crash)
+            return compiled;
         release(compiled);
-        return run_part(checker, check, first, count / 2) &&
-               run_part(checker, check, first + count / 2, count - count / 2);
+        FunctionOrder rest = {0};
+        for (size_t i = 1; i < order->count; i++)
+            VECTOR_PUSH(run->arena, &rest, order->items[(place + i) % order->count]);
+        *order = rest;
     }
-    if (!checker->solver)
-        checker->solver = solver_create();
-    Visit visit = {compiled, check, first, .goes_on = true};
+}
+
+static bool visit_unchecked(const CheckRun *run, size_t index, const char *error) {
+    const char *crash = error ? crash_summary(run->arena, error) : NULL;
+    Result result = {error && !crash ? VERDICT_UNSUPPORTED : VERDICT_UNKNOWN, crash ? crash : error ? error : "", NULL};
+    return run->check->visit(run->check->context, index, &(Checked){result, NULL, "", crash, false});
+}
+
+// The function has that place among so many in the module.
+static bool visit_compiled(const CheckRun *run, Compiled *compiled, size_t index, size_t place, size_t count) {
+    size_t subject = subject_of(compiled, place, count);
+    if (subject == compiled->count)
+        return visit_unchecked(run, index, error_for(compiled, compiler_name_in_batch(compiled->arena, place) + 1));
+    if (run->check->seeks_crash)
+        return visit_unchecked(run, index, NULL);
+    if (!run->checker->solver)
+        run->checker->solver = solver_create();
+    Visit visit = {compiled, run->check, index, .goes_on = true};
     Batch batch = {compiled->subjects, compiled->count, &compiled->limits, decide, .context = &visit};
-    for (size_t i = 0; i < count && visit.goes_on; i++, visit.index++) {
-        size_t subject = subject_of(compiled, i, count);
-        if (subject < compiled->count)
-            batch_decide_here(&batch, subject, checker->solver);
-        else
-            visit.goes_on = visit_failure(&visit, i);
-    }
-    release(compiled);
+    batch_decide_here(&batch, subject, run->checker->solver);
     return visit.goes_on;
 }
 
+static bool run_part(CheckRun *run, size_t first, size_t count);
+
+// For a module that gave no code. It is halved unless llc named a crash, which is all that is sought.
+static bool run_divided(CheckRun *run, size_t first, size_t count) {
+    size_t end = first + count;
+    size_t crash = first;
+    while (crash < end && !run->errors[crash])
+        crash++;
+    if (!run->check->seeks_crash || crash == end)
+        return run_part(run, first, count / 2) && run_part(run, first + count / 2, count - count / 2);
+    for (size_t i = first; i <= crash; i++)
+        if (!visit_unchecked(run, i, run->errors[i]))
+            return false;
+    return run_part(run, crash + 1, end - crash - 1);
+}
+
+static bool run_part(CheckRun *run, size_t first, size_t count) {
+    FunctionOrder order = order_part(run, first, count);
+    Compiled *compiled = order.count ? compile_part(run, &order) : NULL;
+    if (compiled && !compiled->count && order.count > 1) {
+        release(compiled);
+        return run_divided(run, first, count);
+    }
+    bool goes_on = true;
+    for (size_t i = first; i < first + count && goes_on; i++) {
+        size_t place = 0;
+        while (place < order.count && order.items[place] != i)
+            place++;
+        goes_on = compiled && place < order.count ? visit_compiled(run, compiled, i, place, order.count)
+                  : run->errors[i]                ? visit_unchecked(run, i, run->errors[i])
+                                                  : run_part(run, i, 1);
+    }
+    if (compiled)
+        release(compiled);
+    return goes_on;
+}
+
 void check_run(Checker *checker, const Check *check) {
-    if (check->count)
-        run_part(checker, check, 0, check->count);
+    Arena *arena = arena_create();
+    CheckRun run = {arena, checker, check, ARENA_ARRAY(arena, const char *, check->count),
+                    ARENA_ARRAY(arena, bool, check->count)};
+    run_part(&run, 0, check->count);
+    arena_destroy(arena);
 }
 
 static bool keep_json(void *context, size_t index, const Checked *checked) {
@@ -255,7 +275,7 @@ json_t *check_one(Checker *checker, const Compiler *compiler, const Outline *fun
 const Function *check_admit(Arena *arena, Checker *checker, const Compiler *compiler, const Outline *functions,
                             size_t count) {
     Function *admitted = ARENA_ARRAY(arena, Function, count);
-    Compiled *compiled = compile(checker, compiler, functions, count, false);
+    Compiled *compiled = compile(checker, compiler, functions, count, WANTS_NO_CODE);
     for (size_t i = 0; i < count; i++) {
         Function function = {.unsupported = "it is not valid IR"};
         size_t subject = subject_of(compiled, i, count);

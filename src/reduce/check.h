@@ -1,16 +1,7 @@
 // Compiles functions that are only in memory, many to one run of llc, and validates each in this process.
 #pragma once
 
-#include "function/modules.h"
-#include "llvm/outline.h"
-
-// An llc, and how it is run.
-typedef struct {
-    const char *program;
-    unsigned version;    // The major one.
-    StringList flags;    // One word each.
-    const char *release; // Such as "22.1.8".
-} Compiler;
+#include "reduce/compiler.h"
 
 typedef struct {
     Platforms *platforms;
@@ -37,20 +28,8 @@ typedef struct {
     // Called in the order of the functions, until it returns false.
     bool (*visit)(void *context, size_t index, const Checked *checked);
     void *context;
+    bool seeks_crash; // Nothing is validated, so what llc compiles is unknown.
 } Check;
-
-// Asks the program for its version. The options give the flags, the processor and the features. Returns false after
-// reporting that there is no such program.
-bool compiler_create(Arena *arena, const char *program, const ModulesOptions *options, Compiler *compiler,
-                     Diagnostics *diagnostics);
-// The same with more flags, which are separated by spaces.
-Compiler compiler_with(Arena *arena, const Compiler *compiler, const char *flags);
-bool compiler_flag_is_level(const char *flag);
-bool compiler_flag_is_selector(const char *flag);
-// All the flags that the module needs, separated by spaces.
-const char *compiler_flags(Arena *arena, const Compiler *compiler, const char *module);
-// The functions in a module that this llc can read. Several are given new names.
-const char *compiler_module(Arena *arena, const Compiler *compiler, const Outline *functions, size_t count);
 
 // A function that llc fails on costs the others nothing but time.
 void check_run(Checker *checker, const Check *check);

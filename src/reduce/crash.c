@@ -1,5 +1,14 @@
 #include "reduce/crash.h"
 
+#include "reduce/edit.h"
+
+// Most crashes are on vectors of i1, and above all on those that are passed.
+typedef enum {
+    RISK_PASSES_MASK,
+    RISK_HAS_MASK,
+    RISK_USUAL,
+} CrashRisk;
+
 static const char *up_to(Arena *arena, const char *text, const char *ends) {
     return arena_string(arena, text, strcspn(text, ends));
 }
@@ -33,4 +42,29 @@ const char *crash_summary(Arena *arena, const char *error) {
     if (strstr(error, PASS))
         return arena_format(arena, "llc crashes in '%s'", up_to(arena, strstr(error, PASS) + strlen(PASS), "'"));
     return strstr(error, " crashed (") ? "llc crashes" : NULL;
+}
+
+bool crash_is_summary(const char *symptom) {
+    return text_equal(symptom, CRASH_HANG) || text_starts_with(symptom, "llc crashes");
+}
+
+static CrashRisk risk_of(const Outline *function) {
+    bool passes_mask = edit_is_mask(function->result);
+    bool has_mask = false;
+    VECTOR_EACH (parameter, &function->parameters)
+        passes_mask |= edit_is_mask(parameter->type);
+    VECTOR_EACH (line, &function->lines) {
+        passes_mask |= edit_has_opcode(line, "call") && !strstr(line->text, "@llvm.") && strstr(line->text, " x i1>");
+        has_mask |= edit_is_mask(line->type);
+    }
+    return passes_mask ? RISK_PASSES_MASK : has_mask ? RISK_HAS_MASK : RISK_USUAL;
+}
+
+FunctionOrder crash_order(Arena *arena, const Outline *functions, size_t count) {
+    FunctionOrder order = {0};
+    for (CrashRisk risk = RISK_PASSES_MASK; risk <= RISK_USUAL; risk++)
+        for (size_t i = 0; i < count; i++)
+            if (risk_of(&functions[i]) == risk)
+                VECTOR_PUSH(arena, &order, i);
+    return order;
 }

@@ -1,6 +1,7 @@
 #include "reduce/finding.h"
 
 #include "function/llc.h"
+#include "reduce/crash.h"
 #include "reduce/writeup.h"
 #include "report/fields.h"
 #include "report/standing.h"
@@ -11,10 +12,18 @@
 static const char *const CHOICES[] = {
     "-O0", "-O1", "-O2", "-O3", "-O0 -fast-isel=false", "-O2 -fast-isel", "-O0 -global-isel", "-O2 -global-isel"};
 
+static json_t *hang_json(void) {
+    json_t *result = batch_result_json(&(Subject){"", "", 0, 0, ""}, (Result){VERDICT_UNKNOWN, CRASH_HANG, NULL}, 0);
+    json_object_set_new(result, "crash", json_true());
+    return result;
+}
+
 json_t *finding_create(Checker *checker, const Miscompile *miscompile) {
     Arena *arena = arena_create();
     const Compiler *compiler = &miscompile->compiler;
-    json_t *finding = check_one(checker, compiler, &miscompile->function, true);
+    json_t *finding = text_equal(miscompile->symptom, CRASH_HANG)
+                          ? hang_json()
+                          : check_one(checker, compiler, &miscompile->function, true);
     static const char *const PLACE[] = {"name", "file", "line", "column", "target", "seconds"};
     for (size_t i = 0; i < COUNT_OF(PLACE); i++)
         json_object_del(finding, PLACE[i]);
@@ -39,7 +48,7 @@ static bool keep_outcome(void *context, size_t index, const Checked *checked) {
 
 static const char *outcome_with(Checker *checker, const Compiler *compiler, const Outline *function) {
     const char *outcome = NULL;
-    check_run(checker, &(Check){compiler, function, 1, false, keep_outcome, &outcome});
+    check_run(checker, &(Check){compiler, function, 1, .visit = keep_outcome, .context = &outcome});
     return outcome;
 }
 

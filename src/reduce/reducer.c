@@ -1,6 +1,7 @@
 #include "reduce/reducer.h"
 
 #include "base/clock.h"
+#include "reduce/crash.h"
 #include "reduce/cuts.h"
 #include "reduce/dialect.h"
 #include "reduce/edit.h"
@@ -11,7 +12,6 @@
 // A run of llc takes as long to start as to compile a dozen small functions.
 enum {
     CANDIDATES_IN_A_RUN = 20,
-    CRASHES_IN_A_RUN = 4,
     LINES_IN_A_RUN = 600,
 };
 
@@ -129,26 +129,27 @@ static void adopt(Reduction *reduction, const Outline *function) {
         reducer_normalise(arena, own);
 }
 
+// Returns the first that has the symptom, or NULL.
+static const Candidate *choose(Arena *arena, Reduction *reduction, const Compiler *compiler, CandidateList candidates) {
+    Outline *functions = ARENA_ARRAY(arena, Outline, candidates.count);
+    for (size_t i = 0; i < candidates.count; i++)
+        functions[i] = candidates.items[i].function;
+    reduction->candidates = &candidates;
+    reduction->chosen = NULL;
+    check_run(reduction->reducer->checker,
+              &(Check){compiler, functions, candidates.count, .visit = visit_candidate, .context = reduction,
+                       .seeks_crash = crash_is_summary(reduction->miscompile->symptom)});
+    reduction->candidates = NULL;
+    return reduction->chosen;
+}
+
 // Returns false if there is no cut left to try.
 static bool try_cuts(Reduction *reduction) {
     Arena *arena = arena_create();
     CandidateList candidates = next_candidates(arena, reduction);
-    Outline *functions = ARENA_ARRAY(arena, Outline, candidates.count);
-    for (size_t i = 0; i < candidates.count; i++)
-        functions[i] = candidates.items[i].function;
-    reduction->chosen = NULL;
-    // Each candidate that crashes costs a run of llc, and the first that does is usually the one to keep.
-    size_t step = json_is_object(reduction->counterexample) ? CANDIDATES_IN_A_RUN : CRASHES_IN_A_RUN;
-    for (size_t first = 0; first < candidates.count && !reduction->chosen; first += step) {
-        CandidateList part = {candidates.items + first, MIN(step, candidates.count - first), 0};
-        reduction->candidates = &part;
-        check_run(reduction->reducer->checker, &(Check){&reduction->miscompile->compiler, functions + first, part.count,
-                                                        .visit = visit_candidate, .context = reduction});
-    }
-    const Outline *chosen = reduction->chosen ? &reduction->chosen->function : NULL;
+    const Candidate *chosen = choose(arena, reduction, &reduction->miscompile->compiler, candidates);
     if (chosen)
-        adopt(reduction, chosen);
-    reduction->candidates = NULL;
+        adopt(reduction, &chosen->function);
     arena_destroy(arena);
     return candidates.count > 0;
 }
@@ -162,12 +163,7 @@ static void drop_flags(Reduction *reduction) {
             if (flag != &miscompile->compiler.flags.items[i])
                 VECTOR_PUSH(reduction->arena, &fewer.flags, *flag);
         CandidateList only = {&(Candidate){miscompile->function, .key = ""}, 1, 1};
-        reduction->candidates = &only;
-        reduction->chosen = NULL;
-        check_run(reduction->reducer->checker,
-                  &(Check){&fewer, &miscompile->function, 1, .visit = visit_candidate, .context = reduction});
-        reduction->candidates = NULL;
-        if (reduction->chosen)
+        if (choose(reduction->arena, reduction, &fewer, only))
             miscompile->compiler = fewer;
         else
             i++;
@@ -195,7 +191,7 @@ static Reduced cut_down(Reduction *reduction) {
 Reduced reducer_run(Arena *arena, const Reducer *reducer, Miscompile *miscompile, const json_t *counterexample) {
     Reduction reduction = {arena, reducer, miscompile, .counterexample = json_incref((json_t *)counterexample)};
     Reduced reduced = cut_down(&reduction);
-    if (reduced == REDUCED_FULLY)
+    if (reduced == REDUCED_FULLY && !(reducer->keeps_flags && reducer->keeps_flags(reducer->context, miscompile)))
         drop_flags(&reduction);
     reducer_normalise(arena, &miscompile->function);
     json_decref(reduction.counterexample);

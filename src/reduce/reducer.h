@@ -16,6 +16,8 @@ typedef struct {
     // Whether this version is of no more interest. Optional.
     bool (*is_known)(void *context, const Miscompile *miscompile);
     void *context;
+    // The same of the last version, whatever its flags, which then stay. Optional.
+    bool (*keeps_flags)(void *context, const Miscompile *miscompile);
 } Reducer;
 
 typedef enum {
