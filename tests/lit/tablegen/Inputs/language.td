@@ -64,7 +64,7 @@ def : Pat<(add (add GR32:$a, GR32:$b), (i32 (zext (i8 (setult (add GR32:$a, GR32
           (WRONG_flags_between (ADD32rr $a, $b), 0)>;
 
 def WRONG_operand_kinds : Binary<"xor", i32imm>;
-def : Pat<(xor GR32:$a, imm:$b), (WRONG_operand_kinds $b, $a)>;
+def : Pat<(xor GR32:$a, imm:$b), (WRONG_operand_kinds imm:$b, $a)>;
 
 def disjoint : PatFrag<(ops node:$a, node:$b), (or node:$a, node:$b), [{ return N->getFlags().hasDisjoint(); }]>;
 def RIGHT_disjoint : Binary<"add", GR32, [(set GR32:$dst, (disjoint GR32:$a, GR32:$b))]>;
