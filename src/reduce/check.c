@@ -167,7 +167,7 @@ static Compiled *compile_part(CheckRun *run, FunctionOrder *order) {
         if (!compiled->culprit.length || order->count == 1)
             return compiled;
         size_t place = place_of_culprit(compiled, order->count);
-        if (place == order->count) { // The context defines it.
+        if (place >= order->count) { // The context defines it.
             release(compiled);
             return compile_in_order(run, order, WANTS_CODE);
         }
