@@ -57,6 +57,14 @@ bool ledger_is_renewed(const char *path) {
     return false;
 }
 
+bool ledger_has_file_at_risk(void) {
+    struct stat status;
+    VECTOR_EACH (output, &ledger.outputs)
+        if (!output->is_renewed && stat(output->path, &status) == 0)
+            return true;
+    return false;
+}
+
 bool ledger_allows(const char *path, Diagnostics *diagnostics) {
     const char *destination = path_destination(diagnostics->arena, path);
     const char *input = input_at(path);

@@ -17,6 +17,8 @@ bool ledger_has_input(const char *path);
 // version of itself, or nothing: it may be replaced even if it is read, and is no part of its folder's input.
 void ledger_add_output(const char *path, bool is_renewed);
 bool ledger_is_renewed(const char *path);
+// Whether an output would replace a file that may yet turn out to be an input.
+bool ledger_has_file_at_risk(void);
 
 // These return false after reporting what would be lost by writing the file, or any of the outputs.
 bool ledger_allows(const char *path, Diagnostics *diagnostics);

@@ -1,11 +1,14 @@
 #include "cli/options.h"
 
+#include "base/child.h"
 #include "base/text.h"
+#include "function/clang.h"
 
 #include "report/document.h"
 #include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     DEFAULT_TIMEOUT = 10,
@@ -224,19 +227,32 @@ static const char *conclude(Arena *arena, Options *options) {
     return NULL;
 }
 
+// The program is an input, and so is a script that it is given, as in `sh wrapper.sh -O2`.
+static void note_command(Arena *arena, Options *options, const char *command) {
+    StringList words = {0};
+    if (access(command, F_OK) == 0 || !clang_split_command(arena, command, &words))
+        words = text_split(arena, command, "");
+    for (size_t i = 0; i < words.count && *words.items[i] != '-'; i++) {
+        const char *program = child_find_program(arena, words.items[i]);
+        VECTOR_PUSH(arena, &options->report.inputs, program ? program : words.items[i]);
+    }
+}
+
 // Any option of a command's own bears on its results, so that none can be forgotten. But a file counts by its contents
 // and a program by its output, and a proof stands however long it took.
 static void note_own_option(Arena *arena, Options *options, const Option *option) {
     const void *field = (char *)options->own + option->field;
     const char *string = option->takes == TAKES_STRING ? *(const char *const *)field : NULL;
     const char *kind = option->placeholder;
-    if (string && text_equal(kind, "FILE") && !text_equal(string, "-"))
-        VECTOR_PUSH(arena, &options->report.outputs, string);
-    if (option->takes == TAKES_STRINGS && text_equal(kind, "FILE"))
-        VECTOR_EACH (path, (const StringList *)field)
-            VECTOR_PUSH(arena, &options->report.outputs, *path);
-    if (string && text_equal(kind, "PROGRAM") && strchr(string, '/'))
-        VECTOR_PUSH(arena, &options->report.inputs, string);
+    StringList values = option->takes == TAKES_STRINGS ? *(const StringList *)field : (StringList){0};
+    if (string)
+        VECTOR_PUSH(arena, &values, string);
+    VECTOR_EACH (value, &values) {
+        if (text_equal(kind, "FILE") && !text_equal(*value, "-"))
+            VECTOR_PUSH(arena, &options->report.outputs, *value);
+        if (text_equal(kind, "PROGRAM") || text_equal(kind, "COMMAND"))
+            note_command(arena, options, *value);
+    }
     if (strstr(" FILE DIR PATH PROGRAM SECONDS ", arena_format(arena, " %s ", kind)))
         return;
     text_format(&options->settings, "\n%s %s", option->name, string ? string : "");

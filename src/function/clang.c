@@ -82,7 +82,7 @@ static bool is_among(Arena *arena, const char *word, const char *patterns) {
     return false;
 }
 
-static StringList arguments_of(Arena *arena, const Unit *unit, bool wants_bitcode) {
+static StringList arguments_of(Arena *arena, const Unit *unit, const char *action) {
     StringList given = {0};
     add_expanded(arena, unit, &unit->command, 0, &given);
     StringList arguments = {0};
@@ -102,8 +102,8 @@ static StringList arguments_of(Arena *arena, const Unit *unit, bool wants_bitcod
     }
     for (size_t i = 0; i < COUNT_OF(LAST_FLAGS); i++)
         VECTOR_PUSH(arena, &arguments, LAST_FLAGS[i]);
-    if (wants_bitcode)
-        VECTOR_PUSH(arena, &arguments, "-emit-llvm");
+    if (action)
+        VECTOR_PUSH(arena, &arguments, action);
     for (; next < given.count; next++)
         VECTOR_PUSH(arena, &arguments, given.items[next]);
     return arguments;
@@ -130,10 +130,9 @@ const char *clang_refusal(Arena *arena, const Unit *unit) {
     return NULL;
 }
 
-static bool run(const Unit *unit, double seconds, bool wants_bitcode, Text *output, Diagnostics *diagnostics) {
-    Command command = {.arguments = arguments_of(output->arena, unit, wants_bitcode),
-                       .directory = unit->directory,
-                       .cannot_write = true};
+static bool run(const Unit *unit, double seconds, const char *action, Text *output, Diagnostics *diagnostics) {
+    Command command = {
+        .arguments = arguments_of(output->arena, unit, action), .directory = unit->directory, .cannot_write = true};
     VECTOR_PUSH(output->arena, &command.settings, "CCACHE_DISABLE=1");
     ToolFailure failure = tool_run(command, seconds, "--cc-timeout", output);
     bool is_other = failure.message && strstr(failure.message, "unrecognized command");
@@ -144,6 +143,23 @@ static bool run(const Unit *unit, double seconds, bool wants_bitcode, Text *outp
 }
 
 bool clang_compile(const Unit *unit, double seconds, Text *bitcode, Text *object, Diagnostics *diagnostics) {
-    return run(unit, seconds, true, bitcode, diagnostics) &&
-           (!object || run(unit, seconds, false, object, diagnostics));
+    return run(unit, seconds, "-emit-llvm", bitcode, diagnostics) &&
+           (!object || run(unit, seconds, NULL, object, diagnostics));
+}
+
+// rule = target ":" path*, in which Make's "\ ", "\#" and "$$" each stand for their second character.
+StringList clang_dependencies(Arena *arena, const Unit *unit, double seconds) {
+    Text rule = {.arena = arena};
+    StringList paths = {0};
+    run(unit, seconds, "-M", &rule, &(Diagnostics){.arena = arena});
+    for (const char *at = strchrnul(text_string(&rule), ':'); *at && *++at;) {
+        Text path = {.arena = arena};
+        for (; *at && !isspace((unsigned char)*at); at++) {
+            at += text_starts_with(at, "\\ ") || text_starts_with(at, "\\#") || text_starts_with(at, "$$");
+            text_append_span(&path, at, 1);
+        }
+        if (path.length)
+            VECTOR_PUSH(arena, &paths, clang_resolve_path(arena, unit->directory, path.data));
+    }
+    return paths;
 }

@@ -20,6 +20,8 @@ typedef VECTOR(Unit) UnitList;
 bool clang_split_command(Arena *arena, const char *command, StringList *words);
 // It writes no file, and `object` may be NULL. Returns false after reporting why there is no output.
 bool clang_compile(const Unit *unit, double seconds, Text *bitcode, Text *object, Diagnostics *diagnostics);
+// The files that the compiler reads for it, such as headers, by one more run. None if that fails.
+StringList clang_dependencies(Arena *arena, const Unit *unit, double seconds);
 // Why a flag that the command gives the backend with -mllvm keeps its code from being judged, or NULL.
 const char *clang_refusal(Arena *arena, const Unit *unit);
 // A path that is relative to the directory, which may be NULL, as seen from ours.

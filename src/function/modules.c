@@ -1,6 +1,7 @@
 #include "function/modules.h"
 
 #include "base/digest.h"
+#include "base/ledger.h"
 #include "function/binding.h"
 #include "function/identity.h"
 #include "function/preparation.h"
@@ -97,6 +98,10 @@ static void receive_file(void *context, size_t index, json_t *answer, const char
         if (file->line && !json_integer_value(json_array_get(error, 1)))
             report_place_error(error, file->line);
     report_unpack_errors(diagnostics, json_object_get(answer, "errors"));
+    JSON_EACH (packed, json_object_get(answer, "dependencies")) {
+        Text path = preparation_unpack(arena, packed);
+        ledger_add_input(text_string(&path));
+    }
     const json_t *functions = json_object_get(answer, "functions");
     if (!json_array_size(functions) && !(functions && modules->is_whole))
         return;
@@ -161,7 +166,7 @@ static void prepare_files(Modules *modules) {
     progress_run_pool(&(Pool){.jobs = modules->files.count,
                               .workers = modules->preparation.batch->workers,
                               .seconds_per_job = READING_SECONDS + LLC_RUNS * modules->preparation.llc.seconds +
-                                                 2 * modules->preparation.cc_seconds,
+                                                 3 * modules->preparation.cc_seconds,
                               .context = modules,
                               .work = prepare_file,
                               .deliver = receive_file},

@@ -1,5 +1,6 @@
 #include "function/preparation.h"
 
+#include "base/ledger.h"
 #include "function/stubs.h"
 #include "targets/port.h"
 #include "llvm/assembler.h"
@@ -202,7 +203,11 @@ json_t *preparation_compile(const Preparation *preparation, const Unit *unit) {
     Diagnostics diagnostics = {.arena = arena};
     Text bitcode = {.arena = arena};
     Text object = {.arena = arena};
-    json_t *answer = json_object();
+    StringList read =
+        ledger_has_file_at_risk() ? clang_dependencies(arena, unit, preparation->cc_seconds) : (StringList){0};
+    json_t *answer = json_pack("{s:[]}", "dependencies");
+    VECTOR_EACH (path, &read)
+        json_array_append_new(json_object_get(answer, "dependencies"), preparation_pack(arena, *path, strlen(*path)));
     if (clang_compile(unit, preparation->cc_seconds, &bitcode, preparation->wants_only_ir ? NULL : &object,
                       &diagnostics))
         json_object_set_new(answer, "bitcode", preparation_pack(arena, bitcode.data, bitcode.length));

@@ -145,21 +145,18 @@ static bool is_selected(Arena *arena, const BatchOptions *options, const char *n
            (bracket && batch_selects(options, arena_string(arena, name, (size_t)(bracket - name))));
 }
 
-// The baseline may lie among the reports. It is one of them only if it is named as such.
-static bool is_only_baseline(const StringList *paths, const char *file, const char *baseline) {
-    VECTOR_EACH (path, paths)
-        if (path_is_same_file(*path, baseline))
-            return false;
-    return path_is_same_file(file, baseline);
-}
-
 void merge_reports(Arena *arena, const StringList *paths, const BatchOptions *options, Report *report) {
     Merger merger = {.arena = arena, .report = report};
     StringList files = files_find(arena, paths, ".json", report->diagnostics);
     report->is_partial = report->diagnostics->errors.count > 0;
     VECTOR_EACH (path, &files) {
-        if (is_only_baseline(paths, *path, report->options.baseline))
+        // A folder or a shell's `*.json` may take in the baseline, which would accept itself.
+        if (path_is_same_file(*path, report->options.baseline)) {
+            if (files.count == 1)
+                diagnostics_file_error(report->diagnostics, *path,
+                                       "nothing to check: this is the baseline, and there is no other report");
             continue;
+        }
         json_t *document = document_read(*path, report->diagnostics);
         if (document)
             add_document(&merger, *path, document);

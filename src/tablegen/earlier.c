@@ -24,6 +24,7 @@ static void find_inputs(EarlierBackend *earlier, const Revision *revision) {
     VECTOR_EACH (file, &revised)
         if (file->differs && file->relative)
             earlier->changed_stray = file->path;
+    earlier->stamp = inputs_stamp(&earlier->inputs);
     // The key holds the user's semantics as they are now, and the digest holds only the inputs.
     if (earlier->report->cache && !strays.count && !(earlier->since && earlier->since->semantics_differ))
         earlier->digest =
@@ -40,8 +41,10 @@ static const char *cached_list(const EarlierBackend *earlier) {
     return NULL;
 }
 
+// If a file was edited while llvm-tblgen ran, the list may not be of the texts that the digest is of.
 static void keep_list(const EarlierBackend *earlier, const char *list) {
-    if (earlier->digest && !earlier->report->diagnostics->errors.count)
+    if (earlier->digest && !earlier->report->diagnostics->errors.count &&
+        inputs_stamp(&earlier->inputs) == earlier->stamp)
         cache_add(earlier->report->cache, key_of(earlier, SLOTS[earlier->since != NULL]),
                   arena_format(earlier->arena, "%s%s", earlier->digest, list));
 }
@@ -118,11 +121,13 @@ void earlier_compare(EarlierBackend *earlier, const Batch *current) {
     }
 }
 
+void earlier_note_inputs(EarlierBackend *earlier) {
+    if (earlier->report->cache && earlier->options->outputs.llvm_source)
+        find_inputs(earlier, NULL);
+}
+
 void earlier_remember(EarlierBackend *earlier, const Batch *current) {
     const Report *report = earlier->report;
-    if (!report->cache || !earlier->options->outputs.llvm_source)
-        return;
-    find_inputs(earlier, NULL);
-    if (!cached_list(earlier))
+    if (earlier->digest && !cached_list(earlier))
         keep_list(earlier, since_list(earlier->arena, current, report, &report->users_semantics));
 }

@@ -21,6 +21,7 @@ typedef struct {
     BackendInputList inputs;
     const char *changed_stray; // A file of strays.h that differs from the revision's, or NULL.
     const char *digest;
+    uint64_t stamp;
     const Batch *batch;
     bool is_loaded;
 } EarlierBackend;
@@ -31,5 +32,7 @@ bool earlier_begin(EarlierBackend *earlier, const Platforms *platforms);
 bool earlier_is_same(const EarlierBackend *earlier);
 // Gives `since` its list, now that the working tree's patterns are known.
 void earlier_compare(EarlierBackend *earlier, const Batch *current);
-// In a run without --since: keeps the list, for the time when these sources are the revision's.
+// In a run without --since, before llvm-tblgen runs and after it. They keep the list, for the time when these sources
+// are the revision's.
+void earlier_note_inputs(EarlierBackend *earlier);
 void earlier_remember(EarlierBackend *earlier, const Batch *current);

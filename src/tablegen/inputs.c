@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -92,6 +93,16 @@ const char *inputs_earlier_digest(Arena *arena, const BackendInputList *inputs) 
     }
     Fingerprint fingerprint = digest_fingerprint(&digest);
     return arena_format(arena, "%s", fingerprint.text);
+}
+
+uint64_t inputs_stamp(const BackendInputList *inputs) {
+    uint64_t stamp = 0;
+    VECTOR_EACH (input, inputs) {
+        struct stat status = {0};
+        if (!input->file.differs && stat(input->file.path, &status) == 0)
+            stamp = hash_mix(hash_mix(stamp, status.st_ino), hash_bytes(&status.st_ctim, sizeof status.st_ctim));
+    }
+    return stamp;
 }
 
 // What has not changed is linked to.

@@ -18,6 +18,8 @@ BackendInputList inputs_find(Arena *arena, const OutputOptions *options, const c
 RevisedFileList inputs_own(Arena *arena, const BackendInputList *inputs, const char *backend);
 // A hash of their names and of the texts that they have in the revision.
 const char *inputs_earlier_digest(Arena *arena, const BackendInputList *inputs);
+// It changes when one of those texts that is read from the working tree is written to, even if that is undone.
+uint64_t inputs_stamp(const BackendInputList *inputs);
 
 // Lays out the revision's files in a temporary folder, calls `use` with the options that lead there, and removes it.
 // Returns false after reporting that the folder could not be made.

@@ -1,9 +1,11 @@
 #include "tablegen/outputs.h"
 
 #include "base/child.h"
+#include "base/ledger.h"
 #include "base/paths.h"
 #include "jobs/pool.h"
 #include "prove/result.h"
+#include "tablegen/strays.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -165,6 +167,9 @@ static bool generate(Getter *getter) {
                                strerror(errno));
         return false;
     }
+    StringList included = strays_find(getter->arena, getter->options, getter->backend, &(BackendInputList){0});
+    VECTOR_EACH (path, &included)
+        ledger_add_input(*path);
     Text failures = {.arena = getter->arena};
     bool is_done = chosen && try_program(getter, chosen, &failures);
     for (size_t i = 0; i < COUNT_OF(PROGRAMS) && !chosen && !is_done; i++)

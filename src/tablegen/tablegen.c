@@ -332,8 +332,9 @@ void tablegen_prove(Arena *arena, const TablegenOptions *options, Platforms *pla
     Prover prover = {arena, options, .platform = platform, .rules.arena = arena};
     const char *backend = backend_global(&(Backend){.platform = platform}, "backend").string;
     EarlierBackend earlier = {arena, options, backend, report, load_earlier, .context = &prover};
-    if (report->options.since &&
-        (!earlier_begin(&earlier, platforms) || (!options->outputs.save && earlier_is_same(&earlier))))
+    if (!report->options.since)
+        earlier_note_inputs(&earlier);
+    else if (!earlier_begin(&earlier, platforms) || (!options->outputs.save && earlier_is_same(&earlier)))
         return;
     if (!load(&prover, &options->outputs, diagnostics))
         return;
