@@ -62,10 +62,11 @@ const char *writeup_issue(Arena *arena, const json_t *finding, const Miscompile 
 const char *writeup_test(Arena *arena, const json_t *finding, const Miscompile *miscompile) {
     StringList code = text_split(arena, string_at(finding, "code"), "\n");
     const char *name = miscompile->function.name + 1;
-    return template_fill(arena, "specs/reduce/test.ll.in",
-                         (Filling[]){{"flags", quoted_flags(arena, finding, true)},
-                                     {"reason", string_at(finding, "reason")},
-                                     {"checks", lit_checks(arena, *name == '"' ? NULL : name, &code, true)},
-                                     {"ir", string_at(finding, "ir")},
-                                     {0}});
+    return lit_end_script(
+        arena, template_fill(arena, "specs/reduce/test.ll.in",
+                             (Filling[]){{"flags", quoted_flags(arena, finding, true)},
+                                         {"reason", string_at(finding, "reason")},
+                                         {"checks", lit_checks(arena, *name == '"' ? NULL : name, &code, true)},
+                                         {"ir", string_at(finding, "ir")},
+                                         {0}}));
 }

@@ -13,3 +13,12 @@ const char *lit_checks(Arena *arena, const char *label, const StringList *code, 
     }
     return text_string(&checks);
 }
+
+const char *lit_end_script(Arena *arena, const char *test) {
+    static const char *const KEYWORDS[] = {"RUN:", "DEFINE:", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "ALLOW_RETRIES:"};
+    const char *rest = strchrnul(test, '\n');
+    for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
+        if (strstr(rest, KEYWORDS[i]))
+            return arena_format(arena, "%.*s\n; END.%s", (int)(rest - test), test, rest);
+    return test;
+}

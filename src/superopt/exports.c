@@ -104,8 +104,8 @@ static const char *test_text(Output *output, const TargetResults *target) {
     }
     if (!triple)
         return arena_format(arena, "; No code for %s gives a test.\n%s", target->target, text_string(&output->text));
-    return template_fill(arena, "specs/superopt/test.ll.in",
-                         (Filling[]){{"triple", triple}, {"functions", text_string(&output->text)}, {0}});
+    const Filling fillings[] = {{"triple", triple}, {"functions", text_string(&output->text)}, {0}};
+    return lit_end_script(arena, template_fill(arena, "specs/superopt/test.ll.in", fillings));
 }
 
 void exports_write(Arena *arena, OutputKind kind, const char *path, const TargetResults *targets, size_t count,
@@ -150,6 +150,17 @@ static void add_attributes(Text *text, const IrFunction *ir) {
     }
 }
 
+// A variable's name has its `%`, but not the quotes that it may need.
+static const char *spelt_as_ir(Arena *arena, const char *name) {
+    size_t digits = strspn(name + 1, "0123456789");
+    if (!name[1 + (digits ? digits : text_word_length(name + 1, ".-$"))])
+        return name;
+    Text text = {.arena = arena};
+    for (const char *at = name + 1; *at; at++)
+        text_format(&text, *at >= ' ' && *at <= '~' && !strchr("\"\\", *at) ? "%c" : "\\%02X", (unsigned char)*at);
+    return arena_format(arena, "%%\"%s\"", text_string(&text));
+}
+
 // Its name is left out, after the `@`.
 const char *exports_function_text(Arena *arena, const Function *function, const TargetOverrides *overrides) {
     static const char *const EXTENSIONS[] = {
@@ -168,7 +179,8 @@ const char *exports_function_text(Arena *arena, const Function *function, const 
     VECTOR_EACH (parameter, &ir->parameters) {
         const IrVariable *variable = &ir->code.variables.items[parameter->variable];
         text_format(&text, "%s%s%s %s", parameter == ir->parameters.items ? "" : ", ",
-                    type_format(arena, variable->type), EXTENSIONS[parameter->extension], variable->name);
+                    type_format(arena, variable->type), EXTENSIONS[parameter->extension],
+                    spelt_as_ir(arena, variable->name));
     }
     text_format(&text, ") nounwind \"target-cpu\"=\"%s\" \"target-features\"=\"%s\"", function->cpu, features);
     add_attributes(&text, ir);

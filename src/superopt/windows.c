@@ -66,8 +66,9 @@ static bool starts_with_name(const char *text, const char *name) {
 const char *window_plain_line(Arena *arena, const char *line) {
     line += strspn(line, " ");
     const char *end = line;
-    while (*end && !text_starts_with(end, " #") && !text_starts_with(end, ", !"))
-        end++;
+    for (bool is_quoted = false; *end && (is_quoted || (!text_starts_with(end, " #") && !text_starts_with(end, ", !")));
+         end++)
+        is_quoted ^= *end == '"';
     return arena_string(arena, line, (size_t)(end - line));
 }
 
