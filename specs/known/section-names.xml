@@ -6,6 +6,8 @@
   <refused names=".bss.rel.ro .bss.rel.ro.* .init_array* .fini_array* .preinit_array* .jcr .toc .dynamic .igot*
                   .openbsd.randomdata* .gnu.linkonce.d.rel.ro* .gcc_except_table* .gnu_extab* .exception_ranges*"
            because="the loader uses it, or may make it read-only whatever its flags are"/>
+  <refused names=".interp .dynsym .dynstr .hash .gnu.hash .gnu.version* .rel.* .rela.* .relr.*"
+           because="linkers join it to a table that the loader reads"/>
   <refused names=".init .fini" because="linkers join its pieces into one function"/>
   <harmless names="*" because="any other name only says where the section goes, which may be anywhere"/>
 </known>

@@ -198,6 +198,8 @@ void segment_place_globals(Segment *segment) {
         segment->flow.image->may_have_jump_table |= block->edges.count > 2 || block->is_indirect;
     image_refuse(segment->flow.image,
                  linkage_mismatch(terms->arena, function->name, function->linkage, segment->flow.symbol, true));
+    image_refuse(segment->flow.image,
+                 linkage_shared_entry(terms->arena, segment->flow.image->object, function, segment->flow.symbol));
     for (size_t i = 0; i < function->globals.count; i++) {
         const IrGlobal *global = &function->globals.items[i];
         const IrVariable *variable = &function->code.variables.items[global->variable];

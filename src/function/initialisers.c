@@ -1,6 +1,7 @@
 #include "function/initialisers.h"
 
 #include "function/linkage.h"
+#include "object/marks.h"
 
 #include <inttypes.h>
 
@@ -140,6 +141,12 @@ static const char *compare(Comparison *comparison, const IrDefinition *definitio
     if (!section && definition->linkage.binding == IR_BINDING_LOCAL && !image->object->is_fragment)
         image_refuse(image, arena_format(comparison->arena,
                                          "@%s is local in the IR, but the object leaves it to another", name));
+    if (definition->is_significant && !definition->is_mutable && !definition->is_only_loaded &&
+        marks_allow_folding(image->object, symbol))
+        image_refuse(image,
+                     arena_format(comparison->arena,
+                                  "@%s has an address of its own in the IR, but .llvm_addrsig lets a linker fold it",
+                                  name));
     if (!section && !symbol->common_alignment)
         return NULL;
     image_refuse(image, section ? section->refusal : NULL);

@@ -20,17 +20,19 @@ static bool is_defined(const Symbol *symbol) {
     return symbol->section || symbol->common_alignment;
 }
 
-static bool bindings_agree(IrBinding binding, const Symbol *symbol, bool is_subject) {
+static bool bindings_agree(IrLinkage linkage, const Symbol *symbol, bool is_subject) {
     // An undefined weak symbol may be null.
     if (!is_defined(symbol))
         return symbol->binding == SYMBOL_GLOBAL;
-    switch (binding) {
+    switch (linkage.binding) {
     case IR_BINDING_STRONG:
         return symbol->binding == SYMBOL_GLOBAL || (is_subject && symbol->binding == SYMBOL_LOCAL);
     case IR_BINDING_LOCAL:
         return symbol->binding == SYMBOL_LOCAL;
     case IR_BINDING_WEAK:
-        return symbol->binding == SYMBOL_WEAK;
+        // A common symbol overrides a weak one, and grows to the largest of its name. LLVM has no thread-local ones.
+        return symbol->binding == SYMBOL_WEAK &&
+               (symbol->common_alignment ? linkage.is_common : !linkage.is_common || linkage.is_thread_local);
     case IR_BINDING_DECLARED:
         return symbol->binding != SYMBOL_LOCAL;
     }
@@ -71,6 +73,23 @@ bool linkage_may_share(const IrDefinition *a, const IrDefinition *b) {
     return !a->is_mutable && !b->is_mutable && (a->may_be_merged || b->may_be_merged);
 }
 
+const char *linkage_shared_entry(Arena *arena, const Object *object, const IrFunction *function, const Symbol *symbol) {
+    const IrDefinition *own = function->functions ? linkage_variable(function->functions, symbol) : NULL;
+    VECTOR_EACH (other, &object->symbols) {
+        if (!own || other->section != symbol->section || other->offset > symbol->offset)
+            continue;
+        // LLVM gives no bytes to a function that is never entered. That is its own fault, and not the next one's.
+        bool is_twin = other->offset == symbol->offset && (other->size || !symbol->size);
+        const IrDefinition *rival = linkage_variable(function->variables, other);
+        if (!rival || symbol->offset - other->offset >= rival->size)
+            rival = is_twin ? linkage_variable(function->functions, other) : NULL;
+        if (rival && rival != own && !linkage_may_share(own, rival))
+            return arena_format(arena, "@%s and @%s have one address in the object, but not in the IR", own->symbol,
+                                rival->symbol);
+    }
+    return NULL;
+}
+
 // Hexagon sorts small data into subsections by size.
 static bool is_section(const char *given, const char *wanted) {
     bool is_small = text_equal(wanted, ".sdata") || text_equal(wanted, ".sbss");
@@ -105,8 +124,9 @@ static const char *place_mismatch(Arena *arena, const char *name, IrLinkage link
 const char *linkage_mismatch(Arena *arena, const char *name, IrLinkage linkage, const Symbol *symbol, bool is_subject) {
     if (symbol->refusal)
         return symbol->refusal;
-    if (!bindings_agree(linkage.binding, symbol, is_subject))
-        return arena_format(arena, "@%s is %s in the IR, but its symbol is %s", name, IR_BINDINGS[linkage.binding],
+    if (!bindings_agree(linkage, symbol, is_subject))
+        return arena_format(arena, "@%s is %s in the IR, but its symbol is %s", name,
+                            linkage.is_common ? "common" : IR_BINDINGS[linkage.binding],
                             symbol->common_alignment ? "common" : SYMBOL_BINDINGS[symbol->binding]);
     const char *misplaced = symbol->section ? place_mismatch(arena, name, linkage, symbol) : NULL;
     if (misplaced)

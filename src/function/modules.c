@@ -7,6 +7,7 @@
 #include "function/triple.h"
 #include "function/units.h"
 #include "jobs/pool.h"
+#include "object/marks.h"
 #include "report/fields.h"
 #include "llvm/reader.h"
 
@@ -311,12 +312,26 @@ static Function apply_setting(Modules *modules, const File *file, Arena *arena, 
     return setting_apply(arena, &preparation->setting, modules->build, file->platform, ir);
 }
 
+// A loader enforces what the object's properties promise, so a port reads them beside the module's flags.
+static const IrFunction *with_properties(Arena *arena, const Object *object, const IrFunction *ir) {
+    StringList flags = object ? marks_properties(arena, object) : (StringList){0};
+    if (!flags.count)
+        return ir;
+    VECTOR_EACH (flag, &ir->module_flags)
+        VECTOR_PUSH(arena, &flags, *flag);
+    IrFunction *marked = arena_copy(arena, ir, sizeof *ir);
+    marked->module_flags = flags;
+    return marked;
+}
+
 Function modules_compiled_function(Modules *modules, size_t index, Arena *arena, Diagnostics *diagnostics) {
     const File *file = open_file(modules, index);
     size_t which = modules->entries.items[index].index;
     if (!file->refusal)
-        return apply_setting(modules, file, arena,
-                             reader_function(arena, modules->module, which, file->platform->operations, diagnostics));
+        return apply_setting(
+            modules, file, arena,
+            with_properties(arena, modules->object,
+                            reader_function(arena, modules->module, which, file->platform->operations, diagnostics)));
     IrFunction named = {.name = reader_function_name(modules->module, which),
                         .position = reader_function_position(modules->module, which)};
     return (Function){

@@ -68,6 +68,7 @@ struct IrDefinition {
     bool is_mutable;
     bool may_be_merged; // Its address means nothing.
     bool is_array;
+    bool is_significant; // The module itself counts on its address: it is not even `local_unnamed_addr`.
     bool is_only_loaded; // Nothing else is done with its address.
     IrLinkage linkage;
     // What the variables of its section need together, if it asks for one and they all state their alignments. Or 0.
@@ -149,6 +150,7 @@ typedef struct {
     size_t return_address;
     bool has_dynamic_frame;  // A dynamic alloca, llvm.stacksave or llvm.stackrestore.
     const Map *variables;    // From the symbol of each of the module's variables to its IrDefinition.
+    const Map *functions;    // The same for each function that it defines.
     const Map *own_symbols;  // From each symbol that the module defines to whether it is an exported function.
     Map sources;             // From an instruction's text to its "file:line", where there is debugging information.
     StringList module_flags; // Each is name=value.

@@ -28,8 +28,10 @@ struct IrModule {
     bool is_surveyed;    // The next four are set.
     StringList flags;
     bool has_code_models;
+    bool has_tagged_globals;
     bool has_section_attributes;
     Map variables;                // See IrFunction.
+    Map defined_functions;        // Likewise.
     Map own_symbols;              // Likewise.
     Map definitions;              // From a global value.
     Map values;                   // The reverse.

@@ -36,6 +36,7 @@ IrDefinition *reading_outline(IrModule *module, LLVMValueRef value) {
         definition->is_mutable = !LLVMIsGlobalConstant(value) || LLVMIsThreadLocal(value);
     }
     definition->may_be_merged = LLVMGetUnnamedAddress(value) == LLVMGlobalUnnamedAddr;
+    definition->is_significant = LLVMGetUnnamedAddress(value) == LLVMNoUnnamedAddr;
     return definition;
 }
 
@@ -60,10 +61,17 @@ void reading_survey(IrModule *module) {
     module->is_surveyed = true;
     module->flags = properties_flags(module);
     module->has_code_models = strstr(module->source->text, "code_model") != NULL;
+    module->has_tagged_globals = strstr(module->source->text, "sanitize_memtag") != NULL;
     module->has_section_attributes = strstr(module->source->text, "-section\"") != NULL;
     for (LLVMValueRef value = LLVMGetFirstGlobal(module->module); value; value = LLVMGetNextGlobal(value)) {
         IrDefinition *definition = reading_outline(module, value);
         map_put_string(module->arena, &module->variables, definition->symbol, definition);
+    }
+    for (LLVMValueRef value = LLVMGetFirstFunction(module->module); value; value = LLVMGetNextFunction(value)) {
+        if (LLVMIsDeclaration(value) || LLVMGetLinkage(value) == LLVMAvailableExternallyLinkage)
+            continue;
+        IrDefinition *definition = reading_outline(module, value);
+        map_put_string(module->arena, &module->defined_functions, definition->symbol, definition);
     }
     add_own_symbols(module, LLVMGetFirstGlobal(module->module), LLVMGetNextGlobal);
     add_own_symbols(module, LLVMGetFirstFunction(module->module), LLVMGetNextFunction);
@@ -191,6 +199,14 @@ static bool has_other_code_model(LLVMValueRef variable) {
     return has;
 }
 
+// The loader gives its address a tag, which only a pointer that it relocates has.
+static bool is_tagged(LLVMValueRef variable) {
+    char *text = LLVMPrintValueToString(variable);
+    bool has = strstr(text, ", sanitize_memtag");
+    LLVMDisposeMessage(text);
+    return has;
+}
+
 // LLVM gives an empty variable one byte.
 static void measure_section(IrModule *module, IrDefinition *definition) {
     uint64_t alignment = 0;
@@ -225,6 +241,8 @@ static void read_definition(DataReader *reader) {
         definition->unsupported = LLVMIsAFunction(value) ? NULL : "the alias or ifunc";
     else if (reader->module->has_code_models && has_other_code_model(value))
         definition->unsupported = "the code model of";
+    else if (reader->module->has_tagged_globals && is_tagged(value))
+        definition->unsupported = "the memory tag of";
     else if (LLVMGetInitializer(value) && !add_constant(reader, LLVMGetInitializer(value), 0))
         definition->unsupported = "the initial value of";
     else if (reading_unknown_metadata(reader->module, value))

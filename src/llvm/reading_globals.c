@@ -118,6 +118,7 @@ void reading_surroundings(Reading *reading, LLVMValueRef function) {
     reading_survey(module);
     reading->function->module_flags = module->flags;
     reading->function->variables = &module->variables;
+    reading->function->functions = &module->defined_functions;
     reading->function->own_symbols = &module->own_symbols;
     reading->function->linkage = reading_linkage(module, function);
     reading->function->is_address_taken = is_address_taken(function);

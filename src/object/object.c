@@ -4,6 +4,7 @@
 #include "object/elf_kinds.h"
 
 #include <gelf.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -19,6 +20,15 @@ bool object_is_elf(const char *bytes, size_t size) {
 static const char *string_at(const ElfParser *parser, size_t table, size_t offset) {
     const char *text = elf_strptr(parser->elf, table, offset);
     return text ? arena_string(parser->arena, text, strlen(text)) : "";
+}
+
+// Hexagon's assembler names a constant's section so, and any copy that a linker keeps in its place is then the same.
+static bool is_named_by_contents(const ElfParser *parser, const Section *section) {
+    if (!section->bytes || (section->size != 4 && section->size != 8))
+        return false;
+    unsigned size = (unsigned)section->size;
+    return text_equal(section->name, arena_format(parser->arena, ".gnu.linkonce.l%u.CONST_%0*" PRIX64, size,
+                                                  2 * (int)size, object_number(section->bytes, size, false)));
 }
 
 static bool read_sections(ElfParser *parser, const char *bytes, size_t size) {
@@ -45,7 +55,7 @@ static bool read_sections(ElfParser *parser, const char *bytes, size_t size) {
                            .is_large = elf_is_large(parser->object->machine, &header)};
         section.refusal = elf_section_refusal(parser->arena, parser->object->machine, &section, &header);
         // This is the older way to make a group.
-        if (text_starts_with(section.name, ".gnu.linkonce.") && !text_starts_with(section.name, ".gnu.linkonce.l"))
+        if (text_starts_with(section.name, ".gnu.linkonce.") && !is_named_by_contents(parser, &section))
             section.group = i;
         VECTOR_PUSH(parser->arena, &parser->object->sections, section);
     }

@@ -1,6 +1,7 @@
 // The clauses of a rule, and the checks that need all of them. A line in error is reported and skipped.
 #include "rules/parser.h"
 
+#include "base/text.h"
 #include "sem/constants.h"
 
 const IrVariable *rule_find_variable(const Rule *rule, const char *name, size_t *index) {
@@ -32,6 +33,8 @@ static void parse_feature(Parser *parser) {
     Position position = scanner_position(&parser->scanner);
     const char *name = scanner_word(&parser->scanner, ".-", "a feature");
     const Feature *feature = target_expect_feature(rule->platform->target, name, parser->scanner.diagnostics, position);
+    if (text_equal(name, "soft-float")) // It takes away registers that the base has.
+        parser_unsupported(parser, "the feature soft-float is not modelled in a rule");
     rule->features = features_union(rule->features, feature->implied);
 }
 

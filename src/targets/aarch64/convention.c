@@ -7,6 +7,13 @@ enum {
     LARGEST_ALIGNMENT = 16,
 };
 
+// Where a module flag asks for the object's property, each function's attributes decide.
+static bool is_only_marked(const Subtarget *subtarget, const IrFunction *ir, const char *property, const char *flag) {
+    return text_list_contains(&ir->module_flags, property) &&
+           !text_list_contains(&ir->module_flags, arena_format(subtarget->arena, "%s=1", flag)) &&
+           !text_list_contains(&ir->module_flags, arena_format(subtarget->arena, "%s=2", flag));
+}
+
 static void complete(Function *function, Subtarget *subtarget, const char *float_abi) {
     (void)float_abi;
     static const char *const KEEP_PLATFORM_REGISTER[] = {"-android", "-fuchsia", "-ohos", "-liteos"};
@@ -19,9 +26,15 @@ static void complete(Function *function, Subtarget *subtarget, const char *float
     const IrFunction *ir = function->ir;
     if (map_get_string(&ir->attributes, "guarded-control-stack"))
         function->shadow_stack = "guarded-control-stack";
+    else if (is_only_marked(subtarget, ir, "gnu-property-c0000000=4", "guarded-control-stack"))
+        function->shadow_stack = "the object's GCS property";
     function->protection = "branch-target-enforcement";
     const char *enforcement = map_get_string(&ir->attributes, function->protection);
     function->tracks_jumps = enforcement && !text_equal(enforcement, "false");
+    if (!function->tracks_jumps && is_only_marked(subtarget, ir, "gnu-property-c0000000=1", function->protection)) {
+        function->tracks_jumps = true;
+        function->protection = "the object's BTI property";
+    }
     if (function->tracks_jumps && (ir->linkage.binding != IR_BINDING_LOCAL || ir->is_address_taken))
         function->landing_pad = "bti c";
 }

@@ -20,8 +20,11 @@ static void complete(Function *function, Subtarget *subtarget, const char *float
     const IrFunction *ir = function->ir;
     if (text_list_contains(&ir->module_flags, "cf-protection-return=1"))
         function->shadow_stack = "cf-protection-return";
-    function->tracks_jumps = text_list_contains(&ir->module_flags, "cf-protection-branch=1");
-    function->protection = "cf-protection-branch";
+    else if (text_list_contains(&ir->module_flags, "gnu-property-c0000002=2"))
+        function->shadow_stack = "the object's SHSTK property";
+    bool is_asked = text_list_contains(&ir->module_flags, "cf-protection-branch=1");
+    function->tracks_jumps = is_asked || text_list_contains(&ir->module_flags, "gnu-property-c0000002=1");
+    function->protection = is_asked ? "cf-protection-branch" : "the object's IBT property";
     if (function->tracks_jumps && !map_get_string(&ir->attributes, "nocf_check") &&
         (ir->linkage.binding != IR_BINDING_LOCAL || ir->is_address_taken))
         function->landing_pad = "endbr64";
