@@ -74,6 +74,8 @@ bool linkage_may_share(const IrDefinition *a, const IrDefinition *b) {
 }
 
 const char *linkage_shared_entry(Arena *arena, const Object *object, const IrFunction *function, const Symbol *symbol) {
+    if (symbol->binding == SYMBOL_LOCAL && !function->is_address_taken)
+        return NULL;
     const IrDefinition *own = function->functions ? linkage_variable(function->functions, symbol) : NULL;
     VECTOR_EACH (other, &object->symbols) {
         if (!own || other->section != symbol->section || other->offset > symbol->offset)

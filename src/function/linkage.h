@@ -15,7 +15,8 @@ const char *linkage_layout_mismatch(Arena *arena, const IrDefinition *definition
 bool linkage_is_constant(Arena *arena, const Target *target, const Section *section);
 // Whether two variables may have bytes in common.
 bool linkage_may_share(const IrDefinition *a, const IrDefinition *b);
-// Why the function may not start at its symbol, where another function or a variable is, or NULL.
+// Why the function may not start at its symbol, where another function or a variable is, or NULL. It may if nothing
+// can see its address.
 const char *linkage_shared_entry(Arena *arena, const Object *object, const IrFunction *function, const Symbol *symbol);
 
 // The symbol for one of the IR's names, or NULL.
