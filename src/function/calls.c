@@ -361,6 +361,22 @@ static void pop_arguments(const Call *call, const CandidateList *matches) {
                        term_truth(call->terms, true));
 }
 
+// The return does not show this if the callee only unwinds, or goes on by tail calls for ever.
+static void require_frame_gone(const Call *call, const IrCall *callee, const char *name, Term *link) {
+    Terms *terms = call->terms;
+    const Flow *flow = call->walker->flow;
+    if (!call->is_tail || !(callee->must_be_tail || callee->may_unwind))
+        return;
+    uint64_t popped = pushed_bytes(call) + convention_passing(terms->arena, flow->function).popped;
+    Term *expected = term_add_number(terms, flow->stack->region.base, (int64_t)popped);
+    const char *message = arena_format(terms->arena, "the stack pointer is not restored at the tail call to %s",
+                                       name ? name : "a pointer");
+    bool is_certain = callee->must_be_tail || link == flow->return_address;
+    claim_add(call->claim,
+              (Obligation){call->claim->defined, term_equal(terms, stack_pointer(flow->stack), expected), message,
+                           NO_STEP, .doubt = is_certain ? NULL : "the jump may be an ordinary call"});
+}
+
 static Term *follow_matches(const Call *call, const CandidateList *matches, const char *name, Term *link) {
     Terms *terms = call->terms;
     Walker *walker = call->walker;
@@ -395,6 +411,7 @@ static Term *follow_matches(const Call *call, const CandidateList *matches, cons
     // These must hold whatever the callee has written, which includes its result's buffer.
     VECTOR_EACH (match, matches) {
         sync_place(walker, match->is_it);
+        require_frame_gone(call, match->event->call, name, link);
         unwinding_require(walker, match->event->call, link);
         if (!call->is_tail || !match->event->call->is_tail)
             frame_address_require_at_call(walker->flow, match->event);

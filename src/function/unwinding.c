@@ -3,32 +3,6 @@
 #include "function/parts.h"
 #include "term/walk.h"
 
-static bool holds_call(const IrFunction *function, const IrBlock *block, const IrCall *call) {
-    for (size_t i = block->first; i < block->end; i++)
-        if (function->code.instructions.items[i].call == call)
-            return true;
-    return false;
-}
-
-static bool may_return_after(Arena *arena, const IrFunction *function, const IrCall *call) {
-    VECTOR(const IrBlock *) work = {0};
-    bool *is_seen = ARENA_ARRAY(arena, bool, function->blocks.count);
-    VECTOR_EACH (block, &function->blocks)
-        if (!call->never_returns && !work.count && holds_call(function, block, call))
-            VECTOR_PUSH(arena, &work, block);
-    while (work.count) {
-        const IrBlock *block = work.items[--work.count];
-        if (block->exit == IR_EXIT_RETURN)
-            return true;
-        VECTOR_EACH (edge, &block->edges) {
-            if (!is_seen[edge->block])
-                VECTOR_PUSH(arena, &work, &function->blocks.items[edge->block]);
-            is_seen[edge->block] = true;
-        }
-    }
-    return false;
-}
-
 // A return address may be saved with a signature.
 static bool is_signed_form(Terms *terms, Term *saved, Term *value) {
     return saved->op == TERM_APPLY && term_list_contains((TermList[]){term_leaves(terms, saved)}, value);
@@ -63,7 +37,7 @@ static void require_kept(const Walker *walker, Term *is_kept, const char *name) 
 void unwinding_require(const Walker *walker, const IrCall *call, Term *link) {
     Terms *terms = walker->terms;
     const Flow *flow = walker->flow;
-    if (!call->may_unwind || flow->is_provisional || may_return_after(terms->arena, flow->function->ir, call))
+    if (!call->may_unwind || flow->is_provisional)
         return;
     const Convention *convention = &flow->run->set->target->convention;
     for (size_t i = 0; i < flow->preserved->count; i++) {

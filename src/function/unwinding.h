@@ -1,5 +1,5 @@
 // What a callee that unwinds needs of its caller. The unwind tables are not read, so this is only that the caller's
-// registers and the return address still exist. Where the function goes on to return, that shows it.
+// registers and the return address still exist. A later return does not show it, since no path need come to one.
 #pragma once
 
 #include "function/walker.h"
