@@ -46,11 +46,14 @@ static bool names(const Flow *flow, const IrEvent *event, Term *target) {
     if (!event->call->is_routine)
         return image_is_callee(flow->image, target, callee_of(event));
     const char *name = image_callee_name(flow->image, target);
-    const bool *is_exported_function = name ? ir_own_symbol(flow->function->ir, name) : NULL;
-    if (is_exported_function && !*is_exported_function)
-        return false;
     // A trap is an instruction, and no library has a function of its name.
-    return name && text_equal(name, event->call->name) && !text_starts_with(name, "llvm.");
+    if (!name || !text_equal(name, event->call->name) || text_starts_with(name, "llvm."))
+        return false;
+    const bool *is_exported_function = ir_own_symbol(flow->function->ir, name);
+    if (is_exported_function)
+        return *is_exported_function;
+    const Symbol *symbol = map_get_string(&flow->image->object->symbols_by_name, name);
+    return symbol && (routine_is_left_to_library(symbol) || map_get(&flow->image->named, symbol));
 }
 
 bool flow_never_returns(const Flow *flow, Term *target) {

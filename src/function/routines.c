@@ -3,13 +3,17 @@
 #include "base/text.h"
 #include "targets/port.h"
 
+bool routine_is_left_to_library(const Symbol *symbol) {
+    return !symbol->section && !symbol->common_alignment && !symbol->visibility;
+}
+
 // Templates are matched without regard to case or spacing, and symbols are not.
 static const char *external_name(const Walker *walker, Term *target) {
     Image *image = walker->flow->image;
     const char *name = image_callee_name(image, target);
     const Symbol *symbol = name ? map_get_string(&image->object->symbols_by_name, name) : NULL;
     // The object may be only a part of the module's.
-    if (!symbol || symbol->section || ir_own_symbol(walker->flow->function->ir, name))
+    if (!symbol || !routine_is_left_to_library(symbol) || ir_own_symbol(walker->flow->function->ir, name))
         return NULL;
     return !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] ? name : NULL;
 }

@@ -16,6 +16,9 @@ typedef struct {
 
 typedef VECTOR(RoutineResult) RoutineResultList;
 
+// Whether the object does not define it, and lets a shared library do so.
+bool routine_is_left_to_library(const Symbol *symbol);
+
 // These return NULL unless the target is such a routine.
 const Bundle *routine_at(const Walker *walker, Term *target);
 const Bundle *routine_helper_at(const Walker *walker, Term *target);
