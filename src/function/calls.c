@@ -46,11 +46,14 @@ static bool names(const Flow *flow, const IrEvent *event, Term *target) {
     if (!event->call->is_routine)
         return image_is_callee(flow->image, target, callee_of(event));
     const char *name = image_callee_name(flow->image, target);
-    const bool *is_exported_function = name ? ir_own_symbol(flow->function->ir, name) : NULL;
-    if (is_exported_function && !*is_exported_function)
-        return false;
     // A trap is an instruction, and no library has a function of its name.
-    return name && text_equal(name, event->call->name) && !text_starts_with(name, "llvm.");
+    if (!name || !text_equal(name, event->call->name) || text_starts_with(name, "llvm."))
+        return false;
+    const bool *is_exported_function = ir_own_symbol(flow->function->ir, name);
+    if (is_exported_function)
+        return *is_exported_function;
+    const Symbol *symbol = map_get_string(&flow->image->object->symbols_by_name, name);
+    return symbol && (routine_is_left_to_library(symbol) || map_get(&flow->image->named, symbol));
 }
 
 bool flow_never_returns(const Flow *flow, Term *target) {
@@ -361,6 +364,22 @@ static void pop_arguments(const Call *call, const CandidateList *matches) {
                        term_truth(call->terms, true));
 }
 
+// The return does not show this if the callee only unwinds, or goes on by tail calls for ever.
+static void require_frame_gone(const Call *call, const IrCall *callee, const char *name, Term *link) {
+    Terms *terms = call->terms;
+    const Flow *flow = call->walker->flow;
+    if (!call->is_tail || !(callee->must_be_tail || callee->may_unwind))
+        return;
+    uint64_t popped = pushed_bytes(call) + convention_passing(terms->arena, flow->function).popped;
+    Term *expected = term_add_number(terms, flow->stack->region.base, (int64_t)popped);
+    const char *message = arena_format(terms->arena, "the stack pointer is not restored at the tail call to %s",
+                                       name ? name : "a pointer");
+    bool is_certain = callee->must_be_tail || link == flow->return_address;
+    claim_add(call->claim,
+              (Obligation){call->claim->defined, term_equal(terms, stack_pointer(flow->stack), expected), message,
+                           NO_STEP, .doubt = is_certain ? NULL : "the jump may be an ordinary call"});
+}
+
 static Term *follow_matches(const Call *call, const CandidateList *matches, const char *name, Term *link) {
     Terms *terms = call->terms;
     Walker *walker = call->walker;
@@ -395,6 +414,7 @@ static Term *follow_matches(const Call *call, const CandidateList *matches, cons
     // These must hold whatever the callee has written, which includes its result's buffer.
     VECTOR_EACH (match, matches) {
         sync_place(walker, match->is_it);
+        require_frame_gone(call, match->event->call, name, link);
         unwinding_require(walker, match->event->call, link);
         if (!call->is_tail || !match->event->call->is_tail)
             frame_address_require_at_call(walker->flow, match->event);
