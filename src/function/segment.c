@@ -425,7 +425,7 @@ void segment_finish(Segment *segment) {
         }
     }
     const char *doubt = segment->function->doubt ? segment->function->doubt : segment->function->ir->doubt;
-    if (segment->ir->doubt || (doubt && (segment->ir->host.last_float_step || segment->function->ir->has_quad)))
+    if (segment->ir->doubt || (doubt && (segment->ir->host.environment.last_use || segment->function->ir->has_quad)))
         claim->doubt = segment->ir->doubt ? segment->ir->doubt : doubt;
     if (segment->ir->alloca_anchors.count && shows_an_address(segment))
         claim->doubt = "the address of an alloca or of a private constant shows, and the code may choose it";
