@@ -11,6 +11,9 @@ static const char REPORTING_FLAGS[] = "-debug -debug-only -debug-pass -print-* -
                                       "-time-passes -info-output-file";
 static const char STOPPING_FLAGS[] =
     "-stop-after -stop-before -run-pass -passes -print-pipeline-passes -version -help*";
+// After any other flag, a word that looks like a path is the tool's input.
+static const char FLAGS_WITH_ANY_VALUE[] =
+    "-o -mtriple -mcpu -mattr -*-output -*-file -binutils-version -pass-remarks* -implicit-check-not -D";
 // With any other flag, FileCheck may read other input, or take other lines for its checks.
 static const char PLAIN_CHECKER_FLAGS[] =
     "-check-prefix -check-prefixes -allow-unused-prefixes -allow-empty -allow-deprecated-dag-overlap -match-full-lines "
@@ -38,7 +41,15 @@ static bool is_expanded(const char *word) {
     return strstr(word, "%{") || strpbrk(word, "$`") || *word == '@' || (*word == '%' && !is_path);
 }
 
-// flag = "-" "-"? name ("=" value | value)?. No tool here has a second argument, so any word but the test is a value.
+static bool is_value_of(Arena *arena, const char *name, const char *word) {
+    if (text_equal(word, THE_TEST) || is_expanded(word))
+        return false;
+    if (*word == '-')
+        return text_equal(name, "-o") || text_equal(name, "-mattr");
+    return !strpbrk(word, "./%") || is_among(arena, name, FLAGS_WITH_ANY_VALUE);
+}
+
+// flag = "-" "-"? name ("=" value | value)?
 static ToolFlagList read_flags(Arena *arena, const StringList *words) {
     ToolFlagList flags = {0};
     for (size_t i = 1; i < words->count; i++) {
@@ -49,11 +60,9 @@ static ToolFlagList read_flags(Arena *arena, const StringList *words) {
         }
         word += word[1] == '-' && word[2] != '-'; // What is left must not be read as another flag later.
         ToolFlag flag = {arena_string(arena, word, strcspn(word, "=")), NULL};
-        const char *next = i + 1 < words->count ? words->items[i + 1] : THE_TEST;
-        bool takes_dash = text_equal(flag.name, "-o") || text_equal(flag.name, "-mattr");
         if (strchr(word, '='))
             flag.value = strchr(word, '=') + 1;
-        else if (!text_equal(next, THE_TEST) && !is_expanded(next) && (*next != '-' || takes_dash))
+        else if (i + 1 < words->count && is_value_of(arena, flag.name, words->items[i + 1]))
             flag.value = words->items[++i];
         VECTOR_PUSH(arena, &flags, flag);
     }
@@ -104,15 +113,18 @@ static bool runs(const ShellCommand *command, const char *program) {
 
 static bool reads_test(const ShellCommand *llc, const ToolFlagList *flags) {
     const char *input = llc->input;
-    if (llc->is_piped && runs(llc - 1, "cat") && llc[-1].words.count == 2)
+    if (!input && llc->is_piped && runs(llc - 1, "cat") && !llc[-1].is_diverted && llc[-1].words.count == 2)
         input = llc[-1].words.items[1];
+    bool names_other = false;
     VECTOR_EACH (flag, flags) {
         if (!flag->name && is_expanded(flag->value)) // It may, so the line is refused and not skipped.
             return true;
-        if (!flag->name && !text_equal(flag->value, "-"))
-            input = flag->value;
+        if (flag->name || text_equal(flag->value, "-"))
+            continue;
+        input = flag->value;
+        names_other |= !text_equal(input, THE_TEST);
     }
-    return input && text_equal(input, THE_TEST);
+    return !names_other && input && text_equal(input, THE_TEST);
 }
 
 static bool writes_to_pipe(const ShellCommand *llc, const ToolFlagList *flags) {

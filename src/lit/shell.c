@@ -52,7 +52,7 @@ bool shell_split(Arena *arena, const char *line, ShellCommandList *commands) {
             return false;
         if (!redirection)
             VECTOR_PUSH(arena, &command.words, word);
-        else if (*start == '<')
+        else if (start[*start == '0'] == '<')
             command.input = word;
         else if (*start != '2')
             command.is_diverted = true;
