@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "machine/target.h"
 
 typedef enum {
     CHECK_PLAIN,
@@ -37,5 +38,5 @@ typedef struct {
     unsigned line;
 } Omission;
 
-// Appends one line of assembly for each check. `comment` is what starts one in the target's assembly.
-Omission checks_to_assembly(const CheckBlock *block, const char *comment, Text *assembly);
+// Appends one line of assembly for each check.
+Omission checks_to_assembly(const CheckBlock *block, const Target *target, Text *assembly);

@@ -96,7 +96,7 @@ static Omission find_ambiguous_symbol(const IrFunction *ir, const CheckBlock *bl
 static Omission assemble(Arena *arena, const Function *function, const ExpectedCode *code, Object **object) {
     Text assembly = {.arena = arena};
     add_header(&assembly, function->ir, code->target);
-    Omission omission = checks_to_assembly(code->block, port_of(code->target)->code->comment, &assembly);
+    Omission omission = checks_to_assembly(code->block, code->target, &assembly);
     if (omission.reason)
         return omission;
     text_format(&assembly, ".size \"%s\", .-\"%s\"\n", function->ir->name, function->ir->name);
