@@ -1,7 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- See docs/select.md. Of several recipes for one job, the first that the features allow and that encodes is used. -->
 <recipes comment="@">
-  <preamble code=".syntax unified; .arm; .section .note.GNU-stack,&quot;&quot;,%progbits"/>
+  <!-- .arm aligns the section that it stands in, which must not be one of data. -->
+  <preamble code=".syntax unified; .text; .arm; .section .note.GNU-stack,&quot;&quot;,%progbits"/>
   <preamble requires="v8" code=".arch armv8-a"/>
   <preamble requires="thumb-mode" code=".thumb"/>
   <preamble requires="thumb-mode hwdiv" code=".arch_extension idiv"/>
@@ -96,10 +97,11 @@
           code="ldr %r, ${datum}; ${datum}.use:; add %r, pc, %r" like="mov %r, #0; add %r, sp, %r"/>
   <global class="got" joined="true" datum=".long ${symbol}(GOT_PREL)-(${datum}.use+8-${datum})"
           code="ldr %r, ${datum}; ${datum}.use:; ldr %r, [pc, %r]" like="mov %r, #0; add %r, sp, %r"/>
-  <global class="local-exec" temps="gpr" datum=".long ${symbol}(TPOFF)"
+  <global class="local-exec" requires="v6k" temps="gpr" datum=".long ${symbol}(TPOFF)"
           code="ldr %r, ${datum}; mrc p15, #0, %t0, c13, c0, #3; add %r, %r, %t0"
           like="mov %r, #0; mov %t0, #0; add %r, %r, %t0"/>
-  <global class="initial-exec" temps="gpr" joined="true" datum=".long ${symbol}(GOTTPOFF)-(${datum}.use+8-${datum})"
+  <global class="initial-exec" requires="v6k" temps="gpr" joined="true"
+          datum=".long ${symbol}(GOTTPOFF)-(${datum}.use+8-${datum})"
           code="ldr %r, ${datum}; ${datum}.use:; ldr %r, [pc, %r]; mrc p15, #0, %t0, c13, c0, #3; add %r, %r, %t0"
           like="mov %r, #0; add %r, sp, %r; mov %t0, #0; add %r, %r, %t0"/>
 </recipes>

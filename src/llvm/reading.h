@@ -28,6 +28,7 @@ struct IrModule {
     bool is_surveyed;    // The next four are set.
     StringList flags;
     bool has_code_models;
+    bool has_memory_tags;
     bool has_section_attributes;
     Map variables;                // See IrFunction.
     Map own_symbols;              // Likewise.
@@ -96,6 +97,8 @@ void reading_survey(IrModule *module);
 bool reading_is_local(LLVMValueRef value);
 bool reading_is_only_loaded(LLVMValueRef value, unsigned depth);
 bool reading_is_dso_local(LLVMValueRef value);
+// For what the C API does not tell of a global.
+bool reading_is_printed_with(LLVMValueRef value, const char *words);
 // The bits of an integer constant, from the lowest word up.
 const uint64_t *reading_integer_words(Arena *arena, LLVMValueRef value, unsigned width);
 

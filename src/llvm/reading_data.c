@@ -60,6 +60,7 @@ void reading_survey(IrModule *module) {
     module->is_surveyed = true;
     module->flags = properties_flags(module);
     module->has_code_models = strstr(module->source->text, "code_model") != NULL;
+    module->has_memory_tags = strstr(module->source->text, "sanitize_memtag") != NULL;
     module->has_section_attributes = strstr(module->source->text, "-section\"") != NULL;
     for (LLVMValueRef value = LLVMGetFirstGlobal(module->module); value; value = LLVMGetNextGlobal(value)) {
         IrDefinition *definition = reading_outline(module, value);
@@ -82,7 +83,11 @@ static bool add_indices(const DataReader *reader, LLVMValueRef value, IrDatum *d
             datum->addend += LLVMOffsetOfElement(reader->layout, type, (unsigned)index);
             type = LLVMStructGetTypeAtIndex(type, (unsigned)index);
         } else {
+            bool is_lane = i > 1 && LLVMGetTypeKind(type) == LLVMVectorTypeKind;
             type = i > 1 ? LLVMGetElementType(type) : type;
+            // A vector has no padding between its lanes.
+            if (is_lane && LLVMSizeOfTypeInBits(reader->layout, type) != 8 * LLVMABISizeOfType(reader->layout, type))
+                return false;
             datum->addend += index * LLVMABISizeOfType(reader->layout, type);
         }
     }
@@ -133,9 +138,10 @@ static bool add_scalar(DataReader *reader, LLVMValueRef value, uint64_t offset) 
     const uint64_t *words = &datum.addend;
     if (LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value)) {
         unsigned width = (unsigned)LLVMSizeOfTypeInBits(reader->layout, LLVMTypeOf(value));
-        words =
-            reading_integer_words(reader->module->arena,
-                                  LLVMConstBitCast(value, LLVMIntTypeInContext(reader->module->context, width)), width);
+        LLVMValueRef bits = LLVMConstBitCast(value, LLVMIntTypeInContext(reader->module->context, width));
+        if (!LLVMIsAConstantInt(bits)) // That of a ppc_fp128 is not folded.
+            return false;
+        words = reading_integer_words(reader->module->arena, bits, width);
     } else if (LLVMIsABlockAddress(value)) {
         add_value(reader, LLVMGetBlockAddressFunction(value), false, &datum);
         datum.label = value;
@@ -183,12 +189,16 @@ static bool add_constant(DataReader *reader, LLVMValueRef value, uint64_t offset
     return true;
 }
 
-// The C API does not tell.
-static bool has_other_code_model(LLVMValueRef variable) {
-    char *text = LLVMPrintValueToString(variable);
-    bool has = strstr(text, ", code_model \"") && !strstr(text, ", code_model \"small\"");
+bool reading_is_printed_with(LLVMValueRef value, const char *words) {
+    char *text = LLVMPrintValueToString(value);
+    bool has = strstr(text, words) != NULL;
     LLVMDisposeMessage(text);
     return has;
+}
+
+static bool has_other_code_model(LLVMValueRef variable) {
+    return reading_is_printed_with(variable, ", code_model \"") &&
+           !reading_is_printed_with(variable, ", code_model \"small\"");
 }
 
 // LLVM gives an empty variable one byte.
@@ -225,6 +235,8 @@ static void read_definition(DataReader *reader) {
         definition->unsupported = LLVMIsAFunction(value) ? NULL : "the alias or ifunc";
     else if (reader->module->has_code_models && has_other_code_model(value))
         definition->unsupported = "the code model of";
+    else if (reader->module->has_memory_tags && reading_is_printed_with(value, ", sanitize_memtag"))
+        definition->unsupported = "the memory tag of";
     else if (LLVMGetInitializer(value) && !add_constant(reader, LLVMGetInitializer(value), 0))
         definition->unsupported = "the initial value of";
     else if (reading_unknown_metadata(reader->module, value))

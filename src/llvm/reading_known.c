@@ -71,8 +71,10 @@ const char *reading_unknown_metadata(IrModule *module, LLVMValueRef global) {
     return NULL;
 }
 
-// Each of these has a linker keep one section for as long as it keeps another.
-static const char *tie_among(IrModule *module, LLVMValueRef first, LLVMValueRef (*next)(LLVMValueRef)) {
+// These say what a linker keeps together or puts apart, or ask for a table of addresses in the code.
+static const char *request_among(IrModule *module, LLVMValueRef first, LLVMValueRef (*next)(LLVMValueRef)) {
+    bool may_be_apart = strstr(module->source->text, "partition") != NULL;
+    bool may_be_listed = strstr(module->source->text, "!pcsections") != NULL;
     for (LLVMValueRef value = first; value; value = next(value)) {
         StringList names = metadata_of(module->arena, module, value);
         if (text_list_contains(&names, "associated"))
@@ -80,6 +82,12 @@ static const char *tie_among(IrModule *module, LLVMValueRef first, LLVMValueRef 
         LLVMComdatRef comdat = LLVMGetComdat(value);
         if (comdat && LLVMGetComdatSelectionKind(comdat) == LLVMNoDeduplicateComdatSelectionKind)
             return "a nodeduplicate comdat";
+        if (comdat && LLVMGetComdatSelectionKind(comdat) != LLVMAnyComdatSelectionKind)
+            return "a comdat of a kind that ELF lacks";
+        if (may_be_apart && reading_is_printed_with(value, " partition \""))
+            return "a partition";
+        if (may_be_listed && reading_is_printed_with(value, " !pcsections "))
+            return "the metadata !pcsections";
     }
     return NULL;
 }
@@ -93,8 +101,8 @@ const char *reader_linker_request(IrModule *module) {
     for (size_t i = 0; i < COUNT_OF(LISTS); i++)
         if (LLVMGetNamedMetadataNumOperands(module->module, LISTS[i]))
             return LISTS[i];
-    const char *tie = tie_among(module, LLVMGetFirstGlobal(module->module), LLVMGetNextGlobal);
-    return tie ? tie : tie_among(module, LLVMGetFirstFunction(module->module), LLVMGetNextFunction);
+    const char *request = request_among(module, LLVMGetFirstGlobal(module->module), LLVMGetNextGlobal);
+    return request ? request : request_among(module, LLVMGetFirstFunction(module->module), LLVMGetNextFunction);
 }
 
 static void check_metadata(Reading *reading, LLVMValueRef value) {

@@ -295,7 +295,7 @@ bool compiled_prove_in(const Object *object, Assumptions assumptions, const Func
 bool compiled_prove(const Compiled *compiled, const Function *function, Job *job) {
     const char *text =
         arena_format(job->arena, "%s%s%s%s", compiled->preamble, compiled->text, compiled->hints ? compiled->hints : "",
-                     data_text(job->arena, data_reached(job->arena, function->ir)));
+                     data_text(job->arena, function->platform->target, data_reached(job->arena, function->ir)));
     Diagnostics errors = {.arena = job->arena};
     Object *object = compiled_assemble(job->arena, function->platform->target, compiled->lacks_duplexes, text, &errors);
     if (!object) {

@@ -9,6 +9,7 @@
 
 enum {
     BYTES_A_LINE = 24,
+    LARGEST_SMALL_DATA = 8,
 };
 
 static void reach(Arena *arena, Map *seen, IrDefinitionList *reached, const IrDefinition *global) {
@@ -91,13 +92,21 @@ static bool takes_no_room(const char *section) {
     return false;
 }
 
+// Another object that declares such a variable may reach it from gp.
+static bool is_small_data(const Target *target, const IrDefinition *variable) {
+    return target_feature(target, "small-data") && variable->linkage.binding != IR_BINDING_LOCAL &&
+           variable->is_mutable && !variable->is_array && variable->size && variable->size <= LARGEST_SMALL_DATA;
+}
+
 // A constant has a section of its own, so that a proof need not tell it apart from its neighbours. One that holds an
 // address is written by the loader.
-static const char *section_of(Arena *arena, const IrDefinition *variable) {
+static const char *section_of(Arena *arena, const Target *target, const IrDefinition *variable) {
     if (variable->linkage.section)
         return variable->linkage.section;
     if (variable->linkage.is_thread_local)
         return is_zero(variable) ? ".tbss" : ".tdata";
+    if (is_small_data(target, variable))
+        return is_zero(variable) ? ".sbss" : ".sdata";
     if (variable->is_mutable)
         return is_zero(variable) ? ".bss" : ".data";
     return arena_format(arena, "%s.%s", holds_address(variable) ? ".data.rel.ro" : ".rodata", variable->symbol);
@@ -136,7 +145,7 @@ static void write_contents(Text *text, const IrDefinition *variable) {
 
 // An empty variable takes a byte, so that it has an address of its own. In a named section it does not, since a
 // program may walk through that as an array.
-static void write_variable(Text *text, const IrDefinition *variable, const Map *writable) {
+static void write_variable(Text *text, const Target *target, const IrDefinition *variable, const Map *writable) {
     Arena *arena = text->arena;
     IrLinkage linkage = variable->linkage;
     const char *symbol = symbol_quote(arena, variable->symbol);
@@ -147,8 +156,10 @@ static void write_variable(Text *text, const IrDefinition *variable, const Map *
                     linkage.alignment);
         return;
     }
-    const char *section = section_of(arena, variable);
+    const char *section = section_of(arena, target, variable);
     const char *flags = linkage.is_thread_local ? "awT" : map_get_string(writable, section) ? "aw" : "a";
+    if (target_feature(target, "small-data") && linkage_is_among(arena, section, ".sdata .sbss"))
+        flags = arena_format(arena, "%ss", flags);
     text_format(text, "\n%s%s\t.balign\t%" PRIu64 "\n\t.type\t%s,%%object\n%s:\n",
                 symbol_section(arena, section, flags, takes_no_room(section) ? "nobits" : "progbits", linkage.comdat),
                 symbol_binding(arena, variable->symbol, linkage), linkage.alignment, symbol, symbol);
@@ -159,15 +170,15 @@ static void write_variable(Text *text, const IrDefinition *variable, const Map *
     text_format(text, "\t.size\t%s, %" PRIu64 "\n", symbol, variable->size);
 }
 
-const char *data_text(Arena *arena, IrDefinitionList globals) {
+const char *data_text(Arena *arena, const Target *target, IrDefinitionList globals) {
     Text text = {.arena = arena};
     Map writable = {0};
     VECTOR_EACH (global, &globals)
         if (data_is_defined(arena, *global) && ((*global)->is_mutable || holds_address(*global)))
-            map_put_string(arena, &writable, section_of(arena, *global), &writable);
+            map_put_string(arena, &writable, section_of(arena, target, *global), &writable);
     VECTOR_EACH (global, &globals) {
         if (data_is_defined(arena, *global))
-            write_variable(&text, *global, &writable);
+            write_variable(&text, target, *global, &writable);
         else if ((*global)->linkage.binding == IR_BINDING_DECLARED && !data_refusal(arena, *global))
             text_append(&text, symbol_binding(arena, (*global)->symbol, (*global)->linkage));
     }

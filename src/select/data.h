@@ -11,7 +11,7 @@ IrDefinitionList data_reached(Arena *arena, const IrFunction *function);
 // Why the global cannot be written, or NULL.
 const char *data_refusal(Arena *arena, const IrDefinition *global);
 // Defines the variables, and says what the linker must know of the declarations. Those that are refused are left out.
-const char *data_text(Arena *arena, IrDefinitionList globals);
+const char *data_text(Arena *arena, const Target *target, IrDefinitionList globals);
 // Compares the bytes, relocations, binding, visibility, alignment and section of one of those variables with the IR's.
 // `variables` is as in IrFunction.
 Result data_check(Arena *arena, const Platform *platform, const Object *object, const Map *variables,

@@ -80,7 +80,8 @@ static const char *file_text(const ModuleFile *file, bool is_output) {
     Text text = {.arena = file->arena};
     const char *preamble = "";
     text_append(&text, symbol_section(file->arena, ".note.GNU-stack", "", "progbits", NULL));
-    text_append(&text, data_text(file->arena, file->globals));
+    if (file->globals.count) // Otherwise there may be no platform.
+        text_append(&text, data_text(file->arena, file->whole.platform->target, file->globals));
     unsigned line = 1 + count_lines(text_string(&text));
     for (Draft *draft = file->drafts; draft < file->drafts + file->count; draft++) {
         if (draft->compiled.problem || (is_output && !draft->is_proved))

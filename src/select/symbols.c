@@ -12,7 +12,9 @@ const char *symbol_access_name(SymbolAccess access) {
 }
 
 CodeSymbol symbol_of_global(Arena *arena, const Function *function, bool is_pic, const char *name, IrLinkage linkage) {
-    bool is_near = linkage.is_dso_local;
+    // A linker knows nothing of `dso_local`, and refuses a direct reference to what a shared library exports.
+    bool is_exported = function->is_for_library && linkage.binding != IR_BINDING_LOCAL && !linkage.visibility;
+    bool is_near = linkage.is_dso_local && !is_exported;
     CodeSymbol symbol = {symbol_quote(arena, name), !is_pic ? ACCESS_ABSOLUTE : is_near ? ACCESS_RELATIVE : ACCESS_GOT};
     if (linkage.is_thread_local)
         symbol.access = is_near && !function->is_for_library ? ACCESS_LOCAL_EXEC : ACCESS_INITIAL_EXEC;

@@ -1,4 +1,6 @@
 // The field "superopt" of a result, as docs/superopt.md has it.
+#include "function/llc.h"
+#include "function/setting.h"
 #include "superopt/exports.h"
 #include "superopt/generalise.h"
 #include "superopt/library.h"
@@ -11,6 +13,13 @@
 static const double SHORTEST_GENERALISING_SECONDS = 3;
 
 static const char *const ORIGIN_NAMES[] = {"selector", "search", "windows"};
+
+// llc's flags may add features too.
+static const char *test_function(Arena *arena, const Function *function, const ModulesOptions *options) {
+    StringList command = llc_command(arena, options->llc, &options->llc_flags);
+    Setting setting = setting_create(arena, options->overrides, &command);
+    return exports_function_text(arena, function, &setting.overrides);
+}
 
 static json_t *strings_json(const StringList *strings) {
     json_t *list = json_array();
@@ -180,7 +189,7 @@ void describe_best(const Optimisation *run) {
     const Opcodes *opcodes = map_get_string(&run->optimiser->opcodes, run->model.target->name);
     if (opcodes && (gains || !options->modules.llc))
         json_object_set_new(run->fields, "patterns", patterns_json(run, opcodes));
-    const char *text = gains ? exports_function_text(run->arena, run->function, &options->modules.overrides) : NULL;
+    const char *text = gains ? test_function(run->arena, run->function, &options->modules) : NULL;
     if (text)
         json_object_set_new(run->fields, "test",
                             json_pack("{s:o, s:s, s:b}", "function", result_string(text), "triple",

@@ -7,6 +7,7 @@
 #include "report/lit_checks.h"
 #include "superopt/gains.h"
 #include "superopt/pat.h"
+#include "llvm/reader.h"
 
 #include <ctype.h>
 
@@ -94,7 +95,7 @@ static const char *test_text(Output *output, const TargetResults *target) {
         if (!test || !has_string(test, "triple", triple)) {
             text_format(&output->text, "\n; %s has no test: %s.\n", name,
                         test ? "it is for another triple"
-                             : "it has branches, calls, globals, or attributes that a test would lack");
+                             : "it has branches, calls, globals, named types, or attributes that a test would lack");
             continue;
         }
         const char *ir = string_at(test, "function");
@@ -134,7 +135,7 @@ static bool needs_more_than_types(const Function *function) {
     VECTOR_EACH (parameter, &ir->parameters)
         if (parameter->copied || parameter->returned || parameter->is_inreg || parameter->stack_alignment)
             return true;
-    return ir->is_variadic || ir_is_strict(ir) || function->landing_pad ||
+    return ir->is_variadic || ir_is_strict(ir) || function->landing_pad || function->float_options.count ||
            !text_equal(function->float_abi, triple_float_abi(function->triple));
 }
 
@@ -150,14 +151,35 @@ static void add_attributes(Text *text, const IrFunction *ir) {
     }
 }
 
+// LLVM's verifier allows no empty one among them.
+static const char *features_text(Arena *arena, const IrFunction *ir, const TargetOverrides *overrides) {
+    const char *own = map_get_string(&ir->attributes, "target-features");
+    StringList features = text_split(
+        arena, arena_format(arena, "%s,%s", own ? own : "", overrides->features ? overrides->features : ""), ",");
+    Text text = {.arena = arena};
+    VECTOR_EACH (feature, &features) {
+        text_separate(&text, ",");
+        text_append(&text, *feature);
+    }
+    return text_string(&text);
+}
+
+// It does not if it names a type of its module.
+static bool stands_alone(Arena *arena, const char *function, const char *triple) {
+    const char *text =
+        arena_format(arena, "%.*s@f%s", (int)strcspn(function, "@"), function, strchr(function, '@') + 1);
+    IrModule *module = reader_open(arena, "the test", text, strlen(text), triple, &(Diagnostics){.arena = arena});
+    if (module)
+        reader_close(module);
+    return module != NULL;
+}
+
 // Its name is left out, after the `@`.
 const char *exports_function_text(Arena *arena, const Function *function, const TargetOverrides *overrides) {
     static const char *const EXTENSIONS[] = {
         [EXTEND_NONE] = "", [EXTEND_ZERO] = " zeroext", [EXTEND_SIGN] = " signext"};
     const IrFunction *ir = function->ir;
-    const char *own = map_get_string(&ir->attributes, "target-features");
-    const char *added = overrides->features ? overrides->features : "";
-    const char *features = arena_format(arena, "%s%s%s", own ? own : "", own && *added ? "," : "", added);
+    const char *features = features_text(arena, ir, overrides);
     if (ir->blocks.count != 1 || ir->globals.count || !is_plain_word(features) || !is_plain_word(function->triple) ||
         needs_more_than_types(function))
         return NULL;
@@ -176,5 +198,5 @@ const char *exports_function_text(Arena *arena, const Function *function, const 
     VECTOR_EACH (instruction, &ir->code.instructions)
         text_format(&text, "  %s\n", window_plain_line(arena, instruction->text));
     text_format(&text, "  %s\n}\n", window_plain_line(arena, ir->blocks.items[0].exit_text));
-    return text_string(&text);
+    return stands_alone(arena, text_string(&text), function->triple) ? text_string(&text) : NULL;
 }

@@ -42,7 +42,12 @@ static DagNode node_of(PatWriter *writer, const IrInstruction *instruction) {
     if (text_matches_wildcards(name, "?cmp *")) {
         const char *predicate = name + strlen("icmp ");
         node.node = "setcc";
-        node.fragment = arena_format(writer->arena, "set%s", predicate + (*predicate == 's'));
+        node.fragment = arena_format(writer->arena, "set%s",
+                                     text_equal(predicate, "ord")   ? "o"
+                                     : text_equal(predicate, "uno") ? "uo"
+                                                                    : predicate + (*predicate == 's'));
+        if (text_equal(predicate, "true") || text_equal(predicate, "false"))
+            pat_refuse(writer, "`%s` is folded before selection", name);
     } else if (text_starts_with(name, "llvm.fsh") && is_same_value(&operands[0], &operands[1])) {
         node.node = text_equal(name, "llvm.fshl") ? "rotl" : "rotr";
         node.operands.items++;
