@@ -25,10 +25,10 @@ struct IrModule {
     const char *listing; // Made when it is first needed.
     VECTOR(Defined) functions;
     bool has_own_layout; // It names a datalayout, which need not be that of its triple.
-    bool is_surveyed;    // The next four are set.
+    bool is_surveyed;    // The rest of this group is set.
     StringList flags;
     bool has_code_models;
-    bool has_tagged_globals;
+    bool has_memory_tags;
     bool has_section_attributes;
     Map variables;                // See IrFunction.
     Map defined_functions;        // Likewise.
@@ -98,6 +98,8 @@ void reading_survey(IrModule *module);
 bool reading_is_local(LLVMValueRef value);
 bool reading_is_only_loaded(LLVMValueRef value, unsigned depth);
 bool reading_is_dso_local(LLVMValueRef value);
+// For what the C API does not tell of a global.
+bool reading_is_printed_with(LLVMValueRef value, const char *words);
 // The bits of an integer constant, from the lowest word up.
 const uint64_t *reading_integer_words(Arena *arena, LLVMValueRef value, unsigned width);
 
