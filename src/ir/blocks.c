@@ -127,7 +127,6 @@ static IrArrival enter(Runner *runner, size_t index) {
     run->host.memory.reached = arrival.reached;
     memory_restore(&run->host.memory, arrival.memory);
     lifetimes_enter(run->lifetimes, index);
-    provenance_enter(run->provenance, index);
     for (size_t i = 0; i < block->phis.count; i++) {
         if (arrival.values[i].bits)
             arrival.values[i].bits = memory_named(&run->host.memory, arrival.values[i].bits);
@@ -140,8 +139,10 @@ static void run_block(Runner *runner, size_t index) {
     IrRun *run = runner->run;
     const IrBlock *block = &runner->function->blocks.items[index];
     show_phis(runner, block);
-    for (size_t i = block->first; i < block->end && !host_must_stop(&run->host); i++)
+    for (size_t i = block->first; i < block->end && !host_must_stop(&run->host); i++) {
+        provenance_move(run->provenance, index, i);
         run_instruction(run, &runner->function->code.instructions.items[i]);
+    }
     if (!host_must_stop(&run->host))
         leave(runner, block);
 }

@@ -36,7 +36,7 @@ struct Provenance {
     bool has_shared_escape;
     bool holds_own_address; // The address of an object in the frame is stored somewhere.
     size_t *first_escapes;  // By block: the instruction from which on an object in the frame may have escaped.
-    size_t block;           // That is running.
+    bool has_escaped;       // That goes for the running instruction.
 
     Map classes;            // From an object to a map from a row of `tags_apart`.
     Map exposed;            // The regions whose addresses some integer holds.
@@ -224,8 +224,8 @@ static void find_shared_places(Arena *arena, Provenance *provenance) {
     }
 }
 
-void provenance_enter(Provenance *provenance, size_t block) {
-    provenance->block = block;
+void provenance_move(Provenance *provenance, size_t block, size_t instruction) {
+    provenance->has_escaped = instruction >= provenance->first_escapes[block];
 }
 
 // A pointer that memcpy or its kin is given does not escape.
@@ -296,9 +296,8 @@ static const IrOperand *pointer_of(const IrRun *run, Term *address, bool is_stor
 
 static bool may_reach_frame(const IrRun *run, size_t root) {
     const Provenance *provenance = run->provenance;
-    size_t index = (size_t)(run->instruction - run->code->instructions.items);
-    return is_in_frame(provenance, root) || (index >= provenance->first_escapes[provenance->block] &&
-                                             !(root < ROOT_SEVERAL && run->code->variables.items[root].is_input));
+    return is_in_frame(provenance, root) ||
+           (provenance->has_escaped && !(root < ROOT_SEVERAL && run->code->variables.items[root].is_input));
 }
 
 // Metadata sets the IR's objects apart, which says nothing of two that the code has given one place.

@@ -10,7 +10,8 @@ bool provenance_shows_frame(const Provenance *provenance, const IrCall *call);
 bool ir_lets_alloca_escape(Arena *arena, const IrFunction *function);
 // Whether the callee may get the address of that alloca.
 bool ir_shows_alloca(Arena *arena, const IrFunction *function, size_t variable, const IrCall *call);
-void provenance_enter(Provenance *provenance, size_t block);
+// That instruction of the function is to run. Its accesses may be made by stand-ins, which have no index.
+void provenance_move(Provenance *provenance, size_t block, size_t instruction);
 
 // Gives an access of the running instruction its root and its class.
 void provenance_label(IrRun *run, Access *access);
