@@ -290,6 +290,7 @@ WalkerMark walker_mark(const Walker *walker) {
                        .accesses = walker->host->memory.accesses.count,
                        .faults = flow->run->faults.count,
                        .excesses = flow->stack->excesses.count,
+                       .is_frame_closed = flow->stack->is_closed,
                        .lemmas = flow->image->lemmas.count,
                        .obligations = flow->claim->obligations.count,
                        .adoptions = adoption_mark(walker->host->nans),
@@ -314,6 +315,7 @@ void walker_rewind(Walker *walker, const WalkerMark *mark) {
     memory->accesses.count = memory->committed = mark->accesses;
     flow->run->faults.count = mark->faults;
     flow->stack->excesses.count = mark->excesses;
+    flow->stack->is_closed = mark->is_frame_closed;
     flow->image->lemmas.count = mark->lemmas;
     flow->claim->obligations.count = mark->obligations;
     adoption_rewind(walker->host->nans, mark->adoptions);

@@ -327,7 +327,7 @@ void relation_run_loop(Walker *walker, FlowState entry) {
             VECTOR_PUSH(walker->terms->arena, &loops, *event);
     loops = sync_narrow(walker, loops);
     if (loops.count) {
-        stack_close(walker->flow->stack);
+        walker->flow->stack->is_closed = true;
         run_with(walker, entry, loops.items[0]);
     } else if (!comes_to_loop_later(walker, entry.reached) || !cfg_rotate(walker->cfg, entry.node)) {
         unroll(walker, entry);
@@ -350,7 +350,7 @@ static bool check_ways_in(Walker *walker, Relation *relation, const FlowStateLis
 }
 
 void relation_pass_join(Walker *walker, const IrEvent *join, const BlockHint *hint, const FlowStateList *states) {
-    stack_close(walker->flow->stack);
+    walker->flow->stack->is_closed = true;
     VECTOR_EACH (state, states) {
         state->reached = merges_path(walker->flow->merges, state->reached);
         walker_restore(walker, state);

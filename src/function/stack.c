@@ -227,11 +227,15 @@ static bool are_apart(const Region *region, ByteRange a, ByteRange b) {
            stack_are_apart(stack, a, b);
 }
 
+static bool may_enter(const Stack *stack, const FrameObject *object) {
+    return !object->entered && !stack->is_closed;
+}
+
 // A push may pad the frame with the bytes of an object that it brings in, but for those that the caller has filled.
 // The range ends where the IR's store does.
 static bool is_padding(const Stack *stack, const FrameObject *object, ByteRange *range) {
     const Memory *memory = &stack->run->host.memory;
-    if (object->entered)
+    if (!may_enter(stack, object))
         return false;
     ByteRange arguments = range_of(stack->terms, memory->regions, stack->region.base, 1);
     if (range->base == arguments.base && range_end(*range) > arguments.offset)
@@ -399,16 +403,13 @@ static void check_entries(Stack *stack, Term *before, Term *after) {
         FrameObject *object = &stack->objects.items[i];
         Term *stays_out = is_outside(stack, object, after);
         Term *enters = term_and(stack->terms, is_outside(stack, object, before), term_not(stack->terms, stays_out));
-        if (!term_is_zero(enters) && object->entered)
-            host_refuse(host, "an alloca that comes into the frame more than once");
-        if (!term_is_zero(enters))
+        if (term_is_zero(enters))
+            continue;
+        if (may_enter(stack, object))
             object->entered = host->trace.count;
+        else
+            host_refuse(host, "an alloca that comes into the frame more than once");
     }
-}
-
-void stack_close(Stack *stack) {
-    VECTOR_EACH (object, &stack->objects)
-        object->entered = object->entered ? object->entered : MAX(stack->run->host.trace.count, 1);
 }
 
 void stack_rewind(Stack *stack, size_t step) {

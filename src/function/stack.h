@@ -28,6 +28,7 @@ typedef struct {
     TermList lemmas;       // Those bounds, which the claim must require.
 
     VECTOR(FrameObject) objects;
+    bool is_closed; // None of those may come into the frame any more, as from a loop on.
     Levels levels;
     VECTOR(ByteRange) slots; // The other bytes that have been written. None meets another of its base.
     Map outside;             // From a stack pointer to whether some object is then outside the frame.
@@ -58,7 +59,5 @@ void stack_check(Stack *stack, size_t first, Term *before);
 void stack_release(Stack *stack, Term *before, Term *reached);
 // A callee may overwrite all that is less than `size` bytes above its stack pointer. A tail call's takes the frame.
 void stack_give_to_callee(Stack *stack, Term *pointer, uint64_t size, bool is_tail);
-// No object may come into the frame any more, as in a loop.
-void stack_close(Stack *stack);
 // Forgets what the steps from this one on have done.
 void stack_rewind(Stack *stack, size_t step);

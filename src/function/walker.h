@@ -51,6 +51,7 @@ typedef struct {
     size_t lemmas;
     size_t obligations;
     size_t adoptions;
+    bool is_frame_closed;
     Term **matched;
     Term **held;
 } WalkerMark;
