@@ -111,9 +111,11 @@ static void lay_out_variadic(Passer *passer, VariadicLayout *layout) {
     if (layout->area_size && passer->stack)
         return;
     layout->is_below_arguments = true;
+    // A byval argument may end inside a word, and a caller puts the next argument in the next word.
+    uint64_t padding = -passer->stack % WORD;
     for (uint64_t offset = 0; offset < layout->list_size; offset += WORD)
         VECTOR_PUSH(passer->arena, &layout->fields,
-                    (ListField){offset, !offset && layout->area_size ? FIELD_AREA : FIELD_STACK, 0});
+                    (ListField){offset, !offset && layout->area_size ? FIELD_AREA : FIELD_STACK, padding});
 }
 
 const ConventionPort HEXAGON_CONVENTION = {
