@@ -43,10 +43,17 @@ Bundles *bundles_create(Flow *flow) {
 }
 
 void bundles_add(Bundles *bundles, const Symbol *code) {
-    VECTOR_EACH (stretch, &bundles->stretches)
+    uint64_t mask = ~bundles->port->mode_bits;
+    VECTOR_EACH (stretch, &bundles->stretches) {
         if (stretch->symbol == code)
             return;
-    uint64_t mask = ~bundles->port->mode_bits;
+        // What an instruction means may depend on where decoding has started.
+        if ((code->offset & mask) < (object_end(stretch->symbol) & mask) &&
+            (stretch->symbol->offset & mask) < (object_end(code) & mask)) {
+            host_refuse(&bundles->flow->run->host, "an outlined function that overlaps another function");
+            return;
+        }
+    }
     Stretch stretch = {code, NULL};
     if (bundles->port->scan)
         stretch.states = bundles->port->scan(bundles->arena, bundles->flow->function, code->section,
