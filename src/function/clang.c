@@ -109,37 +109,60 @@ static StringList arguments_of(Arena *arena, const Unit *unit, const char *actio
     return arguments;
 }
 
-// Most of LLVM's flags steer the optimiser, whose work is in the IR. So only those that are known to matter count.
-const char *clang_refusal(Arena *arena, const Unit *unit) {
-    static const char LIST[] = "llc-flags";
-    static const char PASSING[] = "-mllvm";
-    StringList words = {0};
-    add_expanded(arena, unit, &unit->command, 0, &words);
-    bool is_next = false;
-    VECTOR_EACH (word, &words) {
-        if (text_equal(*word, "-Xclang"))
-            continue;
-        const char *flag = is_next ? *word : text_starts_with(*word, "-mllvm=") ? *word + sizeof PASSING : "";
-        flag += text_starts_with(flag, "--");
-        is_next = text_equal(*word, PASSING);
-        const char *name = arena_string(arena, flag, strcspn(flag, "="));
-        const char *listed = known_status(LIST, name) == KNOWN_UNLISTED ? flag : name;
-        if (known_status(LIST, listed) == KNOWN_REFUSED)
-            return known_refusal(arena, LIST, listed);
-    }
-    return NULL;
+static Command command_of(Arena *arena, const Unit *unit, const char *action) {
+    Command command = {
+        .arguments = arguments_of(arena, unit, action), .directory = unit->directory, .cannot_write = true};
+    VECTOR_PUSH(arena, &command.settings, "CCACHE_DISABLE=1");
+    return command;
 }
 
 static bool run(const Unit *unit, double seconds, const char *action, Text *output, Diagnostics *diagnostics) {
-    Command command = {
-        .arguments = arguments_of(output->arena, unit, action), .directory = unit->directory, .cannot_write = true};
-    VECTOR_PUSH(output->arena, &command.settings, "CCACHE_DISABLE=1");
-    ToolFailure failure = tool_run(command, seconds, "--cc-timeout", output);
+    ToolFailure failure = tool_run(command_of(output->arena, unit, action), seconds, "--cc-timeout", output);
     bool is_other = failure.message && strstr(failure.message, "unrecognized command");
     if (failure.message)
         diagnostics_file_error(diagnostics, unit->path, "%s %s%s", unit->command.items[0], failure.message,
                                is_other ? "; the compiler must be clang, and --cc can name one" : "");
     return !failure.message;
+}
+
+// llc's spelling of a word of clang -cc1's command, or NULL if the IR says the same or it does not matter.
+static const char *as_llc_flag(Arena *arena, const char *before, const char *word) {
+    static const char LIST[] = "llc-flags";
+    // Most of LLVM's flags steer the optimiser, whose work is in the IR. So only those that are known count.
+    if (text_equal(before, "-mllvm")) {
+        word += text_starts_with(word, "--");
+        const char *name = arena_string(arena, word, strcspn(word, "="));
+        return known_status(LIST, name) == KNOWN_UNLISTED && known_status(LIST, word) == KNOWN_UNLISTED ? NULL : word;
+    }
+    if (is_among(arena, before, "-mrelocation-model -mfloat-abi"))
+        return arena_format(arena, "-%s=%s", before + strlen("-m"), word);
+    if (text_equal(before, "-target-abi"))
+        return arena_format(arena, "%s=%s", before, word);
+    if (text_starts_with(word, "-mtls-size="))
+        return arena_format(arena, "-%s", word + strlen("-m"));
+    if (text_equal(word, "-mcmodel=tiny"))
+        return "-code-model=tiny";
+    if (text_equal(word, "-femulated-tls"))
+        return "-emulated-tls";
+    return text_equal(word, "-fno-emulated-tls") ? "-emulated-tls=false" : NULL;
+}
+
+// Only the driver knows what its defaults, its configuration files and its own flags come to.
+StringList clang_backend_flags(Arena *arena, const Unit *unit, double seconds, Diagnostics *diagnostics) {
+    Text jobs = {.arena = arena};
+    ToolFailure failure = tool_ask(command_of(arena, unit, "-###"), seconds, "--cc-timeout", &jobs);
+    const char *job = strstr(text_string(&jobs), "\"-cc1\"");
+    StringList words = {0};
+    if (!job || !clang_split_command(arena, job, &words))
+        diagnostics_file_error(diagnostics, unit->path, "with -###, %s %s", unit->command.items[0],
+                               failure.message ? failure.message : "does not say how it would run clang -cc1");
+    StringList flags = {0};
+    for (size_t i = 1; i < words.count; i++) {
+        const char *flag = as_llc_flag(arena, words.items[i - 1], words.items[i]);
+        if (flag)
+            VECTOR_PUSH(arena, &flags, flag);
+    }
+    return flags;
 }
 
 bool clang_compile(const Unit *unit, double seconds, Text *bitcode, Text *object, Diagnostics *diagnostics) {

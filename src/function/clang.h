@@ -22,7 +22,7 @@ bool clang_split_command(Arena *arena, const char *command, StringList *words);
 bool clang_compile(const Unit *unit, double seconds, Text *bitcode, Text *object, Diagnostics *diagnostics);
 // The files that the compiler reads for it, such as headers, by one more run. None if that fails.
 StringList clang_dependencies(Arena *arena, const Unit *unit, double seconds);
-// Why a flag that the command gives the backend with -mllvm keeps its code from being judged, or NULL.
-const char *clang_refusal(Arena *arena, const Unit *unit);
+// What the command tells the backend and the IR does not, as llc's flags, by one more run. It reports a failure.
+StringList clang_backend_flags(Arena *arena, const Unit *unit, double seconds, Diagnostics *diagnostics);
 // A path that is relative to the directory, which may be NULL, as seen from ours.
 const char *clang_resolve_path(Arena *arena, const char *directory, const char *path);

@@ -88,6 +88,15 @@ static const char *copy(Arena *arena, const json_t *object, const char *key) {
     return arena_format(arena, "%s", string_at(object, key));
 }
 
+static const Preparation *with_backend_flags(Arena *arena, const Preparation *preparation, const json_t *packed) {
+    StringList flags = {0};
+    JSON_EACH (flag, packed)
+        VECTOR_PUSH(arena, &flags, arena_format(arena, "%s", json_string_value(flag)));
+    Preparation *own = arena_copy(arena, preparation, sizeof *preparation);
+    own->setting = setting_for_clang(arena, &flags);
+    return own;
+}
+
 static void receive_file(void *context, size_t index, json_t *answer, const char *failure) {
     Modules *modules = context;
     Arena *arena = modules->arena;
@@ -112,6 +121,8 @@ static void receive_file(void *context, size_t index, json_t *answer, const char
     file->is_triple_assumed = json_object_get(answer, "assumed");
     if (file->unit)
         file->bytes = preparation_unpack(arena, json_object_get(answer, "bitcode"));
+    if (json_object_get(answer, "flags"))
+        file->preparation = with_backend_flags(arena, file->preparation, json_object_get(answer, "flags"));
     file->object = preparation_unpack(arena, json_object_get(answer, "object"));
     file->assembly = preparation_unpack(arena, json_object_get(answer, "assembly"));
     const char *target =
@@ -168,7 +179,7 @@ static void prepare_files(Modules *modules) {
     progress_run_pool(&(Pool){.jobs = modules->files.count,
                               .workers = modules->preparation.batch->workers,
                               .seconds_per_job = READING_SECONDS + LLC_RUNS * modules->preparation.llc.seconds +
-                                                 3 * modules->preparation.cc_seconds,
+                                                 4 * modules->preparation.cc_seconds,
                               .context = modules,
                               .work = prepare_file,
                               .deliver = receive_file},

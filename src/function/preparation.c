@@ -155,8 +155,6 @@ static void prepare(Preparer *preparer, json_t *answer) {
         wants_code |= is_selected(preparer, i);
     const char *refusal = NULL;
     const Target *target = setting_admit(preparer->arena, &preparation->setting, preparer->module, &refusal);
-    if (!refusal && preparer->unit && preparer->code)
-        refusal = clang_refusal(preparer->arena, preparer->unit);
     preparer->target = wants_code && !refusal ? target : NULL;
     const Object *object = NULL;
     if (preparer->target)
@@ -212,7 +210,15 @@ json_t *preparation_compile(const Preparation *preparation, const Unit *unit) {
     if (clang_compile(unit, preparation->cc_seconds, &bitcode, preparation->wants_only_ir ? NULL : &object,
                       &diagnostics))
         json_object_set_new(answer, "bitcode", preparation_pack(arena, bitcode.data, bitcode.length));
-    return finish(&(Preparer){preparation, arena, &diagnostics, unit->path, &bitcode, .unit = unit,
+    Preparation own = *preparation;
+    if (!diagnostics.errors.count) {
+        StringList flags = clang_backend_flags(arena, unit, preparation->cc_seconds, &diagnostics);
+        own.setting = setting_for_clang(arena, &flags);
+        json_object_set_new(answer, "flags", json_array());
+        VECTOR_EACH (flag, &flags)
+            json_array_append_new(json_object_get(answer, "flags"), result_string(*flag));
+    }
+    return finish(&(Preparer){&own, arena, &diagnostics, unit->path, &bitcode, .unit = unit,
                               .code = preparation->wants_only_ir ? NULL : &object},
                   answer);
 }

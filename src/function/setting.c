@@ -97,6 +97,17 @@ Setting setting_create(Arena *arena, TargetOverrides overrides, const StringList
     return setting;
 }
 
+Setting setting_for_clang(Arena *arena, const StringList *flags) {
+    StringList command = {0};
+    VECTOR_PUSH(arena, &command, "llc");
+    VECTOR_EACH (flag, flags)
+        VECTOR_PUSH(arena, &command, *flag);
+    Setting setting = setting_create(arena, (TargetOverrides){0}, &command);
+    setting.runs_llc = setting.is_pic = false;
+    setting.runs_clang = true;
+    return setting;
+}
+
 bool setting_assumes_triple(const Setting *setting, const IrModule *module) {
     return !setting->overrides.triple && !properties_name_triple(module);
 }
@@ -216,12 +227,13 @@ static Function apply(Arena *arena, const Setting *setting, bool follows_upstrea
                                               text_list_contains(&ir->module_flags, "PIC Level=2");
     function.is_for_library = function.is_pic && !text_list_contains(&ir->module_flags, "PIE Level=1") &&
                               !text_list_contains(&ir->module_flags, "PIE Level=2");
+    bool has_flags = setting->runs_llc || setting->runs_clang;
     // Most builds of clang ask for a PIE by default, so those flags say little about code that came from elsewhere.
-    function.may_be_static = !function.is_pic || !(function.is_for_library || setting->runs_llc || setting->runs_clang);
+    function.may_be_static = !function.is_pic || !(function.is_for_library || has_flags);
     function.small_data_size = setting->small_data_size;
-    function.has_small_code_model = setting->runs_llc && !setting->has_tiny_code_model;
-    function.emulates_tls = setting->emulates_tls ? is_true(setting->emulates_tls)
-                                                  : setting->runs_llc && triple_emulates_tls(target->triple);
+    function.has_small_code_model = has_flags && !setting->has_tiny_code_model;
+    function.emulates_tls =
+        setting->emulates_tls ? is_true(setting->emulates_tls) : has_flags && triple_emulates_tls(target->triple);
     Subtarget subtarget = {.arena = arena, .target = target, .follows_upstream = follows_upstream};
     const char *refusal = resolve(&subtarget, setting, &function);
     if (refusal) {

@@ -26,6 +26,8 @@ typedef struct {
 
 // The command is llc's, or is empty.
 Setting setting_create(Arena *arena, TargetOverrides overrides, const StringList *llc_command);
+// The flags are those of clang_backend_flags.
+Setting setting_for_clang(Arena *arena, const StringList *flags);
 
 // Whether neither the module nor the user names a triple.
 bool setting_assumes_triple(const Setting *setting, const IrModule *module);

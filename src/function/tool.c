@@ -43,7 +43,7 @@ static ToolFailure describe(Arena *arena, const char *ending, int errors) {
                          function_in(arena, complaints), false};
 }
 
-ToolFailure tool_run(Command command, double seconds, const char *limit, Text *output) {
+static ToolFailure run(Command command, double seconds, const char *limit, bool reads_errors, Text *output) {
     Arena *arena = output->arena;
     command.output = child_create_file(NULL, 0);
     command.errors = child_create_file(NULL, 0);
@@ -59,15 +59,24 @@ ToolFailure tool_run(Command command, double seconds, const char *limit, Text *o
         failure.function = describe(arena, result.ending, command.errors).function;
     } else if (!result.succeeded) {
         failure = describe(arena, result.ending, command.errors);
-    } else if (!files_read_bytes(arena_format(arena, "/proc/self/fd/%d", command.output), LARGEST_OUTPUT_MIB, output,
-                                 &unread)) {
+    } else if (!files_read_bytes(
+                   arena_format(arena, "/proc/self/fd/%d", reads_errors ? command.errors : command.output),
+                   LARGEST_OUTPUT_MIB, output, &unread)) {
         failure.message = arena_format(arena, "wrote what cannot be read: %s", VECTOR_LAST(&unread.errors).message);
     } else if (!output->length) {
-        failure.message = "wrote nothing to its standard output";
+        failure.message = reads_errors ? "said nothing" : "wrote nothing to its standard output";
     }
     close(command.output);
     close(command.errors);
     if (command.input)
         close(command.input);
     return failure;
+}
+
+ToolFailure tool_run(Command command, double seconds, const char *limit, Text *output) {
+    return run(command, seconds, limit, false, output);
+}
+
+ToolFailure tool_ask(Command command, double seconds, const char *limit, Text *answer) {
+    return run(command, seconds, limit, true, answer);
 }

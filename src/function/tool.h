@@ -12,3 +12,5 @@ typedef struct {
 
 // `limit` names the option that sets the seconds. It closes the command's input.
 ToolFailure tool_run(Command command, double seconds, const char *limit, Text *output);
+// The same for one that answers on its standard error.
+ToolFailure tool_ask(Command command, double seconds, const char *limit, Text *answer);
