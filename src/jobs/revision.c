@@ -4,12 +4,14 @@
 #include "base/paths.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static const double GIT_SECONDS = 300;
+static const char CHANGES[] = "diff --no-renames --ignore-submodules";
 
 // Runs git in the folder, with the words of `fixed` and then those of `more`. Returns its complaint, or NULL.
 static const char *run_git(Arena *arena, const char *folder, const char *fixed, const StringList *more, Text *output) {
@@ -45,6 +47,8 @@ bool revision_open(Arena *arena, const char *name, const char *path, Diagnostics
     const char *resolved = path_destination(arena, path);
     const char *folder =
         stat(resolved, &status) == 0 && S_ISDIR(status.st_mode) ? resolved : path_folder(arena, resolved);
+    if (getenv("GIT_DIR")) // As in a hook. git then takes the folder that it runs in for the working tree's top.
+        folder = ".";
     Text top;
     Text tree;
     const char *complaint = child_find_program(arena, "git")
@@ -100,23 +104,59 @@ static void add_unwatched(const Revision *revision, const StringList *paths, Map
             map_put_string(revision->arena, changed, entry + strlen("S "), changed);
 }
 
-// Where the symbolic links among the names lead, each with a slash at its end.
-static StringList link_targets(const Revision *revision, const StringList *names) {
-    StringList targets = {0};
-    VECTOR_EACH (name, names) {
-        struct stat status;
-        const char *path = arena_format(revision->arena, "%s/%s", revision->top, *name);
-        const char *target =
-            lstat(path, &status) == 0 && S_ISLNK(status.st_mode) ? revision_relative(revision, path) : NULL;
-        if (target)
-            VECTOR_PUSH(revision->arena, &targets, arena_format(revision->arena, "%s/", target));
+// Adds the repository's symbolic links that are followed on the way to the path, by their names in it.
+static void add_links(const Revision *revision, const char *path, Map *seen, StringList *links) {
+    Arena *arena = revision->arena;
+    for (const char *end = path; *end;) {
+        end = strchrnul(end + 1, '/');
+        if (map_get_span(seen, path, (size_t)(end - path)))
+            continue;
+        const char *step = arena_string(arena, path, (size_t)(end - path));
+        map_put_string(arena, seen, step, seen);
+        char target[PATH_MAX] = "";
+        const char *folder =
+            readlink(step, target, sizeof target - 1) > 0 ? path_resolve(arena, path_folder(arena, step)) : NULL;
+        if (!folder)
+            continue;
+        const char *within = revision_relative(revision, folder);
+        if (within)
+            VECTOR_PUSH(arena, links,
+                        text_equal(within, ".") ? basename(step)
+                                                : arena_format(arena, "%s/%s", within, basename(step)));
+        add_links(revision, *target == '/' ? target : arena_format(arena, "%s/%s", folder, target), seen, links);
     }
-    return targets;
 }
 
-static bool is_within(Arena *arena, const char *name, const StringList *targets) {
-    VECTOR_EACH (target, targets)
-        if (text_starts_with(arena_format(arena, "%s/", name), *target))
+static bool is_within(const char *name, const char *place) {
+    return text_starts_with(name, place) && strchr("/", name[strlen(place)]);
+}
+
+// Where the links on the way to the files lead, if they have changed or stand in place of what the revision has.
+static StringList relinked_places(const Revision *revision, const StringList *files) {
+    Arena *arena = revision->arena;
+    StringList links = {0};
+    Map seen = {0};
+    VECTOR_EACH (path, files)
+        if (path_resolve(arena, *path))
+            add_links(revision, *path, &seen, &links);
+    StringList changes = links.count ? ask_for_names(revision, CHANGES, &links, &(Map){0}) : links;
+    StringList places = {0};
+    VECTOR_EACH (link, &links) {
+        bool has_changed = false;
+        VECTOR_EACH (name, &changes)
+            has_changed |= is_within(*name, *link);
+        const char *place =
+            has_changed ? path_resolve(arena, arena_format(arena, "%s/%s", revision->top, *link)) : NULL;
+        if (place)
+            VECTOR_PUSH(arena, &places, place);
+    }
+    return places;
+}
+
+static bool is_relinked(Arena *arena, const char *path, const StringList *places) {
+    const char *resolved = places->count ? path_resolve(arena, path) : NULL;
+    VECTOR_EACH (place, places)
+        if (resolved && is_within(resolved, *place))
             return true;
     return false;
 }
@@ -165,21 +205,23 @@ RevisedFileList revision_compare(const Revision *revision, const StringList *pat
     StringList changes = {0};
     if (places.count) {
         ask_for_names(revision, "ls-tree -r", &places, &tracked);
-        changes = ask_for_names(revision, "diff --no-renames --ignore-submodules", &places, &changed);
+        changes = ask_for_names(revision, CHANGES, &places, &changed);
         add_unwatched(revision, &places, &changed);
     }
-    StringList relinked = link_targets(revision, &changes); // What a changed link leads to is new in that place.
+    StringList relinked = relinked_places(revision, files); // What a changed link leads to is new in that place.
     RevisedFileList list = {0};
     VECTOR_EACH (path, files) {
         RevisedFile file = {.path = *path, .relative = revision_relative(revision, *path)};
-        bool was_there =
-            file.relative && map_get_string(&tracked, file.relative) && !is_within(arena, file.relative, &relinked);
+        bool is_newly_linked = is_relinked(arena, *path, &relinked);
+        bool was_there = file.relative && map_get_string(&tracked, file.relative) && !is_newly_linked;
+        file.is_foreign = !file.relative && !is_newly_linked;
         file.differs = !was_there || map_get_string(&changed, file.relative);
         file.earlier = was_there && file.differs ? read_earlier(revision, &file) : NULL;
         VECTOR_PUSH(arena, &list, file);
     }
     VECTOR_EACH (name, &changes) {
-        RevisedFile file = {arena_format(arena, "%s/%s", revision->top, *name), *name, true, true, NULL};
+        RevisedFile file = {arena_format(arena, "%s/%s", revision->top, *name), *name, .differs = true,
+                            .is_deleted = true};
         if (map_get_string(&tracked, *name) && has_ending(arena, *name, endings) && is_found_from(*name, &places) &&
             access(file.path, F_OK) != 0) {
             file.earlier = read_earlier(revision, &file);

@@ -21,6 +21,7 @@ typedef struct {
     bool differs;         // So does a file that git does not know.
     bool is_deleted;
     const Source *earlier; // If it differs, and the revision has it.
+    bool is_foreign;       // It is outside the repository, and no changed link leads to it. So it has no history.
 } RevisedFile;
 
 typedef VECTOR(RevisedFile) RevisedFileList;

@@ -26,7 +26,7 @@ static void compare_semantics(Since *since, const Platforms *platforms) {
     earlier.definitions = (SourceList){0};
     for (size_t i = 0; i < revised.count; i++) {
         const RevisedFile *file = &revised.items[i];
-        bool differs = file->differs && file->relative; // What is outside the repository has no history.
+        bool differs = file->differs && !file->is_foreign;
         since->semantics_differ |= differs;
         if (text_ends_with(file->path, ".xml"))
             since->features_differ |= differs;

@@ -22,7 +22,7 @@ static void find_inputs(EarlierBackend *earlier, const Revision *revision) {
     RevisedFileList revised =
         revision && strays.count ? revision_compare(revision, &strays, ".td", &strays) : (RevisedFileList){0};
     VECTOR_EACH (file, &revised)
-        if (file->differs && file->relative)
+        if (file->differs && !file->is_foreign)
             earlier->changed_stray = file->path;
     earlier->stamp = inputs_stamp(&earlier->inputs);
     // The key holds the user's semantics as they are now, and the digest holds only the inputs.

@@ -18,6 +18,7 @@ static const char TARGETS[] = "lib/Target/";
 typedef struct {
     Arena *arena;
     const Revision *revision;
+    const char *own; // The backend's folder in the first root.
     BackendInputList inputs;
 } Finder;
 
@@ -37,16 +38,18 @@ static void add_folder(Finder *finder, size_t root, const char *root_path, const
         const char *within = file->path + strlen(folder);
         if (file->is_deleted)
             within = text_equal(relative, ".") ? file->relative : file->relative + strlen(relative) + 1;
-        file->differs &= file->relative != NULL;
-        VECTOR_PUSH(arena, &finder->inputs, (BackendInput){*file, root, arena_format(arena, "%s%s", part, within)});
+        const char *tail = arena_format(arena, "%s%s", part, within);
+        // Edits are sought in the backend, so there a file with no history cannot pass for unchanged.
+        file->differs &= !file->is_foreign || (!root && text_starts_with(tail, finder->own));
+        VECTOR_PUSH(arena, &finder->inputs, (BackendInput){*file, root, tail});
     }
 }
 
 BackendInputList inputs_find(Arena *arena, const OutputOptions *options, const char *backend,
                              const Revision *revision) {
-    Finder finder = {.arena = arena, .revision = revision};
+    Finder finder = {.arena = arena, .revision = revision, .own = arena_format(arena, "%s%s/", TARGETS, backend)};
     add_folder(&finder, 0, options->llvm_source, TARGETS, ".td");
-    add_folder(&finder, 0, options->llvm_source, arena_format(arena, "%s%s/", TARGETS, backend), OUTPUTS_CODE_ENDINGS);
+    add_folder(&finder, 0, options->llvm_source, finder.own, OUTPUTS_CODE_ENDINGS);
     add_folder(&finder, 0, options->llvm_source, "include/", ".td");
     for (size_t i = 0; i < options->includes.count; i++)
         add_folder(&finder, i + 1, options->includes.items[i], "", ".td");
