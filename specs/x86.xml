@@ -21,6 +21,7 @@
   <feature name="bmi2"/>
   <feature name="tbm"/>
   <feature name="adx"/>
+  <feature name="prfchw"/>
   <feature name="evex512"/>
 
   <feature name="sse"/>
@@ -141,14 +142,16 @@
   <holds class="kreg" kind="integer" requires="avx512f"/>
 
   <!-- Processors by LLVM's names, with those of their features that are named above. -->
-  <cpu names="x86-64 generic k8 athlon64 opteron athlon-fx"/>
-  <cpu names="nocona k8-sse3 athlon64-sse3 opteron-sse3" features="sse3 cx16"/>
+  <cpu names="x86-64 generic"/>
+  <cpu names="k8 athlon64 opteron athlon-fx" features="prfchw"/>
+  <cpu names="nocona" features="sse3 cx16"/>
+  <cpu names="k8-sse3 athlon64-sse3 opteron-sse3" extends="nocona" features="prfchw"/>
   <cpu names="core2 core_2_duo_ssse3" features="ssse3 cx16 sahf"/>
   <cpu names="atom bonnell" extends="core2" features="movbe"/>
   <cpu names="penryn core_2_duo_sse4_1" extends="core2" features="sse4.1"/>
   <cpu names="x86-64-v2 nehalem corei7 core_i7_sse4_2" extends="core2" features="sse4.2 popcnt crc32"/>
   <cpu names="westmere core_aes_pclmulqdq" extends="nehalem" features="pclmul"/>
-  <cpu names="silvermont slm atom_sse4_2" extends="westmere" features="movbe"/>
+  <cpu names="silvermont slm atom_sse4_2" extends="westmere" features="movbe prfchw"/>
   <cpu names="goldmont goldmont-plus goldmont_plus atom_sse4_2_movbe" extends="silvermont" features="aes sha"/>
   <cpu names="tremont" extends="goldmont" features="gfni"/>
   <cpu names="sandybridge corei7-avx core_2nd_gen_avx" extends="westmere" features="avx"/>
@@ -156,7 +159,7 @@
   <cpu names="x86-64-v3" extends="x86-64-v2" features="avx2 f16c fma bmi bmi2 lzcnt movbe"/>
   <cpu names="x86-64-v4" extends="x86-64-v3" features="avx512vl avx512bw avx512dq avx512cd prefer-256-bit"/>
   <cpu names="haswell core-avx2 core_4th_gen_avx core_4th_gen_avx_tsx" extends="x86-64-v3" features="pclmul"/>
-  <cpu names="broadwell core_5th_gen_avx core_5th_gen_avx_tsx" extends="haswell" features="adx"/>
+  <cpu names="broadwell core_5th_gen_avx core_5th_gen_avx_tsx" extends="haswell" features="adx prfchw"/>
   <cpu names="skylake" extends="broadwell" features="aes"/>
   <cpu names="alderlake raptorlake meteorlake gracemont" extends="skylake" features="sha gfni vaes vpclmulqdq avxvnni"/>
   <cpu names="sierraforest grandridge arrowlake arrowlake-s arrowlake_s lunarlake pantherlake wildcatlake
@@ -164,7 +167,7 @@
        extends="alderlake" features="avxifma"/>
   <cpu names="knl mic_avx512" extends="skylake" features="avx512cd"/>
   <cpu names="knm" extends="knl" features="avx512vpopcntdq"/>
-  <cpu names="skylake-avx512 skylake_avx512 skx" extends="x86-64-v4" features="pclmul adx aes"/>
+  <cpu names="skylake-avx512 skylake_avx512 skx" extends="x86-64-v4" features="pclmul adx aes prfchw"/>
   <cpu names="cascadelake" extends="skx" features="avx512vnni"/>
   <cpu names="cooperlake" extends="cascadelake" features="avx512bf16"/>
   <cpu names="cannonlake" extends="skx" features="avx512ifma avx512vbmi sha"/>
@@ -175,7 +178,7 @@
        features="avx512bf16 avx512fp16 avxvnni"/>
   <cpu names="diamondrapids" extends="graniterapids" features="avxifma"/>
   <cpu names="novalake" extends="pantherlake" features="avx10.2"/>
-  <cpu names="amdfam10 barcelona" features="sse4a cx16 sahf popcnt lzcnt"/>
+  <cpu names="amdfam10 barcelona" features="sse4a cx16 sahf popcnt lzcnt prfchw"/>
   <cpu names="btver1" extends="amdfam10" features="ssse3"/>
   <cpu names="btver2" extends="btver1" features="f16c crc32 aes pclmul bmi movbe"/>
   <cpu names="bdver1" extends="amdfam10" features="xop crc32 aes pclmul"/>

@@ -192,7 +192,10 @@ static const char *resolve(Subtarget *subtarget, const Setting *setting, Functio
         subtarget_add_all(subtarget, &architecture->defaults);
     const char *tuning = attribute(ir, "tune-cpu", function->cpu);
     bool is_tuning_known = apply_tuning(subtarget, tuning);
-    subtarget_apply(subtarget, attribute(ir, "target-features", ""));
+    const char *features = attribute(ir, "target-features", "");
+    if (strchr(features, ' '))
+        return "a space in target-features is not modelled: LLVM ignores the features on both sides of it";
+    subtarget_apply(subtarget, features);
     subtarget_apply(subtarget, setting->overrides.features);
     if (text_equal(attribute(ir, "use-soft-float", ""), "true"))
         subtarget_add(subtarget, "soft-float");

@@ -5,7 +5,7 @@
                    widekl"/>
   <harmless names="amx-avx512 amx-bf16 amx-complex amx-fp16 amx-fp8 amx-int8 amx-movrs amx-tf32 amx-tile ccmp cf
                    cldemote clflushopt clwb clzero cmpccxadd egpr enqcmd fsgsbase hreset inline-asm-use-gpr32
-                   invpcid lwp movdir64b movdiri movrs mwaitx ndd nf pconfig pku ppx prefetchi prfchw ptwrite
+                   invpcid lwp movdir64b movdiri movrs mwaitx ndd nf pconfig pku ppx prefetchi ptwrite
                    push2pop2 raoint rdpid rdpru rdrnd rdseed rtm serialize sgx shstk tsxldtrk uintr usermsr waitpkg
                    wbnoinvd xsave xsavec xsaveopt xsaves zu"
             because="it only allows instructions that have no definition"/>

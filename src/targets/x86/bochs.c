@@ -4,7 +4,7 @@
 
 #define COMMON_FEATURES                                                                                                \
     " 64bit x87 mmx cmov cx8 cx16 fxsr sahf popcnt crc32 lzcnt bmi sse sse2 sse3 ssse3 sse4.1 sse4.2 aes pclmul avx"   \
-    " f16c fma "
+    " f16c fma prfchw "
 
 static bool tigerlake_has(const char *feature) {
     static const char FEATURES[] =
