@@ -129,16 +129,23 @@ static bool is_strict(const Interpreter *interpreter) {
     return interpreter->host && interpreter->host->environment.is_strict;
 }
 
+// Where every way through a definition is to be checked, the one for `strictfp` has nothing to be compared with.
+static bool asks_if_strict(const Interpreter *interpreter) {
+    if (interpreter->host && interpreter->host->shortcuts)
+        host_refuse(interpreter->host, "a dependence on strictfp");
+    return is_strict(interpreter);
+}
+
 static Value call_is_strict(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)arguments;
     (void)count;
-    return value_boolean(is_strict(interpreter));
+    return value_boolean(asks_if_strict(interpreter));
 }
 
 static Value call_current_mode(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)arguments;
     (void)count;
-    if (!is_strict(interpreter))
+    if (!asks_if_strict(interpreter))
         return value_number(ROUND_NEAREST);
     interpreter->host->environment.needs_rounding = true;
     return value_number(interpreter->host->environment.rounding);

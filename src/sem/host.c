@@ -73,6 +73,8 @@ void host_check_exceptions(Host *host, const char *name) {
 static const DenormalMode *ask_mode(Interpreter *interpreter) {
     Host *host = any_host(interpreter);
     host->last_mode_step = host->trace.count;
+    if (host->shortcuts) // Every way through the definition is to be checked, and a vendor's side has one mode.
+        host_refuse(host, "a dependence on the mode for subnormal numbers");
     return &host->denormals;
 }
 

@@ -139,6 +139,8 @@ static void run_operation(void *context) {
         flow_fail(flow, "the pseudocode never sets its result, `%s`", declared->name);
     unsigned width = MAX(parameter_width(declared), run->has_top_bit ? run->top_bit + 1 : 0);
     Term *value = datum_slice(flow, result.kind == DATUM_NOTHING ? *variable : result, exact_constant(0), width);
+    if (strstr(declared->type, "__mmask")) // Every write to a mask register clears the rest.
+        value = term_zero_extend(flow->terms, value, place.class->stride);
     add_result(run, place, value, parameter_lane_width(declared));
 }
 
@@ -213,14 +215,22 @@ static bool prove_instruction(EntryProof *proof, const BindingRules *rules, Vend
     return true;
 }
 
-// The four scales of an address are much easier one by one.
+static bool sees_signs(EntryProof *proof, const BindingRules *rules, const Intrinsic *intrinsic,
+                       IntelInstruction instruction) {
+    Pairing *pairing = entry_proof_pair(proof);
+    return !intel_bind(pairing, rules, intrinsic, instruction).problem && pairing->immediates.count &&
+           overrides_see_signs(pairing);
+}
+
+// The four scales of an address are much easier one by one. A byte may also be written as a negative number.
 static void prove_all_immediates(EntryProof *proof, const BindingRules *rules, VendorRun vendor,
                                  IntelInstruction instruction) {
     bool has_scale = strstr(instruction.form, "vm") != NULL;
-    if (!has_scale && prove_instruction(proof, rules, vendor, instruction))
+    int first = !has_scale && sees_signs(proof, rules, vendor.intrinsic, instruction) ? INT8_MIN : 0;
+    if (!has_scale && !first && prove_instruction(proof, rules, vendor, instruction))
         return;
-    for (unsigned i = 0; i < (has_scale ? 4 : 256) && !entry_proof_is_over(proof); i++) {
-        instruction.control = arena_format(proof->job->arena, "%u", has_scale ? 1U << i : i);
+    for (int i = first; i < (has_scale ? 4 : 256) && !entry_proof_is_over(proof); i++) {
+        instruction.control = arena_format(proof->job->arena, "%d", has_scale ? 1 << i : i);
         prove_instruction(proof, rules, vendor, instruction);
     }
 }

@@ -171,7 +171,7 @@ static const char *add_vector(IntrinsicBinder *binder, const char *kind, unsigne
 
 static const char *add_immediate(IntrinsicBinder *binder, const char *name, unsigned width) {
     const char *control = binder->instruction.control;
-    Term *value = control ? term_number(binder->pairing->terms, width, number_in(control))
+    Term *value = control ? term_number(binder->pairing->terms, width, strtol(control, NULL, 10))
                           : pairing_add_variable(binder->pairing, name, width);
     constants_define(binder->pairing->constants, name, value);
     VECTOR_PUSH(binder->arena, &binder->slots, (OperandSlot){SORT_IMMEDIATE, .value = value});

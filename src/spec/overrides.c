@@ -1,5 +1,6 @@
 #include "spec/overrides.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 static const char DIGITS[] = "0123456789";
@@ -11,27 +12,50 @@ static void add_number(Arena *arena, NumberList *numbers, uint64_t number) {
     VECTOR_PUSH(arena, numbers, number);
 }
 
+typedef struct {
+    NumberList numbers;
+    bool has_negative; // A number that is spelt out, or one in a range.
+    Map seen;
+} Survey;
+
+// A hyphen has a letter after it, as in `rn-sae`.
+static bool has_minus_sign(const char *literal) {
+    for (const char *at = literal; (at = strchr(at, '-')); at++)
+        if (!isalpha((unsigned char)at[1]))
+            return true;
+    return false;
+}
+
 // A template that was not tried has not been compiled, and has no pieces.
-static void collect(Arena *arena, const FormList *forms, Map *seen, NumberList *numbers) {
+static void collect(Arena *arena, const FormList *forms, Survey *survey) {
     VECTOR_EACH (form, forms) {
         VECTOR_EACH (piece, &(*form)->pieces) {
             char *at = (char *)piece->literal;
+            survey->has_negative |= at && has_minus_sign(at);
             while (at && *(at += strcspn(at, DIGITS)))
-                add_number(arena, numbers, strtoull(at, &at, 0));
-            if (piece->kind && !map_get(seen, piece->kind)) {
-                map_put(arena, seen, piece->kind, piece->kind);
-                collect(arena, &piece->kind->alternatives, seen, numbers);
+                add_number(arena, &survey->numbers, strtoull(at, &at, 0));
+            if (piece->kind && !map_get(&survey->seen, piece->kind)) {
+                map_put(arena, &survey->seen, piece->kind, piece->kind);
+                survey->has_negative |= piece->kind->is == OPERAND_RANGE && piece->kind->lowest < 0;
+                collect(arena, &piece->kind->alternatives, survey);
             }
         }
     }
 }
 
-NumberList overrides_numbers(const Pairing *pairing) {
-    const Line *line = &pairing->line;
+static Survey survey_of(const Line *line) {
     FormList candidates = instruction_set_candidates(line->arena, line->set, line->start.source->text);
-    NumberList numbers = {0};
-    collect(line->arena, &candidates, &(Map){0}, &numbers);
-    return numbers;
+    Survey survey = {0};
+    collect(line->arena, &candidates, &survey);
+    return survey;
+}
+
+NumberList overrides_numbers(const Pairing *pairing) {
+    return survey_of(&pairing->line).numbers;
+}
+
+bool overrides_see_signs(const Pairing *pairing) {
+    return survey_of(&pairing->line).has_negative;
 }
 
 static bool have_same_forms(const Operand *a, const Operand *b) {
