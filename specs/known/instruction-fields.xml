@@ -3,7 +3,7 @@
 <known what="the instruction field">
   <modelled names="Namespace OutOperandList InOperandList AsmString Constraints Predicates Uses Defs mayLoad mayStore
                    isCommutable isMoveReg isBitcast isPseudo usesCustomInserter hasPostISelHook Inst DecoderNamespace
-                   ResultInst"/>
+                   ResultInst canFoldAsLoad"/>
   <!-- X86 -->
   <modelled names="ImmT OpEnc explicitOpPrefix hasEVEX_K hasEVEX_Z hasTwoConditionalOps"/>
   <!-- Hexagon -->
@@ -19,7 +19,7 @@
                    isPredicateLate hasUnaryRestriction"
             because="it only keeps later passes from moving or changing the instruction"/>
   <harmless names="isAdd isCompare isMoveImm isSelect isRegSequence isExtractSubreg isInsertSubreg
-                   isPredicable isReMaterializable canFoldAsLoad isConvertibleToThreeAddress validForTailPredication
+                   isPredicable isReMaterializable isConvertibleToThreeAddress validForTailPredication
                    retainsPreviousHalfElement horizontalReduction doubleWidthResult VecSize thumbArithFlagSetting
                    BaseOpcode CextOpcode InputType PredSense PNewValue NValueST isNT isFloat isBrTaken isFP
                    isAccumulator isPredicated isPredicatedFalse isNVStorable isCVLoadable isCVLoad isNonTemporal

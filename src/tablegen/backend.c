@@ -156,6 +156,10 @@ static void index_features(Arena *arena, Backend *backend) {
         map_put_string(arena, &backend->features_by_name, name, (void *)*feature);
         const char *field = record_text(arena, *feature, "FieldName");
         const char *value = record_text(arena, *feature, "Value");
+        const Value *owners = backend_look_up(backend, "feature_levels", arena_format(arena, "%s %s", field, value));
+        if (owners && !backend_key_matches(owners->string, name))
+            backend->wrong_level =
+                arena_format(arena, "the feature %s sets %s to %s, which is the level of another", name, field, value);
         // A field that a feature clears is true without it.
         bool is_cleared = text_equal(value, "false");
         if (is_cleared || text_equal(value, "true"))

@@ -13,6 +13,7 @@ typedef struct {
     Map enumerators;         // From a name in C++, such as "ISD::SETEQ", to an int64_t.
     Map features_by_name;    // To their records.
     Map features_by_field;   // From a field of the subtarget to the feature that makes it true, or "" if several do.
+    const char *wrong_level; // Says which feature sets a field to the level of another, or is NULL.
     Map members;             // From a register class to a RecordList.
     Map inferred[2];         // The instructions that a pattern shows to load, and to store.
 } Backend;

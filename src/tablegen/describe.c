@@ -178,6 +178,8 @@ void describe_pattern(Describer *describer, const Pattern *pattern, Text *text) 
     if (!pattern->source || !pattern->result)
         return;
     describe_input(describer, pattern, text);
+    if (describer->backend->wrong_level)
+        text_append(text, describer->backend->wrong_level);
     Arena *scratch = arena_create();
     Subtarget subtarget = subtarget_of_pattern(scratch, describer->backend, pattern);
     add_features(&subtarget, text);

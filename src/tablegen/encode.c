@@ -10,6 +10,8 @@ static void choose_subtarget(Selection *selection) {
     const Target *target = selection->backend->platform->target;
     selection->demands = subtarget_conjuncts(selection->arena, selection->pattern->condition);
     selection->subtarget = subtarget_of_pattern(selection->arena, selection->backend, selection->pattern);
+    if (selection->backend->wrong_level)
+        selection_decline(selection, "%s", selection->backend->wrong_level);
     selection_call(selection, "check_subtarget", NULL, 0);
     selection->flags = selection_names(selection, "subtarget_flags");
     selection->features = target_all_features(target);

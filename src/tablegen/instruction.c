@@ -95,6 +95,22 @@ static void require_copy(const Operands *operands, const Tree *tree, const Emitt
                       arena_format(selection->arena, "%s is %s, but does not copy its input", tree->head, field));
 }
 
+// The user of such an instruction's result may be given its address, and then reads the whole value from there.
+static void require_plain_load(Selection *selection, const Tree *tree, const EmittedList *results, size_t first) {
+    Terms *terms = selection->terms;
+    const Memory *memory = &selection->machine->host.memory;
+    if (first == memory->accesses.count || !results->count || !tree->types.count)
+        return;
+    const Access *access = &memory->accesses.items[first];
+    unsigned width = shape_width(selection_type(selection, tree->types.items[0])->shape);
+    Term *is_plain = term_truth(terms, false);
+    if (access->size * 8 == width)
+        is_plain = term_equal(terms, emit_resized(selection, results->items[0], width),
+                              memory_contents(memory, access->address, access->size).bytes);
+    selection_mistake(selection, term_not(terms, is_plain),
+                      arena_format(selection->arena, "%s is canFoldAsLoad, but is not a plain load", tree->head));
+}
+
 // Other code may be scheduled between two instructions of a pattern.
 static void forget_physical_writes(Selection *selection) {
     Terms *terms = selection->terms;
@@ -143,6 +159,8 @@ EmittedList emit_instruction(Selection *selection, const Tree *tree, const Recor
         require_copy(operands, tree, &results, "isMoveReg");
     if (record_number(record, "isBitcast"))
         require_copy(operands, tree, &results, "isBitcast");
+    if (record_number(record, "canFoldAsLoad") && selection_call(selection, "folds_by_address", NULL, 0).number)
+        require_plain_load(selection, tree, &results, first_access);
     forget_physical_writes(selection);
     return results;
 }

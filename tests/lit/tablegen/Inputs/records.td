@@ -2,6 +2,7 @@
 
 def FeatureBMI : SubtargetFeature<"bmi", "HasBMI", "true", "">;
 def FeatureNext : SubtargetFeature<"next", "HasNext", "true", "", [FeatureBMI]>;
+def FeatureAVX : SubtargetFeature<"avx", "X86SSELevel", "AVX", "">;
 def HasBMI : Predicate<"Subtarget->hasBMI()">;
 def HasNext : Predicate<"Subtarget->hasNext()">;
 def NoBMI : Predicate<"!Subtarget->hasBMI()">;
@@ -76,6 +77,13 @@ def : Pat<(store (not GR32:$a), addr:$at), (WRONG_no_store addr:$at, (Touching $
 
 let isMoveReg = 1, Constraints = "$a = $dst" in
 def WRONG_move : I<(outs GR32:$dst), (ins GR32:$a), "bswapl\t$a", [(set GR32:$dst, (bswap GR32:$a))]>;
+
+let canFoldAsLoad = 1 in {
+  def RIGHT_folded : I<(outs GR32:$dst), (ins memory:$at), "movl\t$at, $dst", [(set GR32:$dst, (load addr:$at))]>;
+  def WRONG_folded_extension : I<(outs GR32:$dst), (ins memory:$at), "movsbl\t$at, $dst",
+                                 [(set GR32:$dst, (sextloadi8 addr:$at))]>;
+  def WRONG_folded_sum : Binary<"add", memory, [(set GR32:$dst, (add GR32:$a, (load addr:$b)))]>;
+}
 
 def UNSUPPORTED_field : Binary<"and", GR32, [(set GR32:$dst, (and GR32:$a, GR32:$b))]> { bit isMagic = 1; }
 def RIGHT_unset_field : Binary<"xor", GR32, [(set GR32:$dst, (xor GR32:$a, GR32:$b))]> { bit isMagic = 0; }
