@@ -240,6 +240,8 @@ static void read_definition(DataReader *reader) {
         measure_section(reader->module, definition);
     if (!LLVMIsAGlobalVariable(value))
         definition->unsupported = LLVMIsAFunction(value) ? NULL : "the alias or ifunc";
+    else if (LLVMGetLinkage(value) == LLVMAppendingLinkage && !text_starts_with(definition->symbol, "llvm."))
+        definition->unsupported = "the linkage appending of";
     else if (reader->module->has_code_models && has_other_code_model(value))
         definition->unsupported = "the code model of";
     else if (reader->module->has_memory_tags && reading_is_printed_with(value, ", sanitize_memtag"))

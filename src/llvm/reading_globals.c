@@ -37,9 +37,15 @@ static LinkageKind kind_of(LLVMValueRef value) {
                : (LinkageKind){"of a later LLVM", IR_BINDING_WEAK, false};
 }
 
+// A quote within a name or a string is printed as an escape.
+static const char *find_unquoted(const char *text, const char *words) {
+    for (bool is_quoted = false; *text && (is_quoted || !text_starts_with(text, words)); text++)
+        is_quoted ^= *text == '"';
+    return *text ? text + strlen(words) : text;
+}
+
 // The C API has no call for the name, which is nearly always the value's own.
 static const char *comdat_of(const IrModule *module, LLVMValueRef value) {
-    static const char OPENER[] = " comdat($";
     LLVMComdatRef comdat = LLVMIsAGlobalObject(value) ? LLVMGetComdat(value) : NULL;
     if (!comdat || LLVMGetComdatSelectionKind(comdat) == LLVMNoDeduplicateComdatSelectionKind)
         return NULL;
@@ -47,7 +53,7 @@ static const char *comdat_of(const IrModule *module, LLVMValueRef value) {
     if (LLVMGetOrInsertComdat(module->module, own) == comdat)
         return own;
     char *text = LLVMPrintValueToString(value);
-    const char *name = strstr(text, OPENER) ? strstr(text, OPENER) + strlen(OPENER) : "";
+    const char *name = find_unquoted(text, " comdat($");
     name =
         arena_string(module->arena, name + (*name == '"'), strcspn(name + (*name == '"'), *name == '"' ? "\"" : ")"));
     LLVMDisposeMessage(text);
