@@ -50,6 +50,22 @@ static const char JOINS[] = "target triple = \"x86_64-unknown-linux-gnu\"\n"
                             "  ret void\n"
                             "}\n";
 
+static const char PAIR[] = "target triple = \"x86_64-unknown-linux-gnu\"\n"
+                           "declare void @use(ptr, ptr, i64)\n"
+                           "define void @pair(i64 %a, i64 %b) {\n"
+                           "entry:\n"
+                           "  %one = alloca i64\n"
+                           "  %two = alloca i64\n"
+                           "  %is_less = icmp ult i64 %a, %b\n"
+                           "  br i1 %is_less, label %left, label %join\n"
+                           "left:\n"
+                           "  br label %join\n"
+                           "join:\n"
+                           "  %least = phi i64 [ %a, %left ], [ %b, %entry ]\n"
+                           "  call void @use(ptr %one, ptr %two, i64 %least)\n"
+                           "  ret void\n"
+                           "}\n";
+
 // The sum is -0 if %a is +0 and the mode rounds downwards.
 static const char STRICT[] = "target triple = \"x86_64-unknown-linux-gnu\"\n"
                              "define float @strict(float %a) strictfp {\n"
@@ -208,6 +224,60 @@ static void false_hints_decide_nothing(void **state) {
     assert_int_equal(verdict_for(*state, JOINS, exchange_hints_and_arguments), VERDICT_WRONG);
 }
 
+// Code for PAIR, with hints that describe it.
+typedef struct {
+    const char *before; // These lines go before the branch,
+    const char *taken;  // on the way from %left,
+    const char *after;  // and after the join.
+    int one;            // The allocas' offsets from the stack pointer, which lies 24 below that on entry.
+    int two;
+    const char *blocks; // The hints for them.
+} Story;
+
+static Verdict verdict_for_story(Arena *arena, Story story) {
+    Compiled compiled = {
+        .preamble = "",
+        .text =
+            arena_format(arena,
+                         ".globl pair\npair: subq $24, %%rsp; movq %%rsi, %%rdx; %s\n"
+                         "cmpq %%rsi, %%rdi; jae .Ljoin; movq %%rdi, %%rdx; %s\n.Ljoin: %s\n"
+                         ".Llater: leaq %d(%%rsp), %%rdi; leaq %d(%%rsp), %%rsi; callq use; addq $24, %%rsp; retq\n",
+                         story.before, story.taken, story.after, story.one, story.two),
+        .hints = arena_format(arena, ".section .hints.pair,\"\",@progbits\n.long 2, 2,%d, 3,%d, %s\n", 24 - story.one,
+                              24 - story.two, story.blocks)};
+    return run_experiment(arena, PAIR, NULL, &compiled);
+}
+
+#define PHI_IN_RDX "2,.Ljoin-pair,1, 0,0,0,64,1,2"
+
+static void hints_excuse_no_wrong_code(void **state) {
+    static const Story WRONG[] = {
+        // An alloca overlaps the other, the return address, or the callee's frame, or is misaligned.
+        {"", "", "", 0, 0, PHI_IN_RDX},
+        {"", "", "", 0, 24, PHI_IN_RDX},
+        {"", "", "", 0, -16, PHI_IN_RDX},
+        {"", "", "", 0, 12, PHI_IN_RDX},
+        // Only the half that is hinted is right.
+        {"", "movl %edx, %edx", "", 0, 8, "2,.Ljoin-pair,1, 0,0,0,32,1,2"},
+        // A register or a slot is said to hold a copy, and does so on one path.
+        {"movq %rsi, %rcx", "", "movq %rcx, %rdx", 0, 8, "2,.Ljoin-pair,2, 0,0,0,64,1,2, 0,0,0,64,1,1"},
+        {"movq %rsi, 16(%rsp)", "", "movq 16(%rsp), %rdx", 0, 8, "2,.Ljoin-pair,2, 0,0,0,64,1,2, 0,0,0,64,0,16"},
+        // The phi is in a callee-saved register, or in the place of the return address.
+        {"movq %rsi, %rbx", "movq %rdi, %rbx", "", 0, 8, "2,.Ljoin-pair,2, 0,0,0,64,1,2, 0,0,0,64,1,3"},
+        {"movq %rsi, 24(%rsp)", "movq %rdi, 24(%rsp)", "", 0, 8, "2,.Ljoin-pair,2, 0,0,0,64,1,2, 0,0,0,64,0,24"},
+        // One path avoids the join.
+        {"", "addq $24, %rsp; retq", "", 0, 8, PHI_IN_RDX},
+        {"", "incq %rdx; jmp .Llater", "nop", 0, 8, PHI_IN_RDX},
+        // The join is said to come again after the fault.
+        {"", "", "incq %rdx", 0, 8, PHI_IN_RDX ", 2,.Llater-pair,1, 0,0,0,64,1,2"},
+    };
+    assert_int_equal(verdict_for_story(*state, (Story){"", "", "", 0, 8, PHI_IN_RDX}), VERDICT_PROVED);
+    for (size_t i = 0; i < COUNT_OF(WRONG); i++) {
+        Verdict verdict = verdict_for_story(*state, WRONG[i]);
+        assert_true(verdict == VERDICT_WRONG || verdict == VERDICT_UNKNOWN);
+    }
+}
+
 // So many hints would cut a function that has no calls or loops.
 static void hints_hide_no_rounding_mode(void **state) {
     Compiled compiled = {.preamble = "",
@@ -222,6 +292,7 @@ int main(void) {
         TEST(faults_in_the_code_are_caught),
         TEST(no_instruction_around_a_join_can_be_dropped),
         TEST(false_hints_decide_nothing),
+        TEST(hints_excuse_no_wrong_code),
         TEST(hints_hide_no_rounding_mode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
