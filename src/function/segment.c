@@ -142,6 +142,13 @@ static void assume_if_inductive(Segment *segment, const IrEvent *loop, const IrB
                               "a loop cannot come to that state", loop->step + 1});
 }
 
+static void require_distances(Segment *segment, const IrEvent *loop, const IrArrival *edge) {
+    Claim *claim = &segment->claim;
+    move_to(segment, edge->memory.epoch, edge->reached);
+    claim_require(claim, claim->defined, induction_keeps_distances(segment->terms, loop, edge->values), NO_STEP,
+                  "a phi does not follow another as it was taken to");
+}
+
 static void state_events(Segment *segment) {
     Terms *terms = segment->terms;
     Claim *claim = &segment->claim;
@@ -154,15 +161,14 @@ static void state_events(Segment *segment) {
     }
     VECTOR_EACH (each, &ir->events) {
         const IrEvent *loop = *each;
-        if (loop->call || !loop->again.values || segment->flow.is_provisional)
+        if (loop->call || segment->flow.is_provisional)
+            continue;
+        require_distances(segment, loop, &loop->before);
+        if (!loop->again.values)
             continue;
         if (segment->buffer)
             host_refuse(&segment->ir->host, "a loop in a function whose result is returned in memory");
-        for (const IrArrival *edge = &loop->before; edge; edge = edge == &loop->before ? &loop->again : NULL) {
-            move_to(segment, edge->memory.epoch, edge->reached);
-            claim_require(claim, claim->defined, induction_keeps_distances(terms, loop, edge->values), NO_STEP,
-                          "a phi does not follow another as it was taken to");
-        }
+        require_distances(segment, loop, &loop->again);
         claim_require(claim, claim->defined, induction_holds(terms, loop), NO_STEP,
                       "a phi does not grow as it was taken to");
         VECTOR_EACH (bound, &loop->bounds)
