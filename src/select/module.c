@@ -1,5 +1,6 @@
 #include "select/module.h"
 
+#include "base/digest.h"
 #include "function/identity.h"
 #include "function/preparation.h"
 #include "function/triple.h"
@@ -215,6 +216,24 @@ static const char *missing_locals_text(const ModuleFile *file) {
     return text_string(&text);
 }
 
+// Two parts of a module would each have a copy of its internal variables. So both define one symbol, and do not link.
+static const char *split_guard_text(const ModuleFile *file) {
+    bool is_part = false;
+    for (size_t i = 0; i < reader_function_count(file->whole.module); i++)
+        is_part |= i >= file->count || !file->drafts[i].is_proved;
+    bool has_state = false;
+    VECTOR_EACH (global, &file->globals)
+        has_state |= (*global)->linkage.binding == IR_BINDING_LOCAL && (*global)->is_mutable;
+    if (!is_part || !has_state)
+        return "";
+    Digest digest;
+    digest_begin(&digest);
+    digest_add_string(&digest, reader_source(file->whole.module)->text);
+    const char *name =
+        arena_format(file->arena, "\"the internal variables of module %.16s\"", digest_fingerprint(&digest).text);
+    return arena_format(file->arena, "\t.data\n\t.globl\t%s\n\t.hidden\t%s\n%s:\n", name, name, name);
+}
+
 const char *module_finish(ModuleFile *file, Report *report) {
     IrDefinitionList checked = {0};
     VECTOR_EACH (global, &file->globals) {
@@ -235,5 +254,6 @@ const char *module_finish(ModuleFile *file, Report *report) {
                     (Result){VERDICT_UNSUPPORTED, arena_format(file->arena, "%s is not selected", request), NULL});
     else if (!file->count && is_all_proved)
         report_data(file, report, "the data", (Result){VERDICT_PROVED, "", NULL});
-    return arena_format(file->arena, "%s%s", file_text(file, true), missing_locals_text(file));
+    return arena_format(file->arena, "%s%s%s", file_text(file, true), missing_locals_text(file),
+                        split_guard_text(file));
 }
