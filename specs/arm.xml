@@ -42,7 +42,7 @@
   <feature name="mclass" restricts="true"/>
 
   <!-- No instruction needs these, but they change how a function is compiled. -->
-  <feature name="soft-float"/>
+  <feature name="soft-float" restricts="true"/>
   <feature name="read-tp-tpidrurw"/>
   <feature name="read-tp-tpidrprw"/>
 

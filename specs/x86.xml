@@ -64,7 +64,7 @@
 
   <!-- No instruction needs these, but they change how values are passed. -->
   <feature name="prefer-256-bit"/>
-  <feature name="soft-float"/>
+  <feature name="soft-float" restricts="true"/>
 
   <!-- What follows from LLVM's other features. known/features/x86.xml has them all. -->
   <implication features="avx10.1"
