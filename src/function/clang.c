@@ -102,8 +102,8 @@ static StringList arguments_of(Arena *arena, const Unit *unit, const char *actio
     }
     for (size_t i = 0; i < COUNT_OF(LAST_FLAGS); i++)
         VECTOR_PUSH(arena, &arguments, LAST_FLAGS[i]);
-    if (action)
-        VECTOR_PUSH(arena, &arguments, action);
+    VECTOR_EACH (word, (StringList[]){text_split(arena, action ? action : "", " ")})
+        VECTOR_PUSH(arena, &arguments, *word);
     for (; next < given.count; next++)
         VECTOR_PUSH(arena, &arguments, given.items[next]);
     return arguments;
@@ -150,7 +150,7 @@ static const char *as_llc_flag(Arena *arena, const char *before, const char *wor
 // Only the driver knows what its defaults, its configuration files and its own flags come to.
 StringList clang_backend_flags(Arena *arena, const Unit *unit, double seconds, Diagnostics *diagnostics) {
     Text jobs = {.arena = arena};
-    ToolFailure failure = tool_ask(command_of(arena, unit, "-###"), seconds, "--cc-timeout", &jobs);
+    ToolFailure failure = tool_ask(command_of(arena, unit, "-emit-llvm -###"), seconds, "--cc-timeout", &jobs);
     const char *job = strstr(text_string(&jobs), "\"-cc1\"");
     StringList words = {0};
     if (!job || !clang_split_command(arena, job, &words))
