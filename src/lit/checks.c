@@ -79,15 +79,40 @@ static const char *find_directive(Arena *arena, const char *at, const StringList
     return NULL;
 }
 
+// What the generator was told, up to some line.
+typedef struct {
+    bool is_disabled;
+    const char *only_function; // Or NULL.
+} Generator;
+
+// command = "UTC_ARGS:" option*
+static void read_generator_options(Arena *arena, const char *line, Generator *generator) {
+    static const char KEYWORD[] = "UTC_ARGS:";
+    const char *end = strchrnul(line, '\n');
+    const char *start = memmem(line, (size_t)(end - line), KEYWORD, strlen(KEYWORD));
+    if (!start)
+        return;
+    StringList words = text_split(arena, arena_string(arena, start, (size_t)(end - start)), ":= \t\"'");
+    for (size_t i = 0; i < words.count; i++) {
+        if (text_equal(words.items[i], "--disable") || text_equal(words.items[i], "--enable"))
+            generator->is_disabled = text_equal(words.items[i], "--disable");
+        else if (text_equal(words.items[i], "--function") && i + 1 < words.count)
+            generator->only_function = words.items[++i];
+    }
+}
+
 // label = (name | '"' name '"') ":". Any other label ends a block, and starts none.
-static CheckBlock *start_block(Arena *arena, Map *blocks, const char *label, unsigned line) {
+static CheckBlock *start_block(Arena *arena, Map *blocks, const char *label, unsigned line,
+                               const Generator *generator) {
     bool is_quoted = *label == '"';
     size_t length = is_quoted ? strcspn(label + 1, "\"\\") : text_word_length(label, ".$");
     if (!text_equal(label + is_quoted + length, is_quoted ? "\":" : ":"))
         return NULL;
     const char *name = arena_string(arena, label + is_quoted, length);
     CheckBlock *block = ARENA_NEW(arena, CheckBlock);
-    *block = (CheckBlock){.line = line, .is_repeated = map_get_string(blocks, name) != NULL};
+    *block = (CheckBlock){.line = line,
+                          .is_repeated = map_get_string(blocks, name) != NULL,
+                          .is_handwritten = generator->only_function && !text_equal(generator->only_function, name)};
     map_put_string(arena, blocks, name, block);
     return block;
 }
@@ -95,16 +120,20 @@ static CheckBlock *start_block(Arena *arena, Map *blocks, const char *label, uns
 Map checks_index(Arena *arena, const Source *test, const StringList *prefixes) {
     Map blocks = {0};
     CheckBlock *block = NULL;
+    Generator generator = {0};
     for (size_t i = 0; i < test->line_starts.count; i++) {
         Check check = {CHECK_OTHER, NULL, (unsigned)i + 1};
-        const char *suffix = find_directive(arena, test->text + test->line_starts.items[i], prefixes, &check.pattern);
+        const char *line = test->text + test->line_starts.items[i];
+        read_generator_options(arena, line, &generator);
+        const char *suffix = find_directive(arena, line, prefixes, &check.pattern);
         if (suffix && text_equal(suffix, "-LABEL")) {
-            block = start_block(arena, &blocks, check.pattern, check.line);
+            block = start_block(arena, &blocks, check.pattern, check.line, &generator);
         } else if (suffix && block) {
             if (!*suffix)
                 check.kind = CHECK_PLAIN;
             else if (text_equal(suffix, "-NEXT") || (text_equal(suffix, "-EMPTY") && !*check.pattern))
                 check.kind = CHECK_NEXT;
+            block->is_handwritten |= generator.is_disabled;
             VECTOR_PUSH(arena, &block->checks, check);
         }
     }
@@ -148,6 +177,16 @@ static bool may_be_unclosed(const char *code) {
     for (const char *at = code; *at; at++)
         is_quoted ^= *at == '"';
     return is_quoted || strchr(code, '\'') || strstr(code, "\\\"") || strstr(code, "/*");
+}
+
+// The generator and FileCheck both take any run of blanks for one.
+static bool has_quoted_blank(const char *code) {
+    for (bool is_quoted = false; *code; code++) {
+        if (is_quoted && strchr(BLANKS, *code))
+            return true;
+        is_quoted ^= *code == '"';
+    }
+    return false;
 }
 
 static bool is_local_directive(const char *word) {
@@ -196,6 +235,8 @@ static Omission find_wider_effect(Arena *arena, const CheckBlock *block, const T
             return (Omission){
                 arena_format(arena, "a CHECK line has %s, which may affect the rest of the module", cause),
                 check->line};
+        if (has_quoted_blank(code))
+            return (Omission){"the CHECK lines leave out which blanks a string has", check->line};
     }
     return (Omission){0};
 }
@@ -240,6 +281,9 @@ Omission checks_to_assembly(const CheckBlock *block, const Target *target, Text 
     const char *comment = port_of(target)->code->comment;
     if (block->is_repeated)
         return (Omission){"the function has more than one CHECK-LABEL", block->line};
+    if (block->is_handwritten)
+        return (Omission){"UTC_ARGS keeps the generator from these CHECK lines, so they may leave out anything",
+                          block->line};
     bool has_start = block->checks.count && block->checks.items[0].kind == CHECK_NEXT;
     VECTOR_EACH (check, &block->checks) {
         const char *text = check->pattern;

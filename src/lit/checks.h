@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     unsigned line; // Of the label.
     bool is_repeated;
+    bool is_handwritten; // The generator was told to leave some of its lines alone.
     VECTOR(Check) checks;
 } CheckBlock;
 

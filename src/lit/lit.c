@@ -112,7 +112,8 @@ static void add_claim(Suite *suite, size_t index, bool is_listed, Text *claim) {
     add_words(claim, &line_of(suite, index)->run->flags);
     if (!block)
         return;
-    text_format(claim, "%d %d\n", checks_are_generated(line_of(suite, index)->test), block->is_repeated);
+    text_format(claim, "%d %d\n", checks_are_generated(line_of(suite, index)->test) && !block->is_handwritten,
+                block->is_repeated);
     VECTOR_EACH (check, &block->checks) {
         StringList words = text_split(claim->arena, check->pattern, " \t");
         text_format(claim, "%d ", check->kind);
