@@ -8,6 +8,8 @@
 
 // The key of an index that does not lead to all that its text defines.
 static const char INCOMPLETE[] = "incomplete";
+// The key of an index whose text cannot be read by lines.
+static const char VERBATIM[] = "verbatim";
 // The key of the lines that give the module's layout and assembly.
 static const char SETTINGS[] = "settings";
 
@@ -68,6 +70,17 @@ static bool hides_entity(const char *line, bool starts_entity) {
     return false;
 }
 
+// Whether a string or a comment may go on past its end.
+static bool may_run_on(const char *line) {
+    bool is_quoted = false;
+    for (; *line && *line != '\n' && (is_quoted || *line != ';'); line++) {
+        if (!is_quoted && line[0] == '/' && line[1] == '*')
+            return true;
+        is_quoted ^= *line == '"';
+    }
+    return is_quoted;
+}
+
 static bool is_setting(const char *line) {
     line += strspn(line, " \t");
     const char *rest = line + text_word_length(line, "");
@@ -83,6 +96,8 @@ Map identity_index(Arena *arena, const char *text) {
         const char *key = name && *name ? key_of(arena, name) : NULL;
         if (hides_entity(line, key) || (key && map_get_string(&entities, key)))
             map_put_string(arena, &entities, INCOMPLETE, (void *)line);
+        if (may_run_on(line))
+            map_put_string(arena, &entities, VERBATIM, (void *)line);
         if (key)
             map_put_string(arena, &entities, key, (void *)line);
         else if (name && is_setting(line))
@@ -97,7 +112,8 @@ typedef struct {
     const Map *entities;
     Map numbers; // From a name that was met to its place in `pending`, as text.
     StringList pending;
-    bool is_lost; // The text has something that a reading by lines cannot follow.
+    bool is_lost; // An entity cannot be found in the text.
+    int depth;    // Of parentheses.
 } Walk;
 
 static bool is_private(const char *entity) {
@@ -124,16 +140,19 @@ static void add_name(Walk *walk, Text *line, const char *name) {
 // Debug information is left out, as it holds paths and lines.
 static const char *add_ir_line(Walk *walk, const char *at) {
     Text line = {.arena = walk->claim->arena};
+    int debug_depth = 0; // That of the debug information that is being passed over.
     for (bool is_quoted = false; *at && *at != '\n' && (is_quoted || *at != ';');) {
         size_t length = is_quoted ? 0 : name_length(at);
         const char *name = arena_string(line.arena, at, length);
-        if ((text_starts_with(name, "!DI") && at[length] == '(') || text_starts_with(name, "#dbg_"))
-            break;
-        walk->is_lost |= !is_quoted && text_starts_with(at, "/*");
-        if (length)
+        if (!debug_depth && at[length] == '(' && (text_starts_with(name, "!DI") || text_starts_with(name, "#dbg_")))
+            debug_depth = walk->depth + 1;
+        if (!debug_depth && length)
             add_name(walk, &line, name);
-        else
+        else if (!debug_depth)
             text_append_span(&line, at, 1);
+        if (!is_quoted && *at == ')' && walk->depth == debug_depth)
+            debug_depth = 0;
+        walk->depth += is_quoted ? 0 : (*at == '(') - (*at == ')');
         is_quoted ^= *at == '"' || (length && at[1] == '"');
         at += MAX(length, (size_t)1);
     }
@@ -164,20 +183,29 @@ static void add_symbols(Walk *walk, const char *assembly) {
     }
 }
 
+// A type may end a line with a brace too, before the function's name or among its parameters.
+static bool has_opened_body(const Walk *walk, const char *entity, const char *end) {
+    return text_ends_with(text_string(walk->claim), "{ \n") && !walk->depth && strchrnul(entity, '@') < end;
+}
+
 // If an entity cannot be found in the module's text or followed through it, all of that stands for it.
 static void add_pending(Walk *walk, const char *text, const char *definition) {
     Arena *arena = walk->claim->arena;
+    if (map_get_string(walk->entities, VERBATIM)) {
+        text_format(walk->claim, "%.*s\n%s", (int)strcspn(definition, "("), definition, text);
+        return;
+    }
     walk->is_lost |= !walk->pending.count || map_get_string(walk->entities, INCOMPLETE);
     for (size_t i = 0; i < walk->pending.count; i++) {
         const char *line = walk->pending.items[i];
         bool is_callee = line != definition && line[strspn(line, " \t")] == 'd'; // Its body is a claim of its own.
         do
             line = add_ir_line(walk, line);
-        while (*line && !(is_callee && text_ends_with(text_string(walk->claim), "{ \n")) && !defined_at(arena, line));
+        while (*line && !(is_callee && has_opened_body(walk, walk->pending.items[i], line)) &&
+               !defined_at(arena, line));
     }
-    const char *comment = walk->is_lost && strstr(text, "/*") ? "" : ";"; // One kind of comment may hide the other.
     for (const char *line = text; walk->is_lost && *line;)
-        line = fingerprint_add_line(walk->claim, line, comment);
+        line = fingerprint_add_line(walk->claim, line, ";");
 }
 
 static void add_ir(Walk *walk, const char *text, const char *definition, const char *assembly) {

@@ -117,6 +117,9 @@ static const char *of_record(Describer *describer, const Record *record) {
     text_append_span(&text, record->start, strcspn(record->start, "\n"));
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
         add_field(describer, record, FIELDS[i], &text);
+    // The pattern has the types of an intrinsic's results, but does not show which are pointers.
+    if (strstr(record_text(describer->arena, record, "RetTypes"), "ptr_ty"))
+        add_field(describer, record, "RetTypes", &text);
     if (map_get(&backend->misplaced, record))
         text_append(&text, "misplaced");
     if (backend_class_is_resized(describer->arena, backend, record))
