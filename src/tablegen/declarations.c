@@ -7,9 +7,8 @@
 
 #include <assert.h>
 
-RegisterRefList declarations_flags(Selection *selection, const char *name) {
+static RegisterRefList flags_in(Selection *selection, const Value *row) {
     RegisterRefList flags = {0};
-    const Value *row = backend_look_up(selection->backend, "status_registers", name);
     for (size_t i = 0; row && i < row->list->count; i++) {
         const char *flag = row->list->items[i].string;
         VECTOR_EACH (class, &selection->backend->platform->target->classes) {
@@ -20,6 +19,10 @@ RegisterRefList declarations_flags(Selection *selection, const char *name) {
         assert(flags.count == i + 1);
     }
     return flags;
+}
+
+RegisterRefList declarations_flags(Selection *selection, const char *name) {
+    return flags_in(selection, backend_look_up(selection->backend, "status_registers", name));
 }
 
 void declarations_check_fields(Selection *selection, const Record *record) {
@@ -125,6 +128,48 @@ static void check_writes(const Operands *operands) {
                              registers_name(&machine->registers, *written),
                              !declared || term_is_zero(declared) ? "does not declare" : "declares only in part");
     }
+}
+
+// What the source leaves in those flags, or NULL if it does not set them.
+static Term *untracked_of_source(Selection *selection) {
+    Term *flags = NULL;
+    VECTOR_EACH (node, &selection->nodes) {
+        if (!(*node)->operation)
+            continue;
+        Value arguments[] = {value_string((*node)->operation), value_object((*node)->object)};
+        Value set = selection_call(selection, "untracked_flags_after", arguments, COUNT_OF(arguments));
+        flags = set.kind == VALUE_BITS ? set.term : flags;
+    }
+    return flags;
+}
+
+// Only a node that sets them itself is kept in order with the one that reads them.
+static void check_untracked(const Operands *operands) {
+    Selection *selection = operands->selection;
+    Terms *terms = selection->terms;
+    Value names = backend_global(selection->backend, "untracked_flags");
+    RegisterRefList flags = flags_in(selection, names.kind == VALUE_LIST ? &names : NULL);
+    bool writes = false;
+    VECTOR_EACH (written, &selection->machine->writes)
+        writes |= flags.count && written->class->file == flags.items[0].class->file;
+    if (!writes)
+        return;
+    selection->sets_untracked = true;
+    selection->unlike_rule = "a result is in the flags";
+    TermList bits = {0};
+    VECTOR_EACH (flag, &flags)
+        VECTOR_PUSH(selection->arena, &bits, registers_read(&selection->machine->registers, *flag, false));
+    Term *expected = untracked_of_source(selection);
+    selection_mistake(selection,
+                      expected ? term_not(terms, term_equal(terms, expected, term_concat_list(terms, &bits)))
+                               : term_truth(terms, true),
+                      arena_format(selection->arena, "%s sets the GE flags, %s", operands->record->name,
+                                   expected ? "but not as the source does" : "which the source keeps"));
+}
+
+void declarations_check_end(Selection *selection) {
+    if (!selection->sets_untracked && untracked_of_source(selection))
+        selection->claim->defect = "the source sets the GE flags, and no instruction does";
 }
 
 static void check_accesses(const Operands *operands, size_t first) {
@@ -318,6 +363,35 @@ static void check_classes(const Operands *operands, const BoundInstruction *boun
                 check_class(operands, &bound->line, (*leaf)->reference, operands->classes.items[i]);
 }
 
+// A class of pointers has no members, and is known by its name.
+static void check_beside_confined(const Operands *operands, const Record *class, bool is_whole_operand) {
+    Selection *selection = operands->selection;
+    const RecordList *members = map_get(&selection->backend->members, class);
+    bool is_pointer = record_is(class, "PointerLikeRegClass") || record_is(class, "RegClassByHwMode");
+    for (size_t i = 0; i < (members ? members->count : is_pointer); i++) {
+        const char *name = members ? record_text(selection->arena, members->items[i], "AsmName") : class->name;
+        Value arguments[] = {value_string(name), value_boolean(is_whole_operand)};
+        if (!selection_call(selection, "fits_beside_confined", arguments, COUNT_OF(arguments)).number) {
+            selection->claim->defect = arena_format(selection->arena, "%s cannot encode a high byte together with %s",
+                                                    operands->record->name, name);
+            return;
+        }
+    }
+}
+
+// The allocator keeps to the classes, and does not know which registers exclude each other.
+static void check_confined(const Operands *operands) {
+    bool is_confined = false;
+    VECTOR_EACH (slot, &operands->slots)
+        VECTOR_EACH (part, &slot->parts)
+            is_confined |= part->is_confined;
+    VECTOR_EACH (slot, &operands->slots)
+        for (size_t i = 0; is_confined && i < MAX(slot->parts.count, 1); i++)
+            check_beside_confined(operands,
+                                  slot->class ? slot->class : operands_part_record(operands->selection, slot, i),
+                                  slot->class != NULL);
+}
+
 // The instruction needs what our definition requires, and also what its own record says.
 static void check_features(const Operands *operands, const BoundInstruction *bound) {
     Selection *selection = operands->selection;
@@ -352,9 +426,11 @@ void declarations_check_run(const Operands *operands, const BoundInstruction *bo
                             size_t first_failure) {
     const FailureList *failures = &operands->selection->machine->unallocatable;
     check_classes(operands, bound);
+    check_confined(operands);
     check_features(operands, bound);
     check_accesses(operands, first_access);
     check_writes(operands);
+    check_untracked(operands);
     check_extender(operands);
     for (size_t i = first_failure; i < failures->count; i++) {
         check_sharing(operands, &failures->items[i]);

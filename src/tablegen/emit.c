@@ -12,6 +12,7 @@ typedef struct {
     unsigned offset;
     unsigned size;
     bool clears; // A write to it does not keep the rest of the register.
+    bool is_confined;
 } Part;
 
 const char *emit_label(Selection *selection) {
@@ -117,6 +118,8 @@ static Emitted operand(Selection *selection, const Tree *tree, size_t index, con
         results = emit_tree(selection, tree->children.items[index], label);
     if (!results.count)
         selection_decline(selection, "%s lacks an operand", tree->head);
+    if (results.items[0].is_confined)
+        selection_decline(selection, "a copy from a high byte is not modelled");
     return results.items[0];
 }
 
@@ -171,7 +174,8 @@ static Part part_at(Selection *selection, const Tree *tree, size_t index, unsign
                                                   record->name, holder->name));
     if (offset)
         selection->unlike_rule = "it uses a subregister that is not the lowest";
-    return (Part){(unsigned)offset, (unsigned)size, selection_lists(selection, "clearing_subregisters", record->name)};
+    return (Part){(unsigned)offset, (unsigned)size, selection_lists(selection, "clearing_subregisters", record->name),
+                  selection_lists(selection, "confined_subregisters", record->name)};
 }
 
 static Emitted value_of(Term *bits, const char *label) {
@@ -247,12 +251,16 @@ static Emitted extract_subreg(Selection *selection, const Tree *tree, const char
     Part part = part_at(selection, tree, 1, value.bits ? value.bits->width : 0, tree->children.items[0]);
     check_width(selection, tree, part.size);
     Term *whole = emit_resized(selection, value, part.offset + part.size);
-    return value_of(term_extract(selection->terms, whole, part.offset, part.size), value.label);
+    value = value_of(term_extract(selection->terms, whole, part.offset, part.size), value.label);
+    value.is_confined = part.is_confined;
+    return value;
 }
 
 static Term *with_part(Selection *selection, Term *whole, Emitted value, Part part) {
     if (part.offset + part.size > whole->width)
         selection_condemn(selection, "the subregister lies outside its register");
+    if (part.is_confined)
+        selection_decline(selection, "a copy to a high byte is not modelled");
     return term_insert(selection->terms, whole, part.offset, emit_resized(selection, value, part.size));
 }
 

@@ -2,7 +2,7 @@
 
 #include "machine/representation.h"
 #include "tablegen/dag.h"
-#include "tablegen/emit.h"
+#include "tablegen/declarations.h"
 #include "targets/mode.h"
 
 // The code runs with all features but those that exclude one that the pattern demands. What it needs is checked apart.
@@ -75,6 +75,8 @@ static void require_flags(Selection *selection, IrValue expected, Term *actual) 
 static void require_value(Selection *selection, IrValue expected, Emitted emitted, const char *name) {
     Terms *terms = selection->terms;
     Claim *claim = selection->claim;
+    if (emitted.is_confined)
+        claim->defect = "the result is a high byte, which cannot be copied to every register of its type";
     const Representation *held = emit_replication(selection, expected.type);
     Term *actual = emit_resized(selection, emitted, held ? held->class->stride : expected.bits->width);
     if (held) {
@@ -150,6 +152,7 @@ static void encode(void *context) {
     EmittedList results = emit_tree(selection, selection->pattern->result, selection->root->label);
     check_nontemporal(selection);
     check_frozen(selection);
+    declarations_check_end(selection);
     begin_claim(selection);
     claim_forbid(claim, claim->defined, &selection->mistakes, "");
     claim_forbid(claim, claim->defined, &selection->machine->unencodable, "");
