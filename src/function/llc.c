@@ -18,12 +18,14 @@ bool llc_exists(Arena *arena, const Llc *llc) {
     return llc->command.count && child_find_program(arena, llc->command.items[0]);
 }
 
-// llc prefers a function's own processor to -mcpu, so that attribute is renamed.
+// llc prefers a function's own processor to -mcpu, so that attribute is renamed. Data, names and labels may be spelt
+// the same.
 static const char *without_processors(Arena *arena, const char *text) {
     static const char ATTRIBUTE[] = "\"target-cpu\"";
     char *copy = arena_string(arena, text, strlen(text));
-    for (char *found = strstr(copy, ATTRIBUTE); found; found = strstr(found, ATTRIBUTE))
-        found[1] = '_';
+    for (char *found = strstr(copy, ATTRIBUTE); found; found = strstr(found + 1, ATTRIBUTE))
+        if (found > copy && !strchr("c@%!$", found[-1]) && found[strlen(ATTRIBUTE)] != ':')
+            found[1] = '_';
     return copy;
 }
 

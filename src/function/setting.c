@@ -170,7 +170,12 @@ const Target *setting_admit(Arena *arena, const Setting *setting, const IrModule
 
 static const char *attribute(const IrFunction *function, const char *name, const char *fallback) {
     const char *value = map_get_string(&function->attributes, name);
-    return value && *value ? value : fallback;
+    return value ? value : fallback;
+}
+
+// To LLVM an empty name is not an absent one: it stands for the architecture's own processor, whatever else is named.
+static const char *processor_or_base(const char *name, const TripleArchitecture *architecture) {
+    return *name ? name : architecture->cpu;
 }
 
 static const char *processor_refusal(Arena *arena, const char *name) {
@@ -195,21 +200,25 @@ static const char *resolve(Subtarget *subtarget, const Setting *setting, Functio
     const IrFunction *ir = function->ir;
     const TripleArchitecture *architecture = target_architecture(subtarget->arena, target, target->triple);
     const char *cpu = setting->default_cpu ? setting->default_cpu : architecture->cpu;
-    function->cpu = setting->overrides.cpu ? setting->overrides.cpu : attribute(ir, "target-cpu", cpu);
+    function->cpu = setting->overrides.cpu ? setting->overrides.cpu
+                                           : processor_or_base(attribute(ir, "target-cpu", cpu), architecture);
     if (!subtarget_add_processor(subtarget, function->cpu))
         return processor_refusal(subtarget->arena, function->cpu);
     subtarget_add_all(subtarget, &architecture->features);
     if (text_equal(function->cpu, architecture->cpu))
         subtarget_add_all(subtarget, &architecture->defaults);
-    const char *tuning = attribute(ir, "tune-cpu", function->cpu);
+    const char *tuning = processor_or_base(attribute(ir, "tune-cpu", function->cpu), architecture);
     bool is_tuning_known = apply_tuning(subtarget, tuning);
     const char *features = attribute(ir, "target-features", "");
     if (strchr(features, ' '))
         return "a space in target-features is not modelled: LLVM ignores the features on both sides of it";
     subtarget_apply(subtarget, features);
     subtarget_apply(subtarget, setting->overrides.features);
-    if (text_equal(attribute(ir, "use-soft-float", ""), "true"))
+    if (text_equal(attribute(ir, "use-soft-float", ""), "true")) {
+        if (text_list_contains(&subtarget->removed, "soft-float"))
+            return "use-soft-float beside the feature -soft-float is not modelled: back ends differ on which counts";
         subtarget_add(subtarget, "soft-float");
+    }
     if (!is_tuning_known && subtarget_has(subtarget, "avx512vl"))
         return arena_format(subtarget->arena, "the vector width that the processor %s prefers is not known", tuning);
     return subtarget_refusal(subtarget);

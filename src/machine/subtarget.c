@@ -54,7 +54,8 @@ void subtarget_apply(Subtarget *subtarget, const char *features) {
             subtarget_remove(subtarget, *word + 1);
             VECTOR_PUSH(subtarget->arena, &subtarget->removed, *word + 1);
         } else {
-            subtarget_add(subtarget, *word + (**word == '+'));
+            VECTOR_PUSH(subtarget->arena, &subtarget->added, *word + (**word == '+'));
+            subtarget_add(subtarget, VECTOR_LAST(&subtarget->added));
         }
     }
 }

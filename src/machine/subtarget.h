@@ -9,7 +9,8 @@ typedef struct {
     const Target *target;
     bool follows_upstream; // The disputed implications hold.
     StringList on;
-    StringList removed; // Those that a feature string turned off by name.
+    StringList added;   // Those that a feature string turned on by name, in its order.
+    StringList removed; // Those that it turned off by name.
 } Subtarget;
 
 bool subtarget_has(const Subtarget *subtarget, const char *name);

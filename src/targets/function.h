@@ -16,6 +16,7 @@ typedef struct {
     FeatureSet disputed;
     const char *dispute; // NULL if all builds agree.
     bool passes_floats_as_integers;
+    bool lacks_float_vectors; // Its vector registers hold only integers, whatever `features` says.
     // `features` cannot say these two, since its floating-point units imply both.
     bool lacks_upper_registers;
     bool lacks_double_precision;

@@ -3,14 +3,30 @@
 #include "targets/environment.h"
 #include "targets/hexagon/parts.h"
 
+#include <stdlib.h>
+
 enum {
     WORD = 4,
     PAIR = 8,
+    FIRST_HVX_WITH_FLOATS = 68,
 };
+
+// LLVM decides this before it gives plain `hvx` a version. Unless hvx-qfloat is named, the last version named decides
+// it.
+static bool has_hvx_floats(const Subtarget *subtarget) {
+    unsigned long version = 0;
+    VECTOR_EACH (name, &subtarget->added)
+        if (text_starts_with(*name, "hvxv"))
+            version = strtoul(*name + strlen("hvxv"), NULL, 10);
+    bool has_qfloat = subtarget_has(subtarget, "hvx-qfloat") ||
+                      (version >= FIRST_HVX_WITH_FLOATS && !text_list_contains(&subtarget->removed, "hvx-qfloat"));
+    return subtarget_has(subtarget, "hvxv68") && (has_qfloat || subtarget_has(subtarget, "hvx-ieee-fp"));
+}
 
 // Plain `hvx` stands for the processor's own version of it.
 static void complete(Function *function, Subtarget *subtarget, const char *float_abi) {
     (void)float_abi;
+    function->lacks_float_vectors = !has_hvx_floats(subtarget);
     if (subtarget_has(subtarget, "hvx") && !subtarget_has(subtarget, "v60"))
         function->unsupported = "HVX before V60 is not modelled";
     if (subtarget_has(subtarget, "hvx-length64b") && subtarget_has(subtarget, "hvx-length128b"))
@@ -28,7 +44,8 @@ static unsigned hvx_width(const Function *function) {
 
 static bool is_hvx_lane(const Function *function, Shape vector) {
     if (vector.kind == LANE_FLOAT)
-        return vector.lane_width <= 32 && function_has(function, "hvxv68") && hvx_width(function) == 1024;
+        return vector.lane_width <= 32 && function_has(function, "hvxv68") && !function->lacks_float_vectors &&
+               hvx_width(function) == 1024;
     return vector.lane_width == 8 || vector.lane_width == 16 || vector.lane_width == 32;
 }
 
@@ -87,7 +104,11 @@ static bool assign_part(Passer *passer, const PartList *parts, Part *part) {
 }
 
 static bool assign(Passer *passer, const Type *type, PartList *parts) {
-    (void)type;
+    TypeList members = convention_members(passer->arena, type);
+    VECTOR_EACH (member, &members)
+        if ((*member)->shape.is_vector && (*member)->shape.lane_width == 1 && function_has(passer->function, "hvx") &&
+            !hvx_width(passer->function))
+            passer->unsupported = "passing a mask with HVX of no stated length";
     bool fits = true;
     VECTOR_EACH (part, parts)
         fits &= assign_part(passer, parts, part);

@@ -170,6 +170,25 @@ check("llc's flag -novel is not known", X86, flags='-novel')
 check("llc's flags in @more are not read", X86, flags='-O1 @more')
 check('-march=x86 changes the triple', X86, flags='-march=x86')
 
+# An empty processor is the architecture's own, and not the one that is named elsewhere.
+SECOND_VECTOR = '<8 x i32> @f(<8 x i32> %a, <8 x i32> %b) "target-cpu"=""', 'ret <8 x i32> %b'
+check(PROVED, X86, SECOND_VECTOR, flags='-mcpu=haswell')
+UNTUNED = '<16 x i32> @f(<16 x i32> %a, <16 x i32> %b) "tune-cpu"="" "min-legal-vector-width"="0"', 'ret <16 x i32> %b'
+check('is wrong', X86, UNTUNED, 'vmovaps %ymm2, %ymm0|vmovaps %ymm3, %ymm1|ret', cpu='skx')
+check('use-soft-float beside', X86, ('void @f() "use-soft-float"="true"', 'ret void'), 'ret', features='-soft-float')
+check(PROVED, X86, ('ptr @f()', 'ret ptr @s'), cpu='k8', more='@s = constant [10 x i8] c"target-cpu"',
+      arguments=['--cpu', 'haswell'])
+
+# HVX's registers take floats only with a version that is named, and with one of its two kinds of arithmetic.
+HVX_FLOATS = '<32 x float> @f(<32 x float> %a, <32 x float> %b)', 'ret <32 x float> %b'
+for each in '+hvxv68', '+hvxv68,-hvx-qfloat,+hvx-ieee-fp':
+    check(PROVED, 'hexagon', HVX_FLOATS, 'v0 = v1|jumpr r31', features=f'+hvx-length128b,{each}')
+for each in '+hvx,+hvx-qfloat', '+hvxv68,-hvx-qfloat', '+hvxv68,+hvxv66':
+    check('is wrong', 'hexagon', HVX_FLOATS, 'v0 = v1|jumpr r31', features=f'+hvx-length128b,{each}')
+check(PROVED, 'hexagon', HVX_FLOATS, features='+hvx-length128b')
+check('HVX of no stated length', 'hexagon', ('<8 x i1> @f(<8 x i1> %a)', 'ret <8 x i1> %a'), 'jumpr r31',
+      features='+hvxv68')
+
 # Module flags.
 check(PROVED, X86, code='ret', more=flag('PIC Level', 'i32 2'))
 check(PROVED, X86, code='ret', more=flag('override-stack-alignment', 'i32 16'))
