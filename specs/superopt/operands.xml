@@ -25,13 +25,17 @@
   <operand methods="printShiftImmOperand" syntax=",asr#@0" parts="@0 + 32"/>
   <operand methods="printRotImmOperand printPKHLSLShiftImm printShiftImmOperand" parts="0"/>
 
-  <!-- What an operand can hold, by its EncoderMethod, where the assembler would choose another instruction. -->
-  <limit methods="getModImmOpValue" when="@0 == 0 || (@0 &amp; mask(32)) >> (ctz(@0) &amp; ~1) &lt; 256"/>
-  <limit methods="getT2SOImmOpValue" when="@0 == 0 || (@0 &amp; mask(32)) >> ctz(@0) &lt; 256"/>
-  <limit methods="getHiLoImmOpValue" when="@0 >= 0 &amp;&amp; @0 &lt; 65536"/>
+  <!-- What an operand can hold, by its EncoderMethod or its own name, where the assembler would choose another
+       instruction. -->
+  <limit of="getModImmOpValue" when="@0 == 0 || (@0 &amp; mask(32)) >> (ctz(@0) &amp; ~1) &lt; 256"/>
+  <limit of="getT2SOImmOpValue" when="@0 == 0 || (@0 &amp; mask(32)) >> ctz(@0) &lt; 256"/>
+  <limit of="getHiLoImmOpValue" when="@0 >= 0 &amp;&amp; @0 &lt; 65536"/>
+  <limit of="i64i32imm" when="@0 >= -2147483648 &amp;&amp; @0 &lt;= 2147483647"/>
+  <limit of="i16i8imm i32i8imm i64i8imm s8_0Imm" when="@0 >= -128 &amp;&amp; @0 &lt;= 127"/>
 
   <!-- A whole line that stands for another, where no instruction is spelt as it is. -->
   <alias syntax="mov%0,#@0" means="movw%0,#@0"/>
+  <alias syntax="movq$@0,%0" means="movabsq$@0,%0"/>
   <alias syntax="asr%0,%1,#@0" means="mov%0,%1,asr#@0"/>
   <alias syntax="lsl%0,%1,#@0" means="mov%0,%1,lsl#@0"/>
   <alias syntax="lsr%0,%1,#@0" means="mov%0,%1,lsr#@0"/>

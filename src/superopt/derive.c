@@ -154,8 +154,8 @@ static void describe(Draft *draft, unsigned slot) {
         primitive->is_copy |= i != slot && primitive->slots[i].bank == primitive->bank &&
                               term_lane(probe->terms, contents, bank->class->width, 0) ==
                                   term_lane(probe->terms, probe->cells[i]->initial, bank->class->width, 0);
-    primitive->keeps_rest =
-        contents->width > bank->class->width && !term_is_constant(term_sign(probe->terms, contents));
+    primitive->clears_top = term_is_constant(term_sign(probe->terms, contents));
+    primitive->keeps_rest = contents->width > bank->class->width && !primitive->clears_top;
 }
 
 static Primitive *derive_value(Derivation *derivation, const Probe *probe, unsigned slot, bool forgets) {

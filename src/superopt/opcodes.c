@@ -31,7 +31,7 @@ typedef struct {
 struct Opcodes {
     const Backend *backend;
     VECTOR(Syntax) syntaxes;
-    Map limits; // From an EncoderMethod to an expression.
+    Map limits; // From an EncoderMethod, or the name of an Operand, to an expression.
     VECTOR(Candidate) candidates;
     Map selected; // The instructions that a pattern gives.
 };
@@ -74,9 +74,9 @@ static void read_syntaxes(Arena *arena, Opcodes *opcodes) {
     if (!document)
         fatal("%s cannot be read", sources.items[0]->path);
     for (const xmlNode *node = xmlDocGetRootElement(document)->children; node; node = node->next) {
-        if (xml_is(node, "limit"))
-            map_put_string(arena, &opcodes->limits, xml_attribute(arena, node, "methods", ""),
-                           (void *)xml_attribute(arena, node, "when", ""));
+        StringList limited = text_split(arena, xml_is(node, "limit") ? xml_attribute(arena, node, "of", "") : "", " ");
+        VECTOR_EACH (name, &limited)
+            map_put_string(arena, &opcodes->limits, *name, (void *)xml_attribute(arena, node, "when", ""));
         if (!xml_is(node, "operand") && !xml_is(node, "alias"))
             continue;
         Syntax syntax = {text_split(arena, xml_attribute(arena, node, "methods", ""), " "), "",
@@ -176,7 +176,8 @@ static const Token *token_at(const Lookup *lookup, const char *text) {
 static bool holds(const Lookup *lookup, const Record *class, const Token *token) {
     const RegisterClass *own =
         backend_class(lookup->arena, lookup->opcodes->backend, class, lookup->features, &(unsigned){0});
-    return own && own->file->index == token->class->file->index && own->width == token->class->width;
+    return own && own->file->index == token->class->file->index && own->width == token->class->width &&
+           own->offset == token->class->offset;
 }
 
 const char *opcodes_evaluate(Arena *arena, const char *expression) {
@@ -190,6 +191,7 @@ const char *opcodes_evaluate(Arena *arena, const char *expression) {
 static bool is_within_limit(const Lookup *lookup, RecordOperand *operand, const Holes *holes) {
     Arena *arena = lookup->arena;
     const char *limit = map_get_string(&lookup->opcodes->limits, record_text(arena, operand->record, "EncoderMethod"));
+    limit = limit ? limit : map_get_string(&lookup->opcodes->limits, operand->record->name);
     if (!limit)
         return true;
     operand->limit = fill_holes(arena, limit, holes, lookup->immediates);
@@ -307,6 +309,17 @@ static bool add_inputs(const Lookup *lookup, const RecordOperand *operand, const
     return true;
 }
 
+// A record may lack a register that the instruction reads, as it may the destination that `bsf` keeps.
+static bool takes_all_sources(const Primitive *primitive, const Opcode *opcode) {
+    unsigned taken = 0;
+    VECTOR_EACH (operand, &opcode->inputs)
+        taken |= operand->slot == NO_INDEX ? 0 : 1U << operand->slot;
+    for (unsigned i = 0; i < primitive->slot_count; i++)
+        if (primitive->slots[i].source != NO_INDEX && !(taken >> i & 1))
+            return false;
+    return true;
+}
+
 // An input that the AsmString does not name is tied to the result.
 static Opcode opcode_of(const Lookup *lookup, const Record *record) {
     Opcode opcode = {record, .result_class = class_of(lookup, lookup->operands[0].record)};
@@ -314,7 +327,7 @@ static Opcode opcode_of(const Lookup *lookup, const Record *record) {
         if (!record_is(operand->record, "OperandWithDefaultOps") &&
             !add_inputs(lookup, operand, operand->parts ? operand->parts : lookup->operands[0].parts, &opcode))
             return (Opcode){0};
-    return opcode.result_class ? opcode : (Opcode){0};
+    return opcode.result_class && takes_all_sources(lookup->primitive, &opcode) ? opcode : (Opcode){0};
 }
 
 // Of several encodings, the plain one is that which patterns give, and has the shortest name.

@@ -5,10 +5,6 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-enum {
-    FULL_WRITE = 32, // A write of so many bits clears the rest of its register, and a narrower one keeps it.
-};
-
 static const double PROOF_SECONDS = 5;
 // A pattern matches whatever these say. `disjoint` comes last, since a fragment can ask for it.
 static const char *const FLAGS[] = {" nuw", " nsw",  " exact",    " nneg", " samesign", " noundef", " nnan",    " ninf",
@@ -61,7 +57,7 @@ static const char *converted(PatWriter *writer, DagValue value, Shape shape) {
     unsigned width = value.shape.lane_width;
     if (text_equal(type, pat_type(arena, value.shape)) || (shape.is_vector && value.shape.is_vector))
         return value.text;
-    if (!is_integer(shape) || !is_integer(value.shape) || value.keeps_rest)
+    if (!is_integer(shape) || !is_integer(value.shape) || (value.keeps_rest && shape.lane_width > width))
         return pat_refuse(writer, "it uses a register that holds %s as %s", pat_type(arena, value.shape), type);
     if (shape.lane_width < width)
         return part_of(writer, value, shape.lane_width, 0).text;
@@ -142,9 +138,9 @@ static DagValue instruction_value(PatWriter *writer, unsigned index) {
     VECTOR_EACH (name, &predicates)
         if (!text_list_contains(&writer->predicates, *name))
             VECTOR_PUSH(arena, &writer->predicates, *name);
-    bool is_full = shape.lane_width >= FULL_WRITE;
+    bool clears_rest = node->primitive->clears_top;
     bool is_tied = node->primitive->slots[node->primitive->result_slot].source != NO_INDEX;
-    return (DagValue){text_string(&text), shape, is_full, !is_full && is_tied};
+    return (DagValue){text_string(&text), shape, clears_rest, !clears_rest && is_tied};
 }
 
 static DagValue value_of(PatWriter *writer, unsigned index) {

@@ -35,7 +35,6 @@ static const char *const FUNCTIONS[][3] = {
     {"log2", "int64_t(Log2_64(", "))"},
     {"is_pow2", "isPowerOf2_64(", ")"},
     {"is_low_mask", "isMask_64(", ")"},
-    {"mask", "int64_t((uint64_t(1) << ", ") - 1)"},
 };
 
 static const Expression *parse(Arena *arena, const char *expression) {
@@ -77,6 +76,12 @@ static const char *cpp_of(PatWriter *writer, const Expression *expression) {
     const char *name = expression->kind == EXPRESSION_CALL ? operands[0]->name.text : "";
     if (text_equal(name, "signed"))
         return "N->getSExtValue()";
+    if (text_equal(name, "mask")) {
+        const char *count = cpp_operand(writer, operands[1]);
+        const char *mask = arena_format(arena, "int64_t((uint64_t(1) << %s) - 1)", count);
+        bool is_narrow = operands[1]->kind == EXPRESSION_NUMBER && operands[1]->number < WORD_BITS;
+        return is_narrow ? mask : arena_format(arena, "(%s < 64 ? %s : -1)", count, mask); // C++ has no shift by 64.
+    }
     for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
         if (text_equal(name, FUNCTIONS[i][0]))
             return arena_format(arena, "%s%s%s", FUNCTIONS[i][1], cpp_operand(writer, operands[1]), FUNCTIONS[i][2]);

@@ -76,6 +76,7 @@ struct Primitive {
     bool commutes;   // Its first two sources may change places.
     bool is_copy;    // It copies all of a register of its bank.
     bool keeps_rest; // The bits of the register above the result are not all set anew.
+    bool clears_top; // The top bit of the whole register is a constant afterwards.
     Primitive *twin; // Of one that gives flags: the value that the same instruction gives.
 
     // The variables are the sources, the immediates, and then noise, which stands for all that is arbitrary.
