@@ -11,9 +11,9 @@
   <harmless names="Dwarf?Version=* Debug?Info?Version=* DWARF64=* CodeView=* debug-info-assignment-tracking=*
                    uwtable=*"
             because="it is for debuggers and unwinders"/>
-  <harmless names="frame-pointer=* stack-protector-guard=* stack-protector-guard-reg=*
-                   stack-protector-guard-offset=* stack-protector-guard-symbol=*"
-            because="it bears only on new functions, or through a function's own attributes"/>
+  <modelled names="stack-protector-guard=* stack-protector-guard-reg=* stack-protector-guard-offset=*
+                   stack-protector-guard-symbol=*"/>
+  <harmless names="frame-pointer=*" because="it bears only on new functions, or through a function's own attributes"/>
   <harmless names="ProfileSummary=* CSProfileSummary=* CG?Profile=* ThinLTO=* EnableSplitLTOUnit=* UnifiedLTO=*
                    Virtual?Function?Elim=*"
             because="it is for the optimiser and the linker"/>

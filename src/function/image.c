@@ -4,6 +4,7 @@
 #include "function/linkage.h"
 #include "function/reach.h"
 #include "prove/claim.h"
+#include "targets/guard.h"
 #include "targets/port.h"
 #include "term/walk.h"
 
@@ -372,6 +373,8 @@ static void add_stack_guard(Image *image, const Symbol *symbol) {
         host_refuse(image->host, "a stack protector's guard that the module itself defines");
     if (symbol->section)
         return;
+    if (!guard_is_global(image->function))
+        host_refuse(image->host, "__stack_chk_guard, where this system or module has no stack protector's guard,");
     unsigned width = image->target->layout.pointer_width;
     Chunk *chunk = add_chunk(image, symbol->name, width / 8, width / 8, true, symbol);
     chunk->entry = term_variable(image->terms, VARIABLE_INPUT, width, "the stack guard");

@@ -119,7 +119,8 @@ static const char *float_abi_of(const Setting *setting, const char *triple) {
 // Some versions of LLVM obey these flags and others ignore them, so one is accepted only where that makes no
 // difference.
 static const char *module_flag_refusal(Arena *arena, const Setting *setting, const Target *target, const char *flag) {
-    if (known_status(MODULE_FLAGS, flag) != KNOWN_MODELLED || text_starts_with(flag, "cf-protection-"))
+    if (known_status(MODULE_FLAGS, flag) != KNOWN_MODELLED || text_starts_with(flag, "cf-protection-") ||
+        text_starts_with(flag, "stack-protector-"))
         return known_refusal(arena, MODULE_FLAGS, flag);
     const char *usual = text_starts_with(flag, "float-abi=")
                             ? float_abi_of(setting, target->triple)

@@ -20,7 +20,7 @@
             because="it only tunes LLVM's choice among right code"/>
   <harmless names="aclass" because="it is the profile that is assumed without mclass"/>
   <harmless names="atomics-32" because="it bears only on atomic operations"/>
-  <harmless names="read-tp-tpidruro" because="that register holds the thread pointer unless a feature names another"/>
+  <modelled names="read-tp-tpidruro"/>
   <harmless names="no-neg-immediates" because="it bears only on how assembly is spelt"/>
   <refused names="armv6-m armv6s-m armv8-m.base armv8-m.main armv8.1-m.main v8m.main
                   v8.1m.main 8msecext mve mve.fp cde cdecp0 cdecp1 cdecp2 cdecp3 cdecp4 cdecp5 cdecp6 cdecp7 lob

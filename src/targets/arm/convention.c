@@ -41,8 +41,21 @@ static void complete_mode(Function *function, Subtarget *subtarget) {
         function->unsupported = "big-endian Thumb is not modelled";
 }
 
+// Unless a feature names a register, __aeabi_read_tp gives the thread pointer. Only these systems keep it in TPIDRURO.
+static void complete_threads(Function *function, Subtarget *subtarget) {
+    static const char *const SYSTEMS[] = {"-linux", "-android", "-freebsd", "-netbsd", "-openbsd", "-fuchsia"};
+    bool has_register = subtarget_has(subtarget, "read-tp-tpidruro") || subtarget_has(subtarget, "read-tp-tpidrurw") ||
+                        subtarget_has(subtarget, "read-tp-tpidrprw");
+    for (size_t i = 0; i < COUNT_OF(SYSTEMS); i++)
+        has_register |= strstr(function->triple, SYSTEMS[i]) != NULL;
+    VECTOR_EACH (global, &function->ir->globals)
+        if (global->linkage.is_thread_local && !has_register)
+            function->unsupported = "a thread pointer that only __aeabi_read_tp gives is not modelled";
+}
+
 static void complete(Function *function, Subtarget *subtarget, const char *float_abi) {
     (void)float_abi;
+    complete_threads(function, subtarget);
     complete_units(function, subtarget);
     complete_mode(function, subtarget);
     function->hardens_jumps = subtarget_has(subtarget, "harden-sls-retbr");

@@ -1,5 +1,6 @@
 // Reading x86 code out of an object.
 #include "base/text.h"
+#include "targets/guard.h"
 #include "targets/x86/parts.h"
 
 #include <elf.h>
@@ -269,6 +270,8 @@ static void fetch_instruction(Fetch *fetch) {
         refuse_encoding(fetch, "the segment %fs in");
     if (strstr(*text, " %fs:0, "))
         *text = fetch_replace(fetch, *text, "%fs:0", "%fs:[0]");
+    if (strstr(*text, " %fs:40, ") && !guard_is_in_usual_slot(fetch->function))
+        fetch->unsupported = "%fs:40, where this system or module has no stack protector's guard,";
     if (strstr(*text, " %fs:40, "))
         *text = fetch_replace(fetch, *text, "%fs:40", "%fs:[40]");
     if (text_starts_with(*text, "ret") || strstr(*text, " ret"))
