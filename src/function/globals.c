@@ -39,6 +39,11 @@ static bool table_number(const void *context, uint64_t offset, uint8_t *number) 
     return term_is_constant(byte);
 }
 
+static bool table_is_stray(const void *context, uint64_t offset) {
+    const Table *table = context;
+    return !table->bytes[offset];
+}
+
 static Term *read_table(const Region *region, Term *offset, unsigned size) {
     Table *table = region->context;
     Term *bytes = constant_table_read(table->terms, &table->contents, offset, size);
@@ -179,8 +184,12 @@ static Term *place(Segment *segment, const IrGlobal *global, Map *tables, Home *
                     (Access){.address = address,
                              .size = (unsigned)MIN(global->size, UINT32_MAX),
                              .guard = term_truth(terms, true)});
-    if (home->table)
+    if (home->table) {
         home->table->chunk = chunk;
+        home->table->contents.is_stray = table_is_stray;
+        home->table->contents.stray_function = chunk->contents.stray_function;
+        VECTOR_PUSH(terms->arena, &chunk->constants, (SectionPiece){home->place, global->size});
+    }
     if (home->table && !ir_holds_address(global->definition))
         VECTOR_PUSH(terms->arena, &chunk->numbers, (SectionPiece){home->place, global->size});
     return address;

@@ -139,11 +139,15 @@ Term *image_plain_offset(Image *image, Term *offset, Term *reached) {
     return plain;
 }
 
-static bool is_in_numbers(const Chunk *chunk, int64_t offset) {
-    VECTOR_EACH (piece, &chunk->numbers)
-        if ((uint64_t)offset - piece->start < piece->size)
+static bool is_in(const SectionPieceList *pieces, uint64_t offset) {
+    VECTOR_EACH (piece, pieces)
+        if (offset - piece->start < piece->size)
             return true;
     return false;
+}
+
+static bool table_is_stray(const void *chunk, uint64_t offset) {
+    return !is_in(&((const Chunk *)chunk)->constants, offset);
 }
 
 Term *image_as_number(const Chunk *chunk, Term *offset, Term *bytes) {
@@ -153,10 +157,10 @@ Term *image_as_number(const Chunk *chunk, Term *offset, Term *bytes) {
     if (term_is_constant(offset) || !chunk->numbers.count || !regions_find(terms, regions, bytes).region)
         return bytes;
     // An index that counts from 1 makes a table seem to start in its neighbour, which a jump table must never do.
-    int64_t start = range_of(terms, regions, offset, 1).offset;
+    uint64_t start = (uint64_t)range_of(terms, regions, offset, 1).offset;
     if (bytes->width >= NARROW_WIDTH &&
         (image->may_have_jump_table ||
-         !(is_in_numbers(chunk, start) || is_in_numbers(chunk, start + bytes->width / 8))))
+         !(is_in(&chunk->numbers, start) || is_in(&chunk->numbers, start + bytes->width / 8))))
         return bytes;
     Map aliases = {0};
     TermList leaves = term_leaves(terms, bytes);
@@ -262,7 +266,8 @@ static Chunk *add_chunk(Image *image, const char *name, uint64_t size, uint64_t 
     *chunk = (Chunk){
         .region = {.name = name, .size = size, .is_read_only = is_constant, .initial = read_constant, .context = chunk},
         .image = image,
-        .contents = {size, chunk, table_byte, .number = table_number},
+        .contents = {size, chunk, table_byte, .number = table_number, .is_stray = table_is_stray,
+                     .stray_function = arena_format(terms->arena, "addresses in chunk %zu", image->chunks.count)},
         .alignment = alignment};
     // If the chunks could not all be placed, the claim would hold for no inputs.
     if (size > image->room || alignment > image->room - size)

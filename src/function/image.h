@@ -16,6 +16,7 @@ extern const char IMAGE_MISPLACED[];
 extern const char IMAGE_OFFSET_TABLE[]; // The symbol of the global offset table.
 
 typedef struct Image Image;
+typedef VECTOR(SectionPiece) SectionPieceList;
 
 // A section or a piece of one, an external symbol, or an entry of the global offset table. Only a constant one is a
 // region of memory.
@@ -27,9 +28,10 @@ typedef struct {
     Term *entry;            // What an entry holds.
     ConstantTable contents;
     uint64_t alignment;
-    const char *refusal;          // Why code that refers to it is not modelled, or NULL.
-    bool is_named;                // One of the IR's globals lies in it.
-    VECTOR(SectionPiece) numbers; // Those that are constants and hold no address, by their offsets in it.
+    const char *refusal;        // Why code that refers to it is not modelled, or NULL.
+    bool is_named;              // One of the IR's globals lies in it.
+    SectionPieceList constants; // Those that are constants, by their offsets in it.
+    SectionPieceList numbers;   // Those of them that hold no address.
 } Chunk;
 
 struct Image {

@@ -3,16 +3,25 @@
 
 #include "term/term.h"
 
-// Start one by the names of its first four fields. Its bytes must not change once it has been read.
+typedef VECTOR(uint64_t) OffsetList;
+
+// Start one by the names of its first six fields. Its bytes must not change once it has been read.
 typedef struct {
     uint64_t length;
     const void *context;
     Term *(*byte)(const void *context, uint64_t offset);
     // Whether the byte is a number, and which. Unlike `byte`, it is also asked of bytes that nothing reads. Optional.
     bool (*number)(const void *context, uint64_t offset, uint8_t *number);
+    // Whether a byte that is no number is a stray: one of a neighbour's, which only an index that is not bounded
+    // reaches. Optional. Where a read reaches many, they are any bytes, as the function of that name gives them for
+    // their offsets.
+    bool (*is_stray)(const void *context, uint64_t offset);
+    const char *stray_function;
 
     TermList pages;
-    VECTOR(uint64_t) symbolic; // The offsets of the bytes that are not numbers, such as those of addresses, in order.
+    TermList stray_pages; // With 1 for each stray.
+    OffsetList symbolic;  // The bytes that are not numbers, such as those of addresses, in order.
+    OffsetList own;       // Those of them that are no strays.
 } ConstantTable;
 
 // What lies outside the table is unspecified. Returns NULL if the offset can select too many entries that are not
