@@ -215,7 +215,7 @@ static bool may_rule_out_aliasing(const Proof *proof) {
 
 static bool has_limited_call(const Proof *proof) {
     VECTOR_EACH (event, &proof->segment->ir->events)
-        if ((*event)->call && (*event)->call->is_limited)
+        if ((*event)->call && ((*event)->call->is_limited || ir_may_spare_frame(proof->segment->ir, (*event)->call)))
             return true;
     return false;
 }

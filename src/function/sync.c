@@ -100,8 +100,7 @@ void sync_pass(Walker *walker, const IrEvent *event) {
     memory->state.epoch = event->epoch;
     if (event->call)
         tails_note_call(walker, event);
-    if (event->memory)
-        memory_replace(memory, NULL, event->memory);
+    ir_event_write(walker->flow->ir, event, memory);
     lemmas_move(walker->flow->lemmas, event->epoch);
 }
 

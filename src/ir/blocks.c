@@ -173,7 +173,7 @@ static IrEvent *cut(Runner *runner, size_t index, const char *text) {
     IrArrivalList ways = ways_to(runner, index);
     IrArrival arrival = enter(runner, index);
     host_begin_step(&run->host, text, block->exit_position);
-    IrEvent *event = ir_begin_event(run, arrival.values, true);
+    IrEvent *event = ir_begin_event(run, arrival.values, NULL);
     event->before.block = index;
     event->ways_in = ways;
     ir_forget_objects(run);

@@ -1,6 +1,7 @@
 #include "ir/events.h"
 
 #include "ir/lifetimes.h"
+#include "ir/provenance.h"
 #include "sem/epoch.h"
 
 enum {
@@ -19,7 +20,38 @@ IrValue ir_arbitrary_input(IrRun *run, const Type *type, const char *name) {
     return value;
 }
 
-IrEvent *ir_begin_event(IrRun *run, IrValue *values, bool changes_memory) {
+// What a callee writes if it keeps out of the frame.
+typedef struct {
+    Fill fill;
+    const IrRun *run;
+    const char *function;
+} Writes;
+
+static Term *is_outside_frame(const Fill *fill, ByteRange range) {
+    const IrRun *run = ((const Writes *)fill)->run;
+    return range.size == 1 ? term_not(run->terms, provenance_frame_holds(run, range_address(run->terms, range))) : NULL;
+}
+
+static Contents written(const Fill *fill, ByteRange range) {
+    const Writes *writes = (const Writes *)fill;
+    Terms *terms = writes->run->terms;
+    return (Contents){memory_arbitrary(terms, writes->function, range_address(terms, range), range.size),
+                      term_number(terms, range.size, 0)};
+}
+
+bool ir_may_spare_frame(const IrRun *run, const IrCall *call) {
+    return call && call->is_tail && run->options.placements;
+}
+
+void ir_event_write(const IrRun *run, const IrEvent *event, Memory *memory) {
+    Writes writes = {{is_outside_frame, written}, run, event->memory};
+    if (event->memory && run->options.spares_memory && ir_may_spare_frame(run, event->call))
+        memory_fill(memory, NULL, term_truth(run->terms, true), arena_copy(run->terms->arena, &writes, sizeof writes));
+    else if (event->memory)
+        memory_replace(memory, NULL, event->memory);
+}
+
+IrEvent *ir_begin_event(IrRun *run, IrValue *values, const IrCall *call) {
     Arena *arena = run->terms->arena;
     Memory *memory = &run->host.memory;
     IrEvent *event = ARENA_NEW(arena, IrEvent);
@@ -27,13 +59,13 @@ IrEvent *ir_begin_event(IrRun *run, IrValue *values, bool changes_memory) {
                                   lifetimes_dead(run->lifetimes)},
                        .epoch = epoch_create(run->terms, "an event"),
                        .step = run->host.trace.count - 1,
-                       .loop = run->loop};
+                       .loop = run->loop,
+                       .call = call};
     VECTOR_PUSH(arena, &run->events, event);
     memory->state.epoch = event->epoch;
-    if (changes_memory) {
+    if (!(call && call->is_limited && run->options.spares_memory))
         event->memory = arena_format(arena, "%s after event %zu", MEMORY_FUNCTION, run->events.count);
-        memory_replace(memory, NULL, event->memory);
-    }
+    ir_event_write(run, event, memory);
     return event;
 }
 
@@ -90,8 +122,7 @@ IrValue ir_call(IrRun *run, const IrValue *operands) {
         values[count] = ir_settle(run, values[count]);
         ir_undefined_if(run, values[count].poison, "the callee is poison");
     }
-    IrEvent *event = ir_begin_event(run, values, !(call->is_limited && run->options.spares_memory));
-    event->call = call;
+    IrEvent *event = ir_begin_event(run, values, call);
     event->copies = copies;
     // What is undefined from here on does not excuse the call, so it is a step of its own.
     host_begin_step(&run->host, "the callee returns", instruction->position);

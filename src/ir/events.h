@@ -68,8 +68,12 @@ static inline bool ir_event_is_loop(const IrEvent *event) {
     return !event->call && !event->is_join;
 }
 
-// It is the running step's. Memory is then that of the new epoch.
-IrEvent *ir_begin_event(IrRun *run, IrValue *values, bool changes_memory);
+// It is the running step's. Memory is then that of the new epoch. `call` is NULL for a loop or a join.
+IrEvent *ir_begin_event(IrRun *run, IrValue *values, const IrCall *call);
+// Gives either side the memory that follows the event.
+void ir_event_write(const IrRun *run, const IrEvent *event, Memory *memory);
+// A callee that is marked `tail` keeps out of the frame. Only `spares_memory` counts on that.
+bool ir_may_spare_frame(const IrRun *run, const IrCall *call);
 
 IrValue ir_call(IrRun *run, const IrValue *operands);
 bool ir_calls_for_length(const IrRun *run, uint64_t length);

@@ -114,11 +114,18 @@ static void note_use(Provenance *provenance, const IrOperand *operand, size_t us
         provenance->objects[root].is_exclusive = false;
 }
 
+// A callee gets only a copy of a byval argument.
+static bool is_copied(const IrInstruction *instruction, size_t operand) {
+    return instruction->opcode == IR_CALL && operand < instruction->call->signature.parameters.count &&
+           instruction->call->signature.parameters.items[operand].copied;
+}
+
 // Whether the instruction only accesses memory through that operand, or compares it.
 static bool keeps_to_itself(const IrInstruction *instruction, size_t operand) {
     return instruction->opcode == IR_LIFETIME_START || instruction->opcode == IR_LIFETIME_END ||
            instruction->opcode == IR_LOAD || (instruction->opcode == IR_STORE && operand == 1) ||
-           is_named(instruction, "icmp") || is_named(instruction, "llvm.mem") || is_named(instruction, "llvm.prefetch");
+           is_copied(instruction, operand) || is_named(instruction, "icmp") || is_named(instruction, "llvm.mem") ||
+           is_named(instruction, "llvm.prefetch");
 }
 
 static void find_escapes(Provenance *provenance) {
@@ -157,7 +164,7 @@ static bool is_of_frame(const Provenance *provenance, const IrOperand *operand) 
 // An address that is stored in the frame stays there until the frame is read.
 static bool lets_frame_escape(const Provenance *provenance, const IrInstruction *instruction) {
     const IrOperand *operands = instruction->operands.items;
-    bool reads = instruction->opcode == IR_LOAD || is_named(instruction, "llvm.mem");
+    bool reads = instruction->opcode == IR_LOAD || instruction->opcode == IR_CALL || is_named(instruction, "llvm.mem");
     if (instruction->opcode == IR_STORE && is_in_frame(provenance, root_of(provenance, &operands[1])))
         return false;
     for (size_t i = 0; i < instruction->operands.count; i++) {
@@ -232,9 +239,31 @@ void provenance_move(Provenance *provenance, size_t block, size_t instruction) {
 bool provenance_shows_frame(const Provenance *provenance, const IrCall *call) {
     VECTOR_EACH (instruction, &provenance->function->code.instructions)
         for (size_t i = 0; instruction->call == call && i < instruction->operands.count; i++)
-            if (is_in_frame(provenance, root_of(provenance, &instruction->operands.items[i])))
+            if (!is_copied(instruction, i) &&
+                is_in_frame(provenance, root_of(provenance, &instruction->operands.items[i])))
                 return true;
     return provenance->has_escape_from_frame;
+}
+
+static Term *object_holds(const IrRun *run, size_t variable, uint64_t size, Term *address) {
+    Terms *terms = run->terms;
+    if (!is_in_frame(run->provenance, variable))
+        return term_truth(terms, false);
+    return term_less(terms, term_subtract(terms, address, run->provenance->placements[variable]),
+                     term_number(terms, address->width, (int64_t)size));
+}
+
+Term *provenance_frame_holds(const IrRun *run, Term *address) {
+    const IrFunction *function = run->provenance->function;
+    TermList cases = {0};
+    VECTOR_EACH (instruction, &function->code.instructions)
+        if (instruction->opcode == IR_ALLOCA)
+            VECTOR_PUSH(run->terms->arena, &cases, object_holds(run, instruction->result, instruction->size, address));
+    VECTOR_EACH (parameter, &function->parameters)
+        if (parameter->copied)
+            VECTOR_PUSH(run->terms->arena, &cases,
+                        object_holds(run, parameter->variable, type_size(parameter->copied, &run->layout), address));
+    return term_any(run->terms, &cases);
 }
 
 Provenance *provenance_create(Arena *arena, const IrFunction *function, const IrOptions *options) {

@@ -6,6 +6,8 @@
 Provenance *provenance_create(Arena *arena, const IrFunction *function, const IrOptions *options);
 // Whether the callee may get the address of an object that was given a placement.
 bool provenance_shows_frame(const Provenance *provenance, const IrCall *call);
+// Whether that byte belongs to such an object.
+Term *provenance_frame_holds(const IrRun *run, Term *address);
 // Whether the address of any alloca or byval argument may be kept anywhere.
 bool ir_lets_alloca_escape(Arena *arena, const IrFunction *function);
 // Whether the callee may get the address of that alloca.
