@@ -2,10 +2,14 @@
 <!-- See docs/select.md. Of several recipes for one job, the first that the features allow and that encodes is used. -->
 <recipes comment="@">
   <!-- .arm aligns the section that it stands in, which must not be one of data. -->
-  <preamble code=".syntax unified; .text; .arm; .section .note.GNU-stack,&quot;&quot;,%progbits"/>
+  <preamble code=".syntax unified; .text"/>
+  <preamble without="mclass" code=".arm"/>
+  <preamble code=".section .note.GNU-stack,&quot;&quot;,%progbits"/>
   <preamble requires="v8" code=".arch armv8-a"/>
   <preamble requires="thumb-mode" code=".thumb"/>
-  <preamble requires="thumb-mode hwdiv" code=".arch_extension idiv"/>
+  <preamble requires="mclass" code=".arch armv7-m"/>
+  <preamble requires="mclass dsp" code=".arch armv7e-m"/>
+  <preamble requires="thumb-mode hwdiv" without="mclass" code=".arch_extension idiv"/>
   <preamble requires="hwdiv-arm" code=".arch_extension idiv"/>
   <!-- The last of these that applies is the one that counts. -->
   <preamble requires="vfp2" code=".fpu vfpv2"/>

@@ -16,7 +16,9 @@ enum {
 
 typedef struct {
     Compiled compiled;
-    unsigned first_line; // In the file.
+    const char *symbol;   // Its subject's name is for people, and may have lost bytes.
+    unsigned first_line;  // In the file.
+    bool has_own_address; // It is local, and the program could tell it from a copy.
     bool is_proved;
 } Draft;
 
@@ -33,6 +35,12 @@ struct ModuleFile {
     Map entities;             // For identity.h, once it is needed.
 };
 
+static bool has_own_address(const IrFunction *function) {
+    const IrDefinition *definition = map_get_string(function->functions, function->name);
+    return function->linkage.binding == IR_BINDING_LOCAL && function->is_address_taken &&
+           !(definition && definition->may_be_merged);
+}
+
 static json_t *compile_one(void *context, size_t index) {
     const ModuleFile *file = context;
     Arena *arena = arena_create();
@@ -41,13 +49,15 @@ static json_t *compile_one(void *context, size_t index) {
     Compiled compiled = diagnostics.errors.count ? (Compiled){.problem = "its IR is in error"}
                                                  : selector_compile(file->selector, arena, &function, NULL);
     // A name need not be UTF-8, so the code travels as bytes.
-    json_t *answer = compiled.problem
-                         ? json_pack("{s:o}", "problem", result_string(compiled.problem))
-                         : json_pack("{s:s, s:o, s:o, s:I, s:I, s:b}", "preamble", compiled.preamble, "code",
-                                     preparation_pack(arena, compiled.text, strlen(compiled.text)), "hints",
-                                     preparation_pack(arena, compiled.hints, strlen(compiled.hints)), "instructions",
-                                     (json_int_t)compiled.instructions, "spills", (json_int_t)compiled.spills, "plain",
-                                     compiled.lacks_duplexes);
+    json_t *answer =
+        compiled.problem
+            ? json_pack("{s:o}", "problem", result_string(compiled.problem))
+            : json_pack("{s:b, s:o, s:s, s:o, s:o, s:I, s:I, s:b}", "own_address", has_own_address(function.ir),
+                        "symbol", preparation_pack(arena, function.ir->name, strlen(function.ir->name)), "preamble",
+                        compiled.preamble, "code", preparation_pack(arena, compiled.text, strlen(compiled.text)),
+                        "hints", preparation_pack(arena, compiled.hints, strlen(compiled.hints)), "instructions",
+                        (json_int_t)compiled.instructions, "spills", (json_int_t)compiled.spills, "plain",
+                        compiled.lacks_duplexes);
     arena_destroy(arena);
     return answer;
 }
@@ -66,6 +76,10 @@ static void receive_one(void *context, size_t index, json_t *answer, const char 
                                .instructions = (size_t)number_at(answer, "instructions"),
                                .spills = (size_t)number_at(answer, "spills"),
                                .lacks_duplexes = json_is_true(json_object_get(answer, "plain"))};
+    if (compiled->problem)
+        return;
+    file->drafts[index].symbol = preparation_unpack(file->arena, json_object_get(answer, "symbol")).data;
+    file->drafts[index].has_own_address = json_is_true(json_object_get(answer, "own_address"));
 }
 
 static unsigned count_lines(const char *text) {
@@ -197,17 +211,22 @@ static Result check_global(const ModuleFile *file, const IrDefinition *global) {
     return data_check(file->arena, file->whole.platform, file->object, reader_variables(file->whole.module), global);
 }
 
+static Map written_symbols(const ModuleFile *file) {
+    Map written = {0};
+    for (Draft *draft = file->drafts; draft < file->drafts + file->count; draft++)
+        if (draft->is_proved)
+            map_put_string(file->arena, &written, draft->symbol, draft);
+    VECTOR_EACH (global, &file->globals)
+        if (data_is_defined(file->arena, *global))
+            map_put_string(file->arena, &written, (*global)->symbol, (void *)*global);
+    return written;
+}
+
 // A linker would bind the uses of a local symbol that is left out to another object's of that name. So they get one
 // that no object has.
 static const char *missing_locals_text(const ModuleFile *file) {
     Arena *arena = file->arena;
-    Map written = {0};
-    const Subject *subjects = modules_subjects(file->modules, &(size_t){0});
-    for (size_t i = 0; i < file->count; i++)
-        if (file->drafts[i].is_proved)
-            map_put_string(arena, &written, subjects[i].name + (*subjects[i].name == '\1'), &written);
-    VECTOR_EACH (global, &file->globals)
-        map_put_string(arena, &written, (*global)->symbol, &written);
+    Map written = written_symbols(file);
     Text text = {.arena = arena};
     StringList locals = written.count ? reader_local_symbols(file->whole.module) : (StringList){0};
     VECTOR_EACH (name, &locals)
@@ -216,15 +235,24 @@ static const char *missing_locals_text(const ModuleFile *file) {
     return text_string(&text);
 }
 
-// Two parts of a module would each have a copy of its internal variables. So both define one symbol, and do not link.
+// Whether the file defines something local that the program could tell from a copy, by its contents or its address.
+static bool has_unique_local(const ModuleFile *file) {
+    VECTOR_EACH (global, &file->globals)
+        if ((*global)->linkage.binding == IR_BINDING_LOCAL &&
+            ((*global)->is_mutable || !((*global)->may_be_merged || (*global)->is_only_loaded)))
+            return true;
+    for (const Draft *draft = file->drafts; draft < file->drafts + file->count; draft++)
+        if (draft->is_proved && draft->has_own_address)
+            return true;
+    return false;
+}
+
+// Two parts of a module would each have a copy of such a local. So both define one symbol, and do not link.
 static const char *split_guard_text(const ModuleFile *file) {
     bool is_part = false;
     for (size_t i = 0; i < reader_function_count(file->whole.module); i++)
         is_part |= i >= file->count || !file->drafts[i].is_proved;
-    bool has_state = false;
-    VECTOR_EACH (global, &file->globals)
-        has_state |= (*global)->linkage.binding == IR_BINDING_LOCAL && (*global)->is_mutable;
-    if (!is_part || !has_state)
+    if (!is_part || !has_unique_local(file))
         return "";
     Digest digest;
     digest_begin(&digest);

@@ -62,6 +62,10 @@ static bool is_allowed(const TargetInfo *machine, const xmlNode *node) {
     VECTOR_EACH (name, &names)
         if (!features_include(machine->features, target_feature(machine->target, *name)->implied))
             return false;
+    StringList excluded = words_of(machine->arena, node, "without");
+    VECTOR_EACH (name, &excluded)
+        if (target_has(machine->target, machine->features, *name))
+            return false;
     return true;
 }
 
