@@ -55,6 +55,11 @@ static bool is_odd(Shape shape) {
     return shape.lane_width & (shape.lane_width - 1);
 }
 
+// Of a vector of floats whose lanes are not a power of two in number: whether LLVM has a name for its type.
+static bool is_named(Shape shape) {
+    return shape.lanes <= (shape.lane_width == 16 ? 7U : shape.lane_width == 32 ? 12U : 3U);
+}
+
 // The type of one register that takes the whole vector, if there is one.
 static bool find_single_carrier(const Breaker *breaker, Shape shape, Shape *carrier) {
     *carrier = shape;
@@ -63,6 +68,9 @@ static bool find_single_carrier(const Breaker *breaker, Shape shape, Shape *carr
     Preference preference = breaker->port->prefer(breaker->function, shape);
     if (shape.lanes & (shape.lanes - 1)) {
         carrier->lanes = 1U << bits_needed(shape.lanes);
+        while (shape.kind == LANE_FLOAT && !is_named(shape) && !is_legal(breaker, *carrier) &&
+               shape_width(*carrier) < WIDEST_VECTOR)
+            carrier->lanes *= 2;
         return is_legal(breaker, *carrier);
     }
     if (shape.kind == LANE_INTEGER && (is_odd(shape) || preference == PREFER_PROMOTING))

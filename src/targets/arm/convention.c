@@ -4,6 +4,7 @@
 #include "targets/environment.h"
 
 enum {
+    HALFWORD = 2,
     WORD = 4,
     DOUBLEWORD = 8,
     MOST_IN_HOMOGENEOUS = 4,
@@ -93,6 +94,12 @@ static bool is_core(const Part *part) {
     return !part->carrier.is_vector && part->carrier.kind == LANE_INTEGER;
 }
 
+// Without fullfp16, a half travels as a float would.
+static bool is_true_half(const Passer *passer, const Part *part) {
+    return !part->carrier.is_vector && part->carrier.kind == LANE_FLOAT && part->carrier.lane_width == 16 &&
+           function_has(passer->function, "fullfp16");
+}
+
 static uint64_t size_of(const Part *part) {
     return MAX(shape_width(part->carrier) / 8, WORD);
 }
@@ -159,8 +166,13 @@ static void assign_block_to_stack(Passer *passer, PartList *parts, bool is_align
     const char *triple = passer->function->triple;
     if (passer->slot_alignment && (environment_is(triple, "eabi") || environment_is(triple, "eabihf")))
         is_aligned = passer->slot_alignment >= DOUBLEWORD;
+    passer_use_up(passer, is_core(parts->items) ? "core" : "singles");
+    passer_use_stack(passer, 0, is_aligned ? DOUBLEWORD : WORD);
     VECTOR_EACH (part, parts)
-        assign_stack(passer, part, is_aligned && part == parts->items ? DOUBLEWORD : WORD);
+        if (is_true_half(passer, part))
+            part->offset = passer_use_stack(passer, HALFWORD, HALFWORD);
+        else
+            assign_stack(passer, part, WORD);
 }
 
 // A homogeneous aggregate takes adjacent registers, or none.
@@ -230,7 +242,8 @@ static bool assign(Passer *passer, const Type *type, PartList *parts) {
             VECTOR_PUSH(passer->arena, &placed, *part);
             continue;
         }
-        bool is_first = part == parts->items || part[-1].member != part->member;
+        // LLVM does not pass a vector's alignment on to a half.
+        bool is_first = (part == parts->items || part[-1].member != part->member) && !is_true_half(passer, part);
         bool is_aligned = size_of(part) > WORD || (is_first && !passer->is_result &&
                                                    type_alignment(members.items[part->member], layout) >= DOUBLEWORD);
         for (unsigned i = 0; i < size_of(part) / WORD; i++) {

@@ -72,9 +72,10 @@ static bool is_for_musl(const Passer *passer) {
 
 // A mask is passed as the vector whose comparison would give it, and most are returned in memory. LLVM stores the whole
 // predicate there, which is the value's own form only if each lane is one bit of it.
+// One that was widened to eight lanes is returned in memory too.
 static bool assign_part(Passer *passer, const PartList *parts, Part *part) {
     unsigned lanes = part->carrier.lanes;
-    if (part->carrier.lane_width == 1 && passer->is_result && (lanes != 8 || hvx_width(passer->function))) {
+    if (part->carrier.lane_width == 1 && passer->is_result && (part->count != 8 || hvx_width(passer->function))) {
         if (lanes != 8)
             passer->unsupported = "returning a predicate whose lanes are not single bits";
         return false;

@@ -111,7 +111,26 @@ static bool goes_whole_to_stack(const Passer *passer, const Type *type) {
            passer_first_free(passer, "integer_arguments") + 2 > passer_sequence(passer, "integer_arguments")->count;
 }
 
+// A vector of fewer than eight halves takes the place of one of eight, even where other lanes would go one by one.
+static void join_halves(Arena *arena, const Type *type, PartList *parts) {
+    static const Shape EIGHT_HALVES = {LANE_FLOAT, 16, 8, true};
+    TypeList members = convention_members(arena, type);
+    size_t kept = 0;
+    VECTOR_EACH (part, parts) {
+        Shape shape = members.items[part->member]->shape;
+        if (shape.is_vector && shape.kind == LANE_FLOAT && shape.lane_width == 16 && shape.lanes < EIGHT_HALVES.lanes) {
+            if (part->low)
+                continue;
+            part->count = shape.lanes;
+            part->carrier = EIGHT_HALVES;
+        }
+        parts->items[kept++] = *part;
+    }
+    parts->count = kept;
+}
+
 static bool assign(Passer *passer, const Type *type, PartList *parts) {
+    join_halves(passer->arena, type, parts);
     bool is_on_stack = !passer->is_result && goes_whole_to_stack(passer, type);
     VECTOR_EACH (part, parts) {
         bool is_single = part->carrier.lane_width == 32 && function_has(passer->function, "sse");
