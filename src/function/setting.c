@@ -13,6 +13,11 @@ enum {
 };
 
 static const char LLC_FLAGS[] = "llc-flags";
+// Those of the accepted flags that llc lets have any value, even one that looks like a flag.
+static const char FLAGS_OF_ANY_TEXT[] =
+    "-mcpu -break-anti-dependencies -debug-only -filter-print-funcs -pass-remarks -pass-remarks-analysis "
+    "-pass-remarks-filter -pass-remarks-missed -pass-remarks-output -print-after -print-before "
+    "-print-*-name -print-*-path -split-dwarf-file -verify-*-funcs";
 static const char MODULE_FLAGS[] = "module-flags";
 
 // The list has a flag by its name if all of its values are alike, and otherwise as "-name=value".
@@ -26,29 +31,27 @@ static bool is_true(const char *value) {
     return !*value || !strcasecmp(value, "true") || text_equal(value, "1");
 }
 
-static void read_float_option(Arena *arena, Setting *setting, const char *name, const char *value) {
-    setting->doubt = arena_format(arena, "llc's %s%s%s might allow it", name, *value ? "=" : "", value);
-    if (text_equal(name, "-fp-contract") && text_equal(value, "fast"))
-        VECTOR_PUSH(arena, &setting->float_options, "fp-contract");
-    else if (text_starts_with(name, "-enable-") && is_true(value))
-        VECTOR_PUSH(arena, &setting->float_options, name + strlen("-enable-"));
-}
-
 // The last mention of an option counts.
-static void forget_float_option(Setting *setting, const char *name) {
+static void read_float_option(Arena *arena, Setting *setting, const char *option, bool is_on) {
+    StringList *options = &setting->float_options;
     size_t kept = 0;
-    VECTOR_EACH (option, &setting->float_options)
-        if (!text_ends_with(name, *option))
-            setting->float_options.items[kept++] = *option;
-    setting->float_options.count = kept;
+    VECTOR_EACH (other, options)
+        if (!text_equal(*other, option))
+            options->items[kept++] = *other;
+    options->count = kept;
+    if (is_on)
+        VECTOR_PUSH(arena, options, option);
+    const char *last = options->count ? VECTOR_LAST(options) : NULL;
+    setting->doubt = !last                             ? NULL
+                     : text_equal(last, "fp-contract") ? "llc's -fp-contract=fast might allow it"
+                                                       : arena_format(arena, "llc's -enable-%s might allow it", last);
 }
 
 static void read_flag(Arena *arena, Setting *setting, const char *name, const char *value) {
     if (!setting->refusal)
         setting->refusal = flag_refusal(arena, name, value);
-    forget_float_option(setting, name);
     if (text_equal(name, "-mtriple"))
-        setting->overrides.triple = value;
+        setting->overrides.triple = *value ? value : NULL;
     else if (text_equal(name, "-march"))
         setting->architecture = value;
     else if (text_equal(name, "-mcpu"))
@@ -66,9 +69,18 @@ static void read_flag(Arena *arena, Setting *setting, const char *name, const ch
         setting->small_data_size = strtoull(value, NULL, 0);
     else if (text_equal(name, "-float-abi"))
         setting->float_abi = text_equal(value, "default") ? NULL : value;
-    else if ((text_starts_with(name, "-enable-") && text_ends_with(name, "-fp-math")) ||
-             (text_equal(name, "-fp-contract") && !text_equal(value, "off")))
-        read_float_option(arena, setting, name, value);
+    else if (text_starts_with(name, "-enable-") && text_ends_with(name, "-fp-math"))
+        read_float_option(arena, setting, name + strlen("-enable-"), is_true(value));
+    else if (text_equal(name, "-fp-contract"))
+        read_float_option(arena, setting, name + 1, text_equal(value, "fast"));
+}
+
+static bool takes_any_text(Arena *arena, const char *name) {
+    StringList patterns = text_split(arena, FLAGS_OF_ANY_TEXT, " ");
+    VECTOR_EACH (pattern, &patterns)
+        if (text_matches_wildcards(name, *pattern))
+            return true;
+    return false;
 }
 
 // A flag is written as -name=value, --name=value or -name value. Words before the first flag name the program.
@@ -88,9 +100,11 @@ Setting setting_create(Arena *arena, TargetOverrides overrides, const StringList
         const char *next = i + 1 < llc_command->count ? llc_command->items[i + 1] : "@";
         if (!word[strlen(name)] && *next != '@' && (*next != '-' || text_equal(name, "-mattr")))
             value = llc_command->items[++i];
+        else if (!word[strlen(name)] && !setting.refusal && takes_any_text(arena, name))
+            setting.refusal = arena_format(arena, "llc's flag %s lacks its value, and would take the next flag", name);
         read_flag(arena, &setting, name, value);
     }
-    if (overrides.triple)
+    if (overrides.triple && *overrides.triple)
         setting.overrides.triple = overrides.triple;
     if (overrides.features)
         setting.overrides.features = arena_format(arena, "%s%s", setting.overrides.features, overrides.features);

@@ -160,6 +160,8 @@ for triple, code, feature in ((ARM, 'mov r1, r9|mov r9, r0|mov r9, r1|bx lr', '+
     check('which is reserved', triple, IDENTITY, code, features=feature)
 
 # llc's flags.
+with open('wrong-llc.sh', 'w') as script:
+    script.write('echo "f: mulss %xmm0, %xmm0; ret"')
 check(PROVED, X86, IDENTITY, flags='-O0 -fast-isel --verify-machineinstrs -relocation-model pic -march=x86-64')
 check(PROVED, X86, SUM, flags='-mattr -avx -mattr=+avx2 -code-model=small')
 check(PROVED, 'armv7a-none-eabi', DOUBLING, flags='-float-abi hard')
@@ -168,6 +170,12 @@ for each in '-target-abi=apcs-gnu', '-relocation-model=rwpi', '-code-model=large
 check("llc's flag -code-model=large is not modelled", X86, flags='--code-model large')
 check("llc's flag -novel is not known", X86, flags='-novel')
 check("llc's flags in @more are not read", X86, flags='-O1 @more')
+check('-filter-print-funcs lacks its value', X86, SUM, flags='-filter-print-funcs -mattr=+avx2')
+check(PROVED, X86, flags='-mtriple=', arguments=['--triple='])
+check('is wrong', X86, DOUBLING, arguments=['--llc', 'sh wrong-llc.sh'],
+      flags='-enable-no-nans-fp-math -enable-no-nans-fp-math=0 -fp-contract=fast -fp-contract=on')
+check('-enable-no-infs-fp-math might allow it', X86, DOUBLING, arguments=['--llc', 'sh wrong-llc.sh'],
+      flags='-enable-no-infs-fp-math -enable-no-nans-fp-math=false')
 check('-march=x86 changes the triple', X86, flags='-march=x86')
 
 # An empty processor is the architecture's own, and not the one that is named elsewhere.
