@@ -1,6 +1,7 @@
 #include "tablegen/dag.h"
 
 #include "tablegen/cpp.h"
+#include "tablegen/declarations.h"
 #include "term/walk.h"
 
 enum {
@@ -400,7 +401,10 @@ static Node *match_operation(Selection *selection, const Tree *tree, const Recor
         restore_pointers(selection, node, intrinsic);
     else if (text_list_contains(&properties, "SDNPMemOperand"))
         choose_access(selection, tree, node, opcode);
+    size_t first_access = selection->ir->host.memory.accesses.count;
     execute(selection, tree, node, contracted(selection, node, overloads));
+    if (intrinsic)
+        declarations_check_intrinsic(selection, intrinsic, node, first_access);
     return node;
 }
 

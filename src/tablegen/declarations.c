@@ -130,17 +130,41 @@ static void check_writes(const Operands *operands) {
     }
 }
 
-// What the source leaves in those flags, or NULL if it does not set them.
+// What a node leaves in those flags, or NULL if it does not set them.
+static Term *untracked_after(Selection *selection, const Node *node) {
+    if (!node->operation)
+        return NULL;
+    Value arguments[] = {value_string(node->operation), value_object(node->object)};
+    Value set = selection_call(selection, "untracked_flags_after", arguments, COUNT_OF(arguments));
+    return set.kind == VALUE_BITS ? set.term : NULL;
+}
+
 static Term *untracked_of_source(Selection *selection) {
     Term *flags = NULL;
     VECTOR_EACH (node, &selection->nodes) {
-        if (!(*node)->operation)
-            continue;
-        Value arguments[] = {value_string((*node)->operation), value_object((*node)->object)};
-        Value set = selection_call(selection, "untracked_flags_after", arguments, COUNT_OF(arguments));
-        flags = set.kind == VALUE_BITS ? set.term : flags;
+        Term *set = untracked_after(selection, *node);
+        flags = set ? set : flags;
     }
     return flags;
+}
+
+// LLVM moves, merges and drops a call by what its record says of memory, which stands for those flags too.
+void declarations_check_intrinsic(Selection *selection, const Record *intrinsic, const Node *node,
+                                  size_t first_access) {
+    const AccessList *accesses = &selection->ir->host.memory.accesses;
+    bool reads = false;
+    bool writes = untracked_after(selection, node) != NULL;
+    for (size_t i = first_access; i < accesses->count; i++) {
+        reads |= !accesses->items[i].is_store;
+        writes |= accesses->items[i].is_store;
+    }
+    StringList properties = record_list(selection->arena, intrinsic, "IntrProperties");
+    VECTOR_EACH (property, &properties) {
+        bool denies_write = writes && backend_key_matches("IntrNoMem|IntrReadMem", *property);
+        if (denies_write || (reads && backend_key_matches("IntrNoMem|IntrWriteMem", *property)))
+            selection->claim->defect = arena_format(selection->arena, "%s %s, but its record is %s", node->operation,
+                                                    denies_write ? "writes" : "reads", *property);
+    }
 }
 
 // Only a node that sets them itself is kept in order with the one that reads them.

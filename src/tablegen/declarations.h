@@ -17,5 +17,7 @@ void declarations_set_inputs(const Operands *operands);
 // accesses and failures to allocate start at those places.
 void declarations_check_run(const Operands *operands, const BoundInstruction *bound, size_t first_access,
                             size_t first_failure);
+// The node has just run, and its accesses are those of the source from `first_access` on.
+void declarations_check_intrinsic(Selection *selection, const Record *intrinsic, const Node *node, size_t first_access);
 // After the last instruction: one of them must have set the flags that only the source's side effects stand for.
 void declarations_check_end(Selection *selection);
