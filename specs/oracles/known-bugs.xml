@@ -25,6 +25,11 @@
     </evidence>
   </bug>
 
+  <bug oracle="llvm" summary="Hexagon's cmpgei takes 1 from its constant, which wraps for the lowest number">
+    <instances like="*@llvm.hexagon.C2.cmpgei(*, i32 -2147483648)*"/>
+    <evidence>LLVM 19 and 22 select `cmp.gt(r0,##2147483647)`, which never holds, where every number passes.</evidence>
+  </bug>
+
   <bug oracle="llvm" summary="a carry-less product of vectors of i64 is compiled to zero">
     <instances like="* x i64> @llvm.clmul(*"/>
     <evidence>
