@@ -1,4 +1,5 @@
     .globl f
+    .type f, %function
 f:
     mov r3, lr
     add lr, pc, #0
