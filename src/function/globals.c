@@ -195,16 +195,6 @@ static Term *place(Segment *segment, const IrGlobal *global, Map *tables, Home *
     return address;
 }
 
-// A linker makes a call change the instruction set only if its symbol has the type of a function.
-static const char *entry_mismatch(const Image *image, const IrFunction *function) {
-    const Symbol *symbol = image->code;
-    if (!port_of(image->target)->code->mode_bits || symbol->binding == SYMBOL_LOCAL || symbol->is_function)
-        return NULL;
-    return arena_format(image->terms->arena,
-                        "@%s is exported, but without `.type %s, %%function` a linker will not let Thumb code call it",
-                        function->name, symbol->name);
-}
-
 void segment_place_globals(Segment *segment) {
     Terms *terms = segment->terms;
     const IrFunction *function = segment->function->ir;
@@ -219,7 +209,6 @@ void segment_place_globals(Segment *segment) {
                  linkage_mismatch(terms->arena, function->name, function->linkage, segment->flow.symbol, true));
     image_refuse(segment->flow.image,
                  linkage_shared_entry(terms->arena, segment->flow.image->object, function, segment->flow.symbol));
-    image_refuse(segment->flow.image, entry_mismatch(segment->flow.image, function));
     for (size_t i = 0; i < function->globals.count; i++) {
         const IrGlobal *global = &function->globals.items[i];
         const IrVariable *variable = &function->code.variables.items[global->variable];

@@ -1,5 +1,4 @@
     .globl f
-    .type f, %function
 f:
     mov r3, lr
     add lr, pc, #0
