@@ -415,6 +415,12 @@ void modules_describe(void *context, size_t index, Text *input) {
     text_format(input, "%zu %zu\n", (size_t)setting->small_data_size, modules->entries.items[index].index);
 }
 
+// Other RUN lines may decide whether the module is admitted, and how its code is assembled.
+static void add_admission(Modules *modules, size_t index, Text *claim) {
+    const char *refusal = open_file(modules, index)->refusal;
+    text_format(claim, "%s\n", refusal ? refusal : modules_target(modules, index)->assembler_features);
+}
+
 void modules_add_claim(Modules *modules, size_t index, bool is_listed, const char *assembly, Text *claim) {
     const Setting *setting = &open_file(modules, index)->preparation->setting;
     const char *const parts[] = {open_file(modules, index)->triple, setting->overrides.cpu, setting->overrides.features,
@@ -423,6 +429,8 @@ void modules_add_claim(Modules *modules, size_t index, bool is_listed, const cha
         text_format(claim, "%s\n", parts[i] ? parts[i] : "");
     VECTOR_EACH (option, &setting->float_options)
         text_format(claim, "%s\n", *option);
+    if (is_listed)
+        add_admission(modules, index, claim);
     IrModule *module = modules->module;
     size_t which = modules->entries.items[index].index;
     Map *entities = is_listed ? &modules->listed_entities : &modules->entities;

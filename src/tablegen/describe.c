@@ -102,6 +102,17 @@ static void add_instruction(Describer *describer, const Record *record, Text *te
             add_field(describer, record, *field, text);
 }
 
+// A default is a part of the result, in which a subregister stands for its number.
+static void add_defaults(Describer *describer, const Tree *tree, Text *text) {
+    const Record *record = backend_record(describer->backend, tree->head);
+    if (record_is(record, "SubRegIndex"))
+        add_subregisters(describer, text);
+    else if (record_is(record, "Instruction"))
+        text_append(text, of_record(describer, record));
+    VECTOR_EACH (child, &tree->children)
+        add_defaults(describer, *child, text);
+}
+
 static const char *of_record(Describer *describer, const Record *record) {
     const Backend *backend = describer->backend;
     const char *known = map_get(&describer->fingerprints, record);
@@ -117,6 +128,9 @@ static const char *of_record(Describer *describer, const Record *record) {
     text_append_span(&text, record->start, strcspn(record->start, "\n"));
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
         add_field(describer, record, FIELDS[i], &text);
+    const Tree *defaults = record_dag(describer->arena, record, "DefaultOps");
+    if (defaults)
+        add_defaults(describer, defaults, &text);
     // The pattern has the types of an intrinsic's results, but does not show which are pointers.
     if (strstr(record_text(describer->arena, record, "RetTypes"), "ptr_ty"))
         add_field(describer, record, "RetTypes", &text);
