@@ -177,11 +177,34 @@ static void add_tree(Describer *describer, const Tree *tree, Text *text) {
         add_tree(describer, *child, text);
 }
 
+static void add_implied(const Describer *describer, const Record *feature, Map *seen, Text *text) {
+    StringList implied = feature ? record_list(text->arena, feature, "Implies") : (StringList){0};
+    VECTOR_EACH (name, &implied) {
+        const Record *other = backend_record(describer->backend, *name);
+        if (!other || map_get(seen, other))
+            continue;
+        map_put(text->arena, seen, other, seen);
+        text_format(text, "+%s ", record_text(text->arena, other, "Name"));
+        add_implied(describer, other, seen, text);
+    }
+}
+
+// What the records say that the features imply, whose getters the condition names.
+static void add_implications(const Describer *describer, const CppTokens *condition, Text *text) {
+    const Backend *backend = describer->backend;
+    Map seen = {0};
+    VECTOR_EACH (token, condition) {
+        const char *name = subtarget_feature_of_getter(text->arena, backend, *token);
+        add_implied(describer, name ? map_get_string(&backend->features_by_name, name) : NULL, &seen, text);
+    }
+}
+
 void describe_input(Describer *describer, const Pattern *pattern, Text *text) {
     if (!pattern->source || !pattern->result)
         return;
     CppTokens condition = cpp_symbols_tokens(text->arena, &(CppDeclaration){.start = pattern->condition});
     add_code(describer, &condition, &(Map){0}, text);
+    add_implications(describer, &condition, text);
     const Tree *const sides[] = {pattern->source, pattern->result};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         tree_format(text, sides[i], record_stable_name);

@@ -82,6 +82,16 @@ static bool add_row(Builder *builder, const char *table, const char *key) {
     return row != NULL;
 }
 
+static const char *feature_of_field(Arena *arena, const Backend *backend, const char *getter) {
+    return map_get_string(&backend->features_by_field,
+                          arena_format(arena, "%c%s", toupper((unsigned char)*getter), getter + (*getter != '\0')));
+}
+
+const char *subtarget_feature_of_getter(Arena *arena, const Backend *backend, const char *getter) {
+    const char *name = feature_of_field(arena, backend, getter);
+    return name || !text_starts_with(getter, "has") ? name : text_lower_case(arena, getter + 3, strlen(getter + 3));
+}
+
 // TableGen names the getter of a feature after its field, and the backend mostly names its own after the feature.
 // atom = ("Subtarget" | "HST") "->" getter "()"
 static bool add_getter(Builder *builder, const char *atom) {
@@ -91,8 +101,7 @@ static bool add_getter(Builder *builder, const char *atom) {
     if (!length || !text_equal(arrow + 1 + length, "()"))
         return false;
     char *getter = arena_string(builder->arena, arrow + 1, length);
-    const char *field = arena_format(builder->arena, "%c%s", toupper((unsigned char)*getter), getter + 1);
-    const char *name = map_get_string(&builder->backend->features_by_field, field);
+    const char *name = feature_of_field(builder->arena, builder->backend, getter);
     if (name && !*name)
         return false;
     if (add_row(builder, "feature_getters", getter))

@@ -13,6 +13,9 @@ typedef struct {
 // The parts of a condition that must all hold, without the parentheses around them, and with single spaces.
 StringList subtarget_conjuncts(Arena *arena, const char *condition);
 
+// The name that a getter's feature would have, by the backend's records alone, or NULL.
+const char *subtarget_feature_of_getter(Arena *arena, const Backend *backend, const char *getter);
+
 // From its Predicates, and from the types and the nodes in its source, which must be legal.
 Subtarget subtarget_of_pattern(Arena *arena, const Backend *backend, const Pattern *pattern);
 Subtarget subtarget_of_instruction(Arena *arena, const Backend *backend, const Record *instruction);
