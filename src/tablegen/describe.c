@@ -134,6 +134,10 @@ static const char *of_record(Describer *describer, const Record *record) {
     // The pattern has the types of an intrinsic's results, but does not show which are pointers.
     if (strstr(record_text(describer->arena, record, "RetTypes"), "ptr_ty"))
         add_field(describer, record, "RetTypes", &text);
+    // Most intrinsics leave memory alone, and for those the fingerprint says nothing.
+    const char *properties = record_text(describer->arena, record, "IntrProperties");
+    if (record_is(record, "Intrinsic") && !strstr(properties, "IntrNoMem"))
+        text_format(&text, "memory %d %d", !strstr(properties, "IntrWriteMem"), !strstr(properties, "IntrReadMem"));
     if (map_get(&backend->misplaced, record))
         text_append(&text, "misplaced");
     if (backend_class_is_resized(describer->arena, backend, record))
