@@ -102,6 +102,17 @@ static void add_instruction(Describer *describer, const Record *record, Text *te
             add_field(describer, record, *field, text);
 }
 
+// A default is a part of the result, in which a subregister stands for its number.
+static void add_defaults(Describer *describer, const Tree *tree, Text *text) {
+    const Record *record = backend_record(describer->backend, tree->head);
+    if (record_is(record, "SubRegIndex"))
+        add_subregisters(describer, text);
+    else if (record_is(record, "Instruction"))
+        text_append(text, of_record(describer, record));
+    VECTOR_EACH (child, &tree->children)
+        add_defaults(describer, *child, text);
+}
+
 static const char *of_record(Describer *describer, const Record *record) {
     const Backend *backend = describer->backend;
     const char *known = map_get(&describer->fingerprints, record);
@@ -117,9 +128,16 @@ static const char *of_record(Describer *describer, const Record *record) {
     text_append_span(&text, record->start, strcspn(record->start, "\n"));
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
         add_field(describer, record, FIELDS[i], &text);
+    const Tree *defaults = record_dag(describer->arena, record, "DefaultOps");
+    if (defaults)
+        add_defaults(describer, defaults, &text);
     // The pattern has the types of an intrinsic's results, but does not show which are pointers.
     if (strstr(record_text(describer->arena, record, "RetTypes"), "ptr_ty"))
         add_field(describer, record, "RetTypes", &text);
+    // Most intrinsics leave memory alone, and for those the fingerprint says nothing.
+    const char *properties = record_text(describer->arena, record, "IntrProperties");
+    if (record_is(record, "Intrinsic") && !strstr(properties, "IntrNoMem"))
+        text_format(&text, "memory %d %d", !strstr(properties, "IntrWriteMem"), !strstr(properties, "IntrReadMem"));
     if (map_get(&backend->misplaced, record))
         text_append(&text, "misplaced");
     if (backend_class_is_resized(describer->arena, backend, record))
@@ -163,11 +181,34 @@ static void add_tree(Describer *describer, const Tree *tree, Text *text) {
         add_tree(describer, *child, text);
 }
 
+static void add_implied(const Describer *describer, const Record *feature, Map *seen, Text *text) {
+    StringList implied = feature ? record_list(text->arena, feature, "Implies") : (StringList){0};
+    VECTOR_EACH (name, &implied) {
+        const Record *other = backend_record(describer->backend, *name);
+        if (!other || map_get(seen, other))
+            continue;
+        map_put(text->arena, seen, other, seen);
+        text_format(text, "+%s ", record_text(text->arena, other, "Name"));
+        add_implied(describer, other, seen, text);
+    }
+}
+
+// What the records say that the features imply, whose getters the condition names.
+static void add_implications(const Describer *describer, const CppTokens *condition, Text *text) {
+    const Backend *backend = describer->backend;
+    Map seen = {0};
+    VECTOR_EACH (token, condition) {
+        const char *name = subtarget_feature_of_getter(text->arena, backend, *token);
+        add_implied(describer, name ? map_get_string(&backend->features_by_name, name) : NULL, &seen, text);
+    }
+}
+
 void describe_input(Describer *describer, const Pattern *pattern, Text *text) {
     if (!pattern->source || !pattern->result)
         return;
     CppTokens condition = cpp_symbols_tokens(text->arena, &(CppDeclaration){.start = pattern->condition});
     add_code(describer, &condition, &(Map){0}, text);
+    add_implications(describer, &condition, text);
     const Tree *const sides[] = {pattern->source, pattern->result};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         tree_format(text, sides[i], record_stable_name);
