@@ -54,8 +54,8 @@ LocalVariableList reader_local_variables(IrModule *module, bool (*is_wanted)(voi
                                          void *context);
 // All its variables, aliases and ifuncs, and the functions that it only declares, in order.
 IrDefinitionList reader_globals(IrModule *module);
-// The symbols of its private and internal functions, variables and aliases.
-StringList reader_local_symbols(IrModule *module);
+// The symbols and the linkage of all its variables, functions and aliases. They may lack their initial values.
+IrDefinitionList reader_outlines(IrModule *module);
 // Something that it tells the assembler or the linker and that no IrDefinition has, or NULL.
 const char *reader_linker_request(IrModule *module);
 // As `variables` in IrFunction.

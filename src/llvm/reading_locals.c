@@ -45,20 +45,22 @@ IrDefinitionList reader_globals(IrModule *module) {
     return all;
 }
 
-static void add_local_symbols(IrModule *module, LLVMValueRef first, LLVMValueRef (*next)(LLVMValueRef),
-                              StringList *symbols) {
-    for (LLVMValueRef value = first; value; value = next(value))
-        if (reading_is_local(value))
-            VECTOR_PUSH(module->arena, symbols, reading_outline(module, value)->symbol);
+static void add_outlines(IrModule *module, LLVMValueRef first, LLVMValueRef (*next)(LLVMValueRef),
+                         IrDefinitionList *outlines) {
+    for (LLVMValueRef value = first; value; value = next(value)) {
+        IrDefinition outline = {.symbol = reading_outline(module, value)->symbol,
+                                .linkage = reading_linkage(module, value)};
+        VECTOR_PUSH(module->arena, outlines, arena_copy(module->arena, &outline, sizeof outline));
+    }
 }
 
-StringList reader_local_symbols(IrModule *module) {
-    StringList symbols = {0};
+IrDefinitionList reader_outlines(IrModule *module) {
+    IrDefinitionList outlines = {0};
     reading_survey(module);
-    add_local_symbols(module, LLVMGetFirstGlobal(module->module), LLVMGetNextGlobal, &symbols);
-    add_local_symbols(module, LLVMGetFirstFunction(module->module), LLVMGetNextFunction, &symbols);
-    add_local_symbols(module, LLVMGetFirstGlobalAlias(module->module), LLVMGetNextGlobalAlias, &symbols);
-    return symbols;
+    add_outlines(module, LLVMGetFirstGlobal(module->module), LLVMGetNextGlobal, &outlines);
+    add_outlines(module, LLVMGetFirstFunction(module->module), LLVMGetNextFunction, &outlines);
+    add_outlines(module, LLVMGetFirstGlobalAlias(module->module), LLVMGetNextGlobalAlias, &outlines);
+    return outlines;
 }
 
 const Map *reader_variables(IrModule *module) {

@@ -222,24 +222,51 @@ static Map written_symbols(const ModuleFile *file) {
     return written;
 }
 
+// An alias is in the comdat of what it names, which may be any.
+static bool is_in_one_of(const ModuleFile *file, const Map *comdats, const IrDefinition *global) {
+    if (global->linkage.comdat)
+        return map_get_string(comdats, global->linkage.comdat);
+    return comdats->count && !global->linkage.is_function &&
+           !map_get_string(reader_variables(file->whole.module), global->symbol);
+}
+
 // A linker would bind the uses of a local symbol that is left out to another object's of that name. So they get one
-// that no object has.
-static const char *missing_locals_text(const ModuleFile *file) {
+// that no object has. It may also keep this part of a comdat for the whole, and take a weak member that it then lacks
+// for null. So the file refers to that member, which makes its loss an error.
+static const char *missing_symbols_text(const ModuleFile *file) {
     Arena *arena = file->arena;
     Map written = written_symbols(file);
+    Map comdats = {0};
     Text text = {.arena = arena};
-    StringList locals = written.count ? reader_local_symbols(file->whole.module) : (StringList){0};
-    VECTOR_EACH (name, &locals)
-        if (**name && symbol_can_be_quoted(*name) && !map_get_string(&written, *name))
-            text_format(&text, "\t.set\t%s, \"%s (not selected)\"\n", symbol_quote(arena, *name), *name);
+    IrDefinitionList all = written.count ? reader_outlines(file->whole.module) : (IrDefinitionList){0};
+    VECTOR_EACH (global, &all)
+        if ((*global)->linkage.comdat && map_get_string(&written, (*global)->symbol))
+            map_put_string(arena, &comdats, (*global)->linkage.comdat, &comdats);
+    VECTOR_EACH (global, &all) {
+        const char *name = (*global)->symbol;
+        if (!*name || !symbol_can_be_quoted(name) || map_get_string(&written, name))
+            continue;
+        if ((*global)->linkage.binding == IR_BINDING_LOCAL)
+            text_format(&text, "\t.set\t%s, \"%s (not selected)\"\n", symbol_quote(arena, name), name);
+        else if ((*global)->linkage.binding == IR_BINDING_WEAK && is_in_one_of(file, &comdats, *global))
+            text_format(&text, "\t.globl\t%s\n", symbol_quote(arena, name));
+    }
     return text_string(&text);
 }
 
-// Whether the file defines something local that the program could tell from a copy, by its contents or its address.
-static bool has_unique_local(const ModuleFile *file) {
+// Whether the program could tell that two objects each have the variable: by its contents, by its address, or by
+// walking through its section.
+static bool must_be_single(const IrDefinition *variable) {
+    IrLinkage linkage = variable->linkage;
+    if (linkage.section && !linkage.comdat && linkage.binding != IR_BINDING_STRONG)
+        return true;
+    return linkage.binding == IR_BINDING_LOCAL &&
+           (variable->is_mutable || !(variable->may_be_merged || variable->is_only_loaded));
+}
+
+static bool has_unique_definition(const ModuleFile *file) {
     VECTOR_EACH (global, &file->globals)
-        if ((*global)->linkage.binding == IR_BINDING_LOCAL &&
-            ((*global)->is_mutable || !((*global)->may_be_merged || (*global)->is_only_loaded)))
+        if (data_is_defined(file->arena, *global) && must_be_single(*global))
             return true;
     for (const Draft *draft = file->drafts; draft < file->drafts + file->count; draft++)
         if (draft->is_proved && draft->has_own_address)
@@ -247,12 +274,12 @@ static bool has_unique_local(const ModuleFile *file) {
     return false;
 }
 
-// Two parts of a module would each have a copy of such a local. So both define one symbol, and do not link.
+// Two parts of a module would each have a copy of such a definition. So both define one symbol, and do not link.
 static const char *split_guard_text(const ModuleFile *file) {
     bool is_part = false;
     for (size_t i = 0; i < reader_function_count(file->whole.module); i++)
         is_part |= i >= file->count || !file->drafts[i].is_proved;
-    if (!is_part || !has_unique_local(file))
+    if (!is_part || !has_unique_definition(file))
         return "";
     Digest digest;
     digest_begin(&digest);
@@ -282,6 +309,6 @@ const char *module_finish(ModuleFile *file, Report *report) {
                     (Result){VERDICT_UNSUPPORTED, arena_format(file->arena, "%s is not selected", request), NULL});
     else if (!file->count && is_all_proved)
         report_data(file, report, "the data", (Result){VERDICT_PROVED, "", NULL});
-    return arena_format(file->arena, "%s%s%s", file_text(file, true), missing_locals_text(file),
+    return arena_format(file->arena, "%s%s%s", file_text(file, true), missing_symbols_text(file),
                         split_guard_text(file));
 }
