@@ -121,6 +121,21 @@ static Value call_equals_if(Interpreter *interpreter, const Value *arguments, si
     return (Value){0};
 }
 
+// A node with a flag such as `nsw` is poison in the lanes that break it. The DAG without the flag is another case.
+// has_flag(node, lanes)
+static Value call_has_flag(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Selection *selection = selection_of(interpreter);
+    Node *node = to_node(interpreter, arguments[0]);
+    if (node != VECTOR_LAST(&selection->nodes) || !node->value.poison)
+        selection_decline(selection, "only a predicate of the node itself can read its flags");
+    if (selection_choose(selection, 2))
+        return value_boolean(false);
+    Term *broken = value_to_sized_bits(interpreter, arguments[1], node->value.poison->width);
+    node->value.poison = term_or(interpreter->terms, node->value.poison, broken);
+    return value_boolean(true);
+}
+
 static Value call_is_node(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     return value_boolean(arguments->kind == VALUE_OBJECT &&
@@ -303,6 +318,7 @@ const Builtin SELECTOR_BUILTINS[] = {
     {"result_has", 1, 1, call_result_has},
     {"source_has", 1, 1, call_source_has},
     {"equals_if", 3, 3, call_equals_if},
+    {"has_flag", 2, 2, call_has_flag},
     {"is_node", 1, 1, call_is_node},
     {"is_cpp_integer", 1, 1, call_is_cpp_integer},
     {"new_register", 2, 2, call_new_register},

@@ -121,6 +121,8 @@ static Node *match_complex(Selection *selection, const Tree *tree, const Record 
     }
     if ((int64_t)node->parts.count != record_number(record, "NumOperands"))
         selection_decline(selection, "the complex pattern %s has changed its operands", function);
+    if (selection_lists(selection, "frame_patterns", function))
+        node->parts.items[0]->may_be_frame_index = true;
     if (!node->label)
         node->label = arena_format(selection->arena, "(%s $%s)", tree->head, name);
     name_parts(selection, tree, node);

@@ -51,6 +51,8 @@ Term *emit_resized(Selection *selection, Emitted value, unsigned width) {
         selection_condemn(selection, "an immediate is given where a register is wanted");
     if (value.kind != EMITTED_VALUE)
         selection_decline(selection, "something other than a value is given for a register");
+    if (value.may_be_frame_index)
+        selection_decline(selection, "%s may be a frame index, and goes where none is known to be taken", value.label);
     if (width <= value.bits->width)
         return term_extract(terms, value.bits, 0, width);
     const char *name = arena_format(selection->arena, "the bits above %s", value.label);
@@ -81,7 +83,8 @@ Emitted emit_node(Selection *selection, const Node *node) {
     if (held)
         bits =
             representation_contents(terms, held, node->type->shape, bits, term_number(terms, held->class->stride, 0));
-    return (Emitted){.kind = EMITTED_VALUE, .bits = bits, .label = node->label};
+    return (Emitted){
+        .kind = EMITTED_VALUE, .bits = bits, .label = node->label, .may_be_frame_index = node->may_be_frame_index};
 }
 
 static const Node *named_node(Selection *selection, const Tree *tree) {

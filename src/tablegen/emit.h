@@ -20,6 +20,7 @@ typedef struct {
     const char *label;
     const Record *record;
     bool is_selected_constant;
+    bool may_be_frame_index;
     bool is_confined; // It is in a subregister that only some encodings can name, such as X86's ah.
 } Emitted;
 

@@ -127,6 +127,22 @@ Emitted *operands_input(const Operands *operands, size_t number) {
     return NULL;
 }
 
+// A frame index becomes a register only where its distance from that can be added to an offset.
+static void resolve_frame_indices(Operands *operands) {
+    Selection *selection = operands->selection;
+    selection->instruction = operands->record;
+    VECTOR_EACH (slot, &operands->slots) {
+        if (!slot->parts.count || !slot->parts.items[0].may_be_frame_index)
+            continue;
+        const Emitted *next = operands_input(operands, slot->number + 1);
+        Value arguments[] = {value_string(text_lower_case(selection->arena, slot->name, strlen(slot->name))),
+                             value_string(record_text(selection->arena, slot->record, "PrintMethod")),
+                             value_boolean(next && next->kind == EMITTED_IMMEDIATE)};
+        if (selection_call(selection, "takes_frame_index", arguments, COUNT_OF(arguments)).number)
+            slot->parts.items[0].may_be_frame_index = false;
+    }
+}
+
 static bool is_register(const Emitted *operand) {
     return operand && operand->kind != EMITTED_IMMEDIATE;
 }
@@ -278,6 +294,7 @@ Operands *operands_bind(Selection *selection, const Tree *tree, const Record *re
         if (slot->is_output)
             slot->label = label && slot == operands->slots.items ? label : emit_label(selection);
     fill_inputs(operands, tree);
+    resolve_frame_indices(operands);
     if (record_number(record, "isCommutable") && !selection->is_commuted)
         commute(operands);
     VECTOR_EACH (slot, &operands->slots) {

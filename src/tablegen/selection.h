@@ -51,6 +51,7 @@ struct Node {
     bool is_constant;
     bool is_selectable; // It is a constant that goes into a register, unless the result converts it.
     bool is_input;
+    bool may_be_frame_index;
     Scope *object; // What C++ and the functions of semantics/dag/ see.
 
     const char *operation; // The name of its definition, or NULL.
