@@ -186,6 +186,7 @@ static Term *place(Segment *segment, const IrGlobal *global, Map *tables, Home *
                              .guard = term_truth(terms, true)});
     if (home->table) {
         home->table->chunk = chunk;
+        home->table->contents.only_proves = image->only_proves;
         home->table->contents.is_stray = table_is_stray;
         home->table->contents.stray_function = chunk->contents.stray_function;
         VECTOR_PUSH(terms->arena, &chunk->constants, (SectionPiece){home->place, global->size});

@@ -266,7 +266,8 @@ static Chunk *add_chunk(Image *image, const char *name, uint64_t size, uint64_t 
     *chunk = (Chunk){
         .region = {.name = name, .size = size, .is_read_only = is_constant, .initial = read_constant, .context = chunk},
         .image = image,
-        .contents = {size, chunk, table_byte, .number = table_number, .is_stray = table_is_stray,
+        .contents = {size, chunk, table_byte, .number = table_number, .only_proves = image->only_proves,
+                     .is_stray = table_is_stray,
                      .stray_function = arena_format(terms->arena, "addresses in chunk %zu", image->chunks.count)},
         .alignment = alignment};
     // If the chunks could not all be placed, the claim would hold for no inputs.

@@ -437,6 +437,9 @@ void segment_finish(Segment *segment) {
         claim->doubt = "the address of an alloca or of a private constant shows, and the code may choose it";
     if (segment->ir->alloca_anchors.count && branches_on_an_address(segment))
         segment->place_doubt = "a branch depends on the address of an alloca, and the code may choose it";
+    VECTOR_EACH (chunk, &segment->flow.image->chunks)
+        if ((*chunk)->contents.stray_pages.count)
+            segment->place_doubt = "the many addresses beside a table were taken to be any bytes";
     if (may_load_guard_of_thread(segment))
         segment->place_doubt = "the stack protector's guard may be thread-local, which is not modelled";
     VECTOR_EACH (obligation, &claim->obligations)

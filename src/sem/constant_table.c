@@ -146,7 +146,8 @@ Term *constant_table_read(Terms *terms, ConstantTable *table, Term *offset, unsi
     uint64_t symbolic = entries.lookup ? symbolic_bytes(&entries, 0, entries.count - 1) : entries.count;
     Entries own = entries;
     own.chosen = &table->own;
-    if (entries.lookup && symbolic > symbolic_bytes(&own, 0, own.count - 1) + MOST_CHOSEN_STRAYS) {
+    if (entries.lookup && symbolic > symbolic_bytes(&own, 0, own.count - 1) + MOST_CHOSEN_STRAYS &&
+        (table->only_proves || MIN(symbolic, entries.count) > MOST_SYMBOLIC_ENTRIES)) {
         entries = own;
         entries.lookup = with_strays(terms, table, offset, own.lookup);
         symbolic = symbolic_bytes(&own, 0, own.count - 1);

@@ -5,7 +5,7 @@
 
 typedef VECTOR(uint64_t) OffsetList;
 
-// Start one by the names of its first six fields. Its bytes must not change once it has been read.
+// Start one by the names of its fields up to `only_proves`. Its bytes must not change once it has been read.
 typedef struct {
     uint64_t length;
     const void *context;
@@ -17,9 +17,10 @@ typedef struct {
     // their offsets.
     bool (*is_stray)(const void *context, uint64_t offset);
     const char *stray_function;
+    bool only_proves; // Otherwise that is done only where the read would be refused.
 
     TermList pages;
-    TermList stray_pages; // With 1 for each stray.
+    TermList stray_pages; // With 1 for each stray, once a read has taken them for any bytes.
     OffsetList symbolic;  // The bytes that are not numbers, such as those of addresses, in order.
     OffsetList own;       // Those of them that are no strays.
 } ConstantTable;

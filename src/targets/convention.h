@@ -92,6 +92,7 @@ typedef struct {
     bool realigns_stack; // The machine can run with a stack that is aligned only for a word.
     bool returns_result_address;
     bool reads_slot_alignment;
+    bool has_guard_slot; // Some systems keep a stack protector's guard in the thread's control block.
     bool counts_vectors; // A variadic call says in the sequence "vector_count" how many "vector_arguments" it uses.
 
     bool (*is_legal)(const Function *function, Shape vector);

@@ -1,6 +1,7 @@
 #include "targets/guard.h"
 
 #include "base/text.h"
+#include "targets/port.h"
 
 // Whether the module has the flag, with another value than that.
 static bool sets_other(const Function *function, const char *flag, const char *usual) {
@@ -29,7 +30,7 @@ bool guard_is_in_usual_slot(const Function *function) {
 bool guard_is_global(const Function *function) {
     if (strstr(function->triple, "-openbsd"))
         return false;
-    if (text_equal(function->platform->target->name, "x86"))
+    if (port_of(function->platform->target)->convention->has_guard_slot)
         return !is_in_slot(function);
     return !sets_other(function, "stack-protector-guard=", "global");
 }

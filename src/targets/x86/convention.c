@@ -175,6 +175,7 @@ const ConventionPort X86_CONVENTION = {
     .widest_integer = 64,
     .struct_alignment = 8,
     .returns_result_address = true,
+    .has_guard_slot = true,
     .counts_vectors = true,
     .is_legal = is_legal,
     .prefer = prefer,
