@@ -6,6 +6,7 @@
 #include "function/byval.h"
 #include "function/confirm.h"
 #include "function/exceptions.h"
+#include "function/excuses.h"
 #include "function/explain_events.h"
 #include "function/fast_math.h"
 #include "function/frame.h"
@@ -239,6 +240,10 @@ static Result rule_out_excuses(Proof *proof, Result result) {
         return excused(proof, result, ir->excuse);
     if (result.counterexample && proof->segment->ir->excuse)
         return excused(proof, result, proof->segment->ir->excuse);
+    const char *in_memory =
+        result.counterexample ? excuse_in_memory(proof->segment, proof->broken, &proof->model) : NULL;
+    if (in_memory)
+        return excused(proof, result, in_memory);
     const char *replaced = result.counterexample ? routine_replaced(ir, proof->symbol) : NULL;
     if (replaced)
         return excused(proof, result, arena_format(proof->job->arena, "what a backend knows of %s", replaced));

@@ -131,6 +131,10 @@ bool dialect_passes_alike(const Outline *function, unsigned version) {
     for (size_t i = 0; i < function->parameters.count; i++)
         if (!is_passed_alike(function->parameters.items[i].type, i, version))
             return false;
+    // The routine that makes a half of a double returns it as a function would.
+    VECTOR_EACH (line, &function->lines)
+        if (edit_has_opcode(line, "fptrunc") && strstr(line->text, "double") && !is_call_alike(line->text, version))
+            return false;
     // Each type in a call through a pointer is taken for that of a later argument.
     VECTOR_EACH (line, &function->lines)
         if (edit_has_opcode(line, "call") && !strchr(line->text, '@') && !is_call_alike(line->text, version))

@@ -68,6 +68,16 @@ static void an_older_llc_gets_none_of_the_newer_words(void **state) {
     arena_destroy(arena);
 }
 
+static void an_older_llc_gets_no_routine_of_another_convention(void **state) {
+    (void)state;
+    Arena *arena = arena_create();
+    Outline function = read_one(arena, "define i16 @f(double %x) {\n  %h = fptrunc double %x to half\n"
+                                       "  %r = bitcast half %h to i16\n  ret i16 %r\n}\n");
+    assert_false(dialect_passes_alike(&function, 14));
+    assert_true(dialect_passes_alike(&function, 22));
+    arena_destroy(arena);
+}
+
 static void following_a_counterexample_leaves_one_block(void **state) {
     (void)state;
     Arena *arena = arena_create();
@@ -89,6 +99,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_recipe_gives_a_value_of_its_type),
         cmocka_unit_test(an_older_llc_gets_none_of_the_newer_words),
+        cmocka_unit_test(an_older_llc_gets_no_routine_of_another_convention),
         cmocka_unit_test(following_a_counterexample_leaves_one_block),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
