@@ -1,5 +1,7 @@
 #include "function/excuses.h"
 
+#include "base/text.h"
+
 typedef struct {
     const IrRun *ir;
     const AccessList *accesses;
@@ -46,7 +48,20 @@ static bool is_stored_back(const Replay *replay, const Access *load) {
     return false;
 }
 
+// The model gives it a place from the start. LLVM makes room only when it comes to it, if it has split the entry block.
+static bool has_alloca_after_call(const IrFunction *function) {
+    bool has_called = false;
+    VECTOR_EACH (instruction, &function->code.instructions) {
+        if (has_called && instruction->opcode == IR_ALLOCA)
+            return true;
+        has_called |= instruction->opcode == IR_CALL;
+    }
+    return false;
+}
+
 const char *excuse_in_memory(const Segment *segment, const Obligation *broken, const Model *model) {
+    if (broken && text_ends_with(broken->message, STACK_OBJECT_GIVEN) && has_alloca_after_call(segment->function->ir))
+        return "an alloca that comes after a call";
     Arena *arena = segment->terms->arena;
     Replay replay = {segment->ir, &segment->ir->host.memory.accesses, NULL};
     TermList roots = {0};

@@ -17,6 +17,7 @@ enum {
 };
 
 const char STACK_FUNCTION[] = "stack";
+const char STACK_OBJECT_GIVEN[] = "it lets a callee overwrite an alloca";
 const char STACK_OBJECT_OUTSIDE[] = "it may access an alloca that is below its frame";
 
 typedef struct {
@@ -477,14 +478,13 @@ void stack_give_to_callee(Stack *stack, Term *pointer, uint64_t size, bool is_ta
     for (size_t i = 0; i < stack->objects.count && !is_tail; i++) {
         Term *address = range_address(terms, stack->objects.items[i].range);
         forbid(stack, term_and(terms, host->memory.reached, stack_is_below(stack, address, pointer, (int64_t)size)),
-               host->trace.count - 1, "it lets a callee overwrite an alloca");
+               host->trace.count - 1, STACK_OBJECT_GIVEN);
     }
     VECTOR_EACH (level, &stack->levels.all) {
         Term *end = term_add_number(terms, pointer, (int64_t)size);
         Term *takes_it = term_and(terms, levels_keep(&stack->levels, pointer, level),
                                   term_not(terms, levels_keep(&stack->levels, end, level)));
-        forbid(stack, term_and(terms, host->memory.reached, takes_it), host->trace.count - 1,
-               "it lets a callee overwrite an alloca");
+        forbid(stack, term_and(terms, host->memory.reached, takes_it), host->trace.count - 1, STACK_OBJECT_GIVEN);
     }
     overwrite_below(stack, pointer, (int64_t)size);
 }

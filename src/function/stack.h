@@ -7,6 +7,7 @@
 #include "machine/run.h"
 
 extern const char STACK_FUNCTION[]; // From an offset to the byte that was there on entry.
+extern const char STACK_OBJECT_GIVEN[];
 extern const char STACK_OBJECT_OUTSIDE[];
 
 // An alloca or a byval argument that has a place in the frame. Its bytes belong to ordinary memory.
