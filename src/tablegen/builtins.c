@@ -136,6 +136,44 @@ static Value call_has_flag(Interpreter *interpreter, const Value *arguments, siz
     return value_boolean(true);
 }
 
+// The nodes that have run already do not see it, so it is passed on here.
+static void make_poison(Selection *selection, Node *node, Term *lanes) {
+    node->value.poison = term_or(selection->terms, node->value.poison, lanes);
+    VECTOR_EACH (user, &selection->nodes) {
+        VECTOR_EACH (argument, &(*user)->arguments) {
+            if ((*argument)->object != node->object)
+                continue;
+            if (!selection_lists(selection, "nodes_that_pass_poison", (*user)->operation) ||
+                (*user)->value.poison->width != lanes->width)
+                selection_decline(selection, "an operand of %s is analysed, and may be poison", (*user)->operation);
+            make_poison(selection, *user, lanes);
+        }
+    }
+}
+
+// The bits of the lanes that are not poison. That a node has any other lanes is a case of its own.
+static Value call_unpoisoned_bits(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    Selection *selection = selection_of(interpreter);
+    Terms *terms = interpreter->terms;
+    Node *node = to_node(interpreter, arguments[0]);
+    if (node->is_constant || !selection_choose(selection, 2))
+        return value_bits(term_number(terms, value_width(interpreter, arguments[0]), -1));
+    if (node->type->kind != TYPE_VALUE || !node->value.poison)
+        selection_decline(selection, "a node that does not have one result is analysed, and may be poison");
+    Term *lanes = term_variable(terms, VARIABLE_INPUT, node->value.poison->width, "is poison");
+    selection_assume(selection, term_nonzero(terms, lanes));
+    make_poison(selection, node, lanes);
+    selection->has_poison = true;
+    selection->cause =
+        arena_format(selection->arena, "when %s is poison, of which an analysis may say anything", node->label);
+    TermList bits = {0};
+    for (unsigned i = 0; i < lanes->width; i++)
+        VECTOR_PUSH(selection->arena, &bits,
+                    term_fill(terms, term_not(terms, term_bit(terms, lanes, i)), node->type->shape.lane_width));
+    return value_bits(term_concat_list(terms, &bits));
+}
+
 static Value call_is_node(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     return value_boolean(arguments->kind == VALUE_OBJECT &&
@@ -319,6 +357,7 @@ const Builtin SELECTOR_BUILTINS[] = {
     {"source_has", 1, 1, call_source_has},
     {"equals_if", 3, 3, call_equals_if},
     {"has_flag", 2, 2, call_has_flag},
+    {"unpoisoned_bits", 1, 1, call_unpoisoned_bits},
     {"is_node", 1, 1, call_is_node},
     {"is_cpp_integer", 1, 1, call_is_cpp_integer},
     {"new_register", 2, 2, call_new_register},

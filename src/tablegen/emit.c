@@ -67,13 +67,14 @@ const Representation *emit_replication(Selection *selection, const Type *type) {
     return held && held->layout == LAYOUT_REPLICATED ? held : NULL;
 }
 
-// A node that is not an input is selected by itself, so the result may use it only if it has one value.
+// A node that is not an input is selected by itself, so the result may use it only if it has one value. An input's
+// register has its bits even if it is poison.
 Emitted emit_node(Selection *selection, const Node *node) {
     Terms *terms = selection->terms;
     if (!node || node->physical)
         return (Emitted){.kind = EMITTED_RECORD, .record = node ? node->physical : NULL};
     Term *bits = node->value.bits;
-    if (!bits || term_has_choices(bits) || !term_is_zero(node->value.poison))
+    if (!bits || term_has_choices(bits) || (!node->is_input && !term_is_zero(node->value.poison)))
         selection_decline(selection, "the result uses a node that may have several values");
     if (node->is_constant)
         return (Emitted){.kind = EMITTED_IMMEDIATE, .bits = bits};

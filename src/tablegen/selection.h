@@ -136,6 +136,7 @@ typedef struct {
     Term *has_extender;  // Whether LLVM gives that instruction a constant extender, or NULL if nothing says.
     bool is_reversed;    // It is big-endian, in a pattern that is for both orders.
     bool is_commuted;    // Two operands of one instruction have been exchanged.
+    bool has_poison;     // A node that an analysis has looked at is poison.
     bool sets_untracked; // An instruction has written the flags that LLVM has no register for.
     TermList immediates; // Each is `immediate_N` in the text of a line.
     VECTOR(CodeLine) lines;

@@ -180,7 +180,7 @@ static Result decide_cases(const Prover *prover, Job *job, Assumptions assumptio
             continue;
         if (result.verdict == VERDICT_WRONG && rules && job->options->wants_reproducers)
             reproduce_case(job, selection);
-        if (writes_rules && !selection->is_commuted && !selection->is_reversed)
+        if (writes_rules && !selection->is_commuted && !selection->is_reversed && !selection->has_poison)
             writes_rules = rule_text_append(rules, selection, rule_name(job->arena, job->subject->name, ++written));
     } while (verdict_is_worse(VERDICT_UNSUPPORTED, worst.verdict) && cases_advance(&cases));
     return worst;
