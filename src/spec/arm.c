@@ -166,7 +166,7 @@ static void lack(EncodingProof *state, Family family) {
 }
 
 static bool has_override(const Pairing *pairing, Family family) {
-    NumberList numbers = overrides_numbers(pairing);
+    NumberList numbers = overrides_survey(pairing).numbers;
     for (const Member *member = family.items; member < family.items + family.count; member++)
         VECTOR_EACH (number, &numbers)
             for (size_t i = 0; i < member->immediate_count; i++)

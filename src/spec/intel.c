@@ -173,13 +173,12 @@ static void write_draft(EntryProof *proof, Pairing *pairing, const Intrinsic *in
     draft_write(&proof->drafts, pairing, intrinsic->name, &features);
 }
 
-static bool has_override(const Pairing *pairing) {
+static bool has_override(const Pairing *pairing, const NumberList *numbers) {
     static const char NAME[] = "imm8";
     const char *line = pairing->line.start.source->text;
     const char *name = strstr(line, NAME);
-    NumberList numbers = name ? overrides_numbers(pairing) : (NumberList){0};
-    VECTOR_EACH (number, &numbers)
-        if (*number <= UINT8_MAX &&
+    VECTOR_EACH (number, numbers)
+        if (name && *number <= UINT8_MAX &&
             overrides_take(pairing, arena_format(pairing->terms->arena, "%.*s%u%s", (int)(name - line), line,
                                                  (unsigned)*number, name + strlen(NAME))))
             return true;
@@ -189,7 +188,7 @@ static bool has_override(const Pairing *pairing) {
 // Returns false, having done nothing, if the values of the immediate must be taken one by one: because the very shape
 // of the pseudocode depends on it, or because one definition does not take them all.
 static bool prove_instruction(EntryProof *proof, const BindingRules *rules, VendorRun vendor,
-                              IntelInstruction instruction) {
+                              IntelInstruction instruction, const NumberList *numbers) {
     Pairing *pairing = entry_proof_pair(proof);
     PseudoFlow *flow = &vendor.run.flow;
     vendor.run = (IntelRun){flow_create(&INTEL_DIALECT, pairing->terms, flow->definitions), .pairing = pairing};
@@ -202,7 +201,7 @@ static bool prove_instruction(EntryProof *proof, const BindingRules *rules, Vend
         return true;
     }
     bool is_encodable = pairing->instruction && term_is_zero(pairing_execute(pairing));
-    if (has_variable && ((pairing->instruction && !is_encodable) || has_override(pairing)))
+    if (has_variable && ((pairing->instruction && !is_encodable) || has_override(pairing, numbers)))
         return false;
     if (!pairing->instruction && proof->wants_drafts && !(instruction.control && proof->lacking))
         write_draft(proof, pairing, vendor.intrinsic);
@@ -211,27 +210,28 @@ static bool prove_instruction(EntryProof *proof, const BindingRules *rules, Vend
     else if (vendor.binding.result.class && !pairing_writes(pairing, vendor.binding.result))
         entry_proof_refuse(proof, "the definition does not write the operand that is taken for the result");
     else if (entry_proof_prove(proof, pairing, !instruction.variant) && ++instruction.variant < vendor.binding.variants)
-        return prove_instruction(proof, rules, vendor, instruction);
+        return prove_instruction(proof, rules, vendor, instruction, numbers);
     return true;
 }
 
-static bool sees_signs(EntryProof *proof, const BindingRules *rules, const Intrinsic *intrinsic,
-                       IntelInstruction instruction) {
+static Overrides find_overrides(EntryProof *proof, const BindingRules *rules, const Intrinsic *intrinsic,
+                                IntelInstruction instruction) {
     Pairing *pairing = entry_proof_pair(proof);
-    return !intel_bind(pairing, rules, intrinsic, instruction).problem && pairing->immediates.count &&
-           overrides_see_signs(pairing);
+    bool has_variable = !intel_bind(pairing, rules, intrinsic, instruction).problem && pairing->immediates.count;
+    return has_variable ? overrides_survey(pairing) : (Overrides){0};
 }
 
 // The four scales of an address are much easier one by one. A byte may also be written as a negative number.
 static void prove_all_immediates(EntryProof *proof, const BindingRules *rules, VendorRun vendor,
                                  IntelInstruction instruction) {
     bool has_scale = strstr(instruction.form, "vm") != NULL;
-    int first = !has_scale && sees_signs(proof, rules, vendor.intrinsic, instruction) ? INT8_MIN : 0;
-    if (!has_scale && !first && prove_instruction(proof, rules, vendor, instruction))
+    Overrides overrides = has_scale ? (Overrides){0} : find_overrides(proof, rules, vendor.intrinsic, instruction);
+    int first = overrides.sees_signs ? INT8_MIN : 0;
+    if (!has_scale && !first && prove_instruction(proof, rules, vendor, instruction, &overrides.numbers))
         return;
     for (int i = first; i < (has_scale ? 4 : 256) && !entry_proof_is_over(proof); i++) {
         instruction.control = arena_format(proof->job->arena, "%d", has_scale ? 1 << i : i);
-        prove_instruction(proof, rules, vendor, instruction);
+        prove_instruction(proof, rules, vendor, instruction, &overrides.numbers);
     }
 }
 

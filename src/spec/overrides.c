@@ -12,12 +12,6 @@ static void add_number(Arena *arena, NumberList *numbers, uint64_t number) {
     VECTOR_PUSH(arena, numbers, number);
 }
 
-typedef struct {
-    NumberList numbers;
-    bool has_negative; // A number that is spelt out, or one in a range.
-    Map seen;
-} Survey;
-
 // A hyphen has a letter after it, as in `rn-sae`.
 static bool has_minus_sign(const char *literal) {
     for (const char *at = literal; (at = strchr(at, '-')); at++)
@@ -27,35 +21,28 @@ static bool has_minus_sign(const char *literal) {
 }
 
 // A template that was not tried has not been compiled, and has no pieces.
-static void collect(Arena *arena, const FormList *forms, Survey *survey) {
+static void collect(Arena *arena, const FormList *forms, Overrides *found, Map *seen) {
     VECTOR_EACH (form, forms) {
         VECTOR_EACH (piece, &(*form)->pieces) {
             char *at = (char *)piece->literal;
-            survey->has_negative |= at && has_minus_sign(at);
+            found->sees_signs |= at && has_minus_sign(at);
             while (at && *(at += strcspn(at, DIGITS)))
-                add_number(arena, &survey->numbers, strtoull(at, &at, 0));
-            if (piece->kind && !map_get(&survey->seen, piece->kind)) {
-                map_put(arena, &survey->seen, piece->kind, piece->kind);
-                survey->has_negative |= piece->kind->is == OPERAND_RANGE && piece->kind->lowest < 0;
-                collect(arena, &piece->kind->alternatives, survey);
+                add_number(arena, &found->numbers, strtoull(at, &at, 0));
+            if (piece->kind && !map_get(seen, piece->kind)) {
+                map_put(arena, seen, piece->kind, piece->kind);
+                found->sees_signs |= piece->kind->is == OPERAND_RANGE && piece->kind->lowest < 0;
+                collect(arena, &piece->kind->alternatives, found, seen);
             }
         }
     }
 }
 
-static Survey survey_of(const Line *line) {
+Overrides overrides_survey(const Pairing *pairing) {
+    const Line *line = &pairing->line;
     FormList candidates = instruction_set_candidates(line->arena, line->set, line->start.source->text);
-    Survey survey = {0};
-    collect(line->arena, &candidates, &survey);
-    return survey;
-}
-
-NumberList overrides_numbers(const Pairing *pairing) {
-    return survey_of(&pairing->line).numbers;
-}
-
-bool overrides_see_signs(const Pairing *pairing) {
-    return survey_of(&pairing->line).has_negative;
+    Overrides found = {0};
+    collect(line->arena, &candidates, &found, &(Map){0});
+    return found;
 }
 
 static bool have_same_forms(const Operand *a, const Operand *b) {

@@ -6,10 +6,13 @@
 
 typedef VECTOR(uint64_t) NumberList;
 
-// The numbers that are spelt out in the templates that were tried on the pairing's line.
-NumberList overrides_numbers(const Pairing *pairing);
-// Whether one of those may tell a negative immediate from the unsigned one that has the same bits.
-bool overrides_see_signs(const Pairing *pairing);
+typedef struct {
+    NumberList numbers; // Those that the templates spell out.
+    bool sees_signs;    // One may tell a negative immediate from the unsigned one that has the same bits.
+} Overrides;
+
+// Of the templates that were tried on the pairing's line.
+Overrides overrides_survey(const Pairing *pairing);
 // Whether the text is read with other forms or alternatives than the pairing's line.
 bool overrides_take(const Pairing *pairing, const char *text);
 // Whether another definition takes the pairing's line where there are only these features.
