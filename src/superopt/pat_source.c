@@ -105,6 +105,9 @@ static const char *constant_text(PatWriter *writer, const IrOperand *operand, co
     uint64_t bits = !expression             ? (operand->words ? operand->words[0] : 0)
                     : expression->name.text ? strtoull(expression->name.text, NULL, 0)
                                             : (uint64_t)expression->number;
+    // It is an amount, which the node's own type might not even hold.
+    if (!text_equal(type, pat_type(writer->arena, shape)) && (is_negated || bits >= shape.lane_width))
+        return pat_refuse(writer, "the DAG combiner first reduces the amount of a shift");
     unsigned spare = WORD_BITS - shape.lane_width;
     return arena_format(writer->arena, "(%s %" PRId64 ")", type,
                         (int64_t)((is_negated ? -bits : bits) << spare) >> spare);
