@@ -1,8 +1,8 @@
 #include "function/stack.h"
 
 #include "function/forks.h"
+#include "function/realignment.h"
 #include "sem/counterpart.h"
-#include "targets/port.h"
 #include "term/evaluator.h"
 #include "term/walk.h"
 
@@ -55,14 +55,10 @@ static uint64_t frame_room(const IrFunction *function, const Passing *passing) {
     return MIN(room, INT32_MAX / 2);
 }
 
-// A function that is asked to align its stack may be called with one that is aligned only for a word.
 static uint64_t alignment_on_entry(const Function *function, const Passing *passing) {
-    const Target *target = function->platform->target;
-    bool realigns = map_get_string(&function->ir->attributes, "stackrealign") ||
-                    function->ir->stack_alignment >= target->convention.stack_alignment;
-    if (realigns && port_of(target)->convention->realigns_stack)
-        return target->layout.pointer_width / 8;
-    return MAX(passing->stack_alignment, target->convention.stack_alignment);
+    uint64_t known = realignment_on_entry(function);
+    return known < function->platform->target->convention.stack_alignment ? known
+                                                                          : MAX(passing->stack_alignment, known);
 }
 
 static bool are_apart(const Region *region, ByteRange a, ByteRange b);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "function/byval.h"
+#include "function/realignment.h"
 #include "function/triple.h"
 #include "function/variadic.h"
 #include "select/allocate.h"
@@ -122,10 +123,37 @@ static const char *keep_string(Arena *arena, const char *text) {
     return text ? arena_string(arena, text, strlen(text)) : NULL;
 }
 
-// The proof would not miss it. A function without a prologue leaves its return address in the register.
-static bool wants_signed_return(const IrFunction *function, const StackFrame *frame) {
-    const char *scope = map_get_string(&function->attributes, "sign-return-address");
-    return scope && (text_equal(scope, "all") || (text_equal(scope, "non-leaf") && frame->prologue.count));
+static const char SIGNED_RETURN[] = "a signed return address is not selected; -mbranch-protection=bti asks for none";
+
+// The proof would not miss it.
+static bool signs_return(const IrFunction *function, const char *scope) {
+    const char *own = map_get_string(&function->attributes, "sign-return-address");
+    return own && text_equal(own, scope);
+}
+
+static bool makes_call(const Code *code, bool counts_tail_calls) {
+    VECTOR_EACH (block, &code->blocks) {
+        if (counts_tail_calls && block->ending == ENDS_TAIL_CALLING)
+            return true;
+        VECTOR_EACH (instruction, &block->instructions)
+            if (instruction->is_call)
+                return true;
+    }
+    return false;
+}
+
+// A function without a prologue leaves its return address in the register.
+static const char *frame_problem(const Function *function, const Trial *trial) {
+    if (trial->frame.prologue.count && signs_return(function->ir, "non-leaf"))
+        return SIGNED_RETURN;
+    uint64_t alignment = realignment_on_entry(function);
+    bool may_be_misaligned = alignment < function->platform->target->convention.stack_alignment;
+    if (realignment_is_needed(function) && makes_call(trial->code, may_be_misaligned))
+        return "a call from a function that must realign its stack is not selected";
+    VECTOR_EACH (parameter, &function->ir->parameters)
+        if (may_be_misaligned && parameter->copied && parameter->promises.alignment > alignment)
+            return "a byval argument that is aligned more strictly than the stack on entry is not selected";
+    return NULL;
 }
 
 // Returns whether the guess at the frame's size was good enough. Otherwise it makes a better one.
@@ -140,9 +168,7 @@ static bool compile_with_frame(Tiling tiling, const Function *function, const Se
     Trial best = run_trial(&emitter, arena, *frame_size);
     improve(&emitter, &best, *frame_size);
     try_strategies(&emitter, &best, *frame_size);
-    compiled->problem = best.code->problem;
-    if (!compiled->problem && wants_signed_return(function->ir, &best.frame))
-        compiled->problem = "a signed return address is not selected; -mbranch-protection=bti asks for none";
+    compiled->problem = best.code->problem ? best.code->problem : frame_problem(function, &best);
     if (compiled->problem)
         return true;
     if (plan.uses_frame_size && best.frame.size != *frame_size) {
@@ -212,6 +238,10 @@ const char *selector_refusal(Arena *arena, const Function *function) {
         return "a dynamic alloca is not selected";
     if (byval_is_split(arena, function))
         return "a byval argument that starts in registers is not selected";
+    if (wants_stack_protector(function->ir))
+        return "a stack protector is not selected; -fno-stack-protector asks for none";
+    if (signs_return(function->ir, "all"))
+        return SIGNED_RETURN;
     const char *name = function->platform->target->name;
     bool has_recipes = files_embedded(arena, arena_format(arena, "specs/select/%s.xml", name)).count;
     return has_recipes ? NULL : arena_format(arena, "there is no selector for %s", name);
@@ -221,8 +251,6 @@ static const char *refusal_of(Arena *arena, const Function *function) {
     const char *refusal = selector_refusal(arena, function);
     if (refusal || (refusal = alignment_problem(function)))
         return refusal;
-    if (wants_stack_protector(function->ir))
-        return "a stack protector is not selected; -fno-stack-protector asks for none";
     if (uses_emulated_tls(function))
         return "emulated thread-local storage is not selected";
     if (has_unquotable_name(function->ir))

@@ -1,5 +1,6 @@
 #include "select/plan.h"
 
+#include "function/realignment.h"
 #include "function/variadic.h"
 
 #include <assert.h>
@@ -112,7 +113,7 @@ void plan_adopt_exports(Planner *planner, const NodeList *exported) {
 uint64_t plan_slot_alignment(const Planner *planner, const Part *part) {
     const Target *target = planner->plan.graph->machine->target;
     uint64_t word = target->layout.pointer_width / 8;
-    uint64_t known = target->convention.link.class ? target->convention.stack_alignment : word;
+    uint64_t known = target->convention.link.class ? realignment_on_entry(planner->plan.graph->function) : word;
     return part->offset ? MIN(known, part->offset & -part->offset) : known;
 }
 

@@ -1,5 +1,6 @@
 // One IR instruction into nodes.
 #include "base/text.h"
+#include "function/realignment.h"
 #include "function/variadic.h"
 #include "ir/run.h"
 #include "select/bytes.h"
@@ -241,7 +242,7 @@ static NodeList change_member(Planner *planner, const IrInstruction *instruction
 // The stack pointer is aligned only so far, and a local that wants more finds its place within a larger one.
 Node *plan_local(Planner *planner, uint64_t size, uint64_t alignment) {
     Graph *graph = planner->plan.graph;
-    uint64_t given = MIN(alignment, graph->machine->target->convention.stack_alignment);
+    uint64_t given = MIN(alignment, realignment_on_entry(graph->function));
     uint64_t start = (planner->plan.locals + given - 1) / given * given + alignment - given;
     planner->plan.locals = start + MAX(size, 1);
     Node *address = graph_offset(graph, planner->stack, start);
