@@ -186,14 +186,20 @@ static bool has_override(const Pairing *pairing, const NumberList *numbers) {
 }
 
 // Returns false, having done nothing, if the values of the immediate must be taken one by one: because the very shape
-// of the pseudocode depends on it, or because one definition does not take them all.
+// of the pseudocode depends on it, or because one definition does not take them all. It lowers `first` if
+// the negative ones must be among them.
 static bool prove_instruction(EntryProof *proof, const BindingRules *rules, VendorRun vendor,
-                              IntelInstruction instruction, const NumberList *numbers) {
+                              IntelInstruction instruction, int *first) {
     Pairing *pairing = entry_proof_pair(proof);
     PseudoFlow *flow = &vendor.run.flow;
     vendor.run = (IntelRun){flow_create(&INTEL_DIALECT, pairing->terms, flow->definitions), .pairing = pairing};
     vendor.binding = intel_bind(pairing, rules, vendor.intrinsic, instruction);
     bool has_variable = pairing->immediates.count > 0;
+    Overrides overrides = has_variable && !vendor.binding.problem ? overrides_survey(pairing) : (Overrides){0};
+    if (overrides.sees_signs && !instruction.control) {
+        *first = INT8_MIN;
+        return false;
+    }
     if (vendor.binding.problem || !flow_try(flow, run_operation)) {
         if (flow->needs_constant && has_variable)
             return false;
@@ -201,7 +207,7 @@ static bool prove_instruction(EntryProof *proof, const BindingRules *rules, Vend
         return true;
     }
     bool is_encodable = pairing->instruction && term_is_zero(pairing_execute(pairing));
-    if (has_variable && ((pairing->instruction && !is_encodable) || has_override(pairing, numbers)))
+    if (has_variable && ((pairing->instruction && !is_encodable) || has_override(pairing, &overrides.numbers)))
         return false;
     if (!pairing->instruction && proof->wants_drafts && !(instruction.control && proof->lacking))
         write_draft(proof, pairing, vendor.intrinsic);
@@ -210,28 +216,20 @@ static bool prove_instruction(EntryProof *proof, const BindingRules *rules, Vend
     else if (vendor.binding.result.class && !pairing_writes(pairing, vendor.binding.result))
         entry_proof_refuse(proof, "the definition does not write the operand that is taken for the result");
     else if (entry_proof_prove(proof, pairing, !instruction.variant) && ++instruction.variant < vendor.binding.variants)
-        return prove_instruction(proof, rules, vendor, instruction, numbers);
+        return prove_instruction(proof, rules, vendor, instruction, first);
     return true;
-}
-
-static Overrides find_overrides(EntryProof *proof, const BindingRules *rules, const Intrinsic *intrinsic,
-                                IntelInstruction instruction) {
-    Pairing *pairing = entry_proof_pair(proof);
-    bool has_variable = !intel_bind(pairing, rules, intrinsic, instruction).problem && pairing->immediates.count;
-    return has_variable ? overrides_survey(pairing) : (Overrides){0};
 }
 
 // The four scales of an address are much easier one by one. A byte may also be written as a negative number.
 static void prove_all_immediates(EntryProof *proof, const BindingRules *rules, VendorRun vendor,
                                  IntelInstruction instruction) {
     bool has_scale = strstr(instruction.form, "vm") != NULL;
-    Overrides overrides = has_scale ? (Overrides){0} : find_overrides(proof, rules, vendor.intrinsic, instruction);
-    int first = overrides.sees_signs ? INT8_MIN : 0;
-    if (!has_scale && !first && prove_instruction(proof, rules, vendor, instruction, &overrides.numbers))
+    int first = 0;
+    if (!has_scale && prove_instruction(proof, rules, vendor, instruction, &first))
         return;
     for (int i = first; i < (has_scale ? 4 : 256) && !entry_proof_is_over(proof); i++) {
         instruction.control = arena_format(proof->job->arena, "%d", has_scale ? 1 << i : i);
-        prove_instruction(proof, rules, vendor, instruction, &overrides.numbers);
+        prove_instruction(proof, rules, vendor, instruction, &first);
     }
 }
 
