@@ -267,7 +267,9 @@ bool bundle_note_reached(Bundles *bundles, const Bundle *bundle) {
 
 static void check_step(const Bundles *bundles, Host *host, const Bundle *from, uint64_t offset) {
     if (offset != from->offset + from->size && flow_contains(bundles->flow, offset) && state_at(bundles, offset).block)
-        host_refuse(host, "a jump into an IT block");
+        host_refuse(host, port_of(bundles->flow->image->target)->code->mode_bits
+                              ? "a jump into an IT block"
+                              : "a jump into a pair that a linker may rewrite");
 }
 
 void bundle_note_step(Bundles *bundles, const Bundle *from, uint64_t offset, Term *reached) {

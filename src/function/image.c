@@ -44,6 +44,9 @@ static unsigned relocation_size(const Image *image, const Relocation *relocation
 
 bool image_may_write(const Image *image, const Relocation *relocation, uint64_t start, uint64_t end) {
     const RelocationKind *kind = image_relocation_kind(image, relocation);
+    for (const Relaxation *each = port_of(image->target)->code->relaxations; each && each->type; each++)
+        if (each->type == relocation->type)
+            return relocation->offset < end + each->before && start < relocation->offset + each->size;
     uint64_t before = kind ? kind->relaxed_bytes : 0;
     return relocation->offset < end + before && start < relocation->offset + relocation_size(image, relocation);
 }

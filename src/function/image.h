@@ -9,7 +9,7 @@
 #include "targets/code.h"
 
 enum {
-    RELOCATION_REACH = 8, // No relocation writes a byte that is this far from its place.
+    RELOCATION_REACH = 12, // No relocation writes a byte that is this far from its place.
 };
 
 extern const char IMAGE_MISPLACED[];

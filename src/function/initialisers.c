@@ -76,16 +76,19 @@ static uint64_t right_bytes(Comparison *comparison, const Symbol *symbol, const 
     const Section *section = symbol->section;
     uint64_t start = symbol->offset + datum->offset;
     size_t count = 0;
-    const Relocation *near =
-        section ? object_relocations(section, start - MIN(start, RELOCATION_REACH), start + datum->size, &count) : NULL;
+    const Relocation *near = section ? object_relocations(section, start - MIN(start, RELOCATION_REACH),
+                                                          start + datum->size + RELOCATION_REACH, &count)
+                                     : NULL;
     for (; count && !image_may_write(comparison->image, near, start, start + datum->size); count--)
         near++;
+    while (count && !image_may_write(comparison->image, &near[count - 1], start, start + datum->size))
+        count--;
     if (datum->target && !count)
         return holds_distance(comparison, symbol, datum) ? datum->size : 0;
     if (datum->target)
         return count == 1 && holds_address(comparison, symbol, datum, near) ? datum->size : 0;
     const uint8_t *bytes = section && section->bytes ? section->bytes + start : NULL;
-    uint64_t end = count ? MAX(near->offset, start) - start : datum->size;
+    uint64_t end = count ? MIN(MAX(near->offset, start) - start, datum->size - 1) : datum->size;
     for (uint64_t i = 0; i < end && (bytes || datum->bytes.count); i++)
         if ((bytes ? bytes[i] : 0) != (datum->bytes.count ? datum->bytes.items[i] : 0))
             return i;

@@ -130,6 +130,9 @@ const char *linkage_mismatch(Arena *arena, const char *name, IrLinkage linkage, 
         return arena_format(arena, "@%s is %s in the IR, but its symbol is %s", name,
                             linkage.is_common ? "common" : IR_BINDINGS[linkage.binding],
                             symbol->common_alignment ? "common" : SYMBOL_BINDINGS[symbol->binding]);
+    for (size_t i = 1; i < COUNT_OF(PREFIXES) && linkage.binding != IR_BINDING_LOCAL && symbol->name; i++)
+        if (text_starts_with(symbol->name, PREFIXES[i]) && text_equal(symbol->name + strlen(PREFIXES[i]), name))
+            return arena_format(arena, "@%s is not local in the IR, but its symbol is named %s", name, symbol->name);
     const char *misplaced = symbol->section ? place_mismatch(arena, name, linkage, symbol) : NULL;
     if (misplaced)
         return misplaced;
@@ -165,7 +168,7 @@ const char *linkage_layout_mismatch(Arena *arena, const IrDefinition *definition
                               : !symbol->common_alignment || symbol->common_alignment >= alignment;
     if (definition->size && !is_aligned)
         return "a global that is less aligned than its definition is not modelled";
-    if (symbol->size && symbol->size < definition->size)
+    if ((symbol->size || symbol->common_alignment) && symbol->size < definition->size)
         return "a global that is smaller than its definition is not modelled";
     if (section && is_padded(arena, definition, section))
         return arena_format(arena, "the section %s is more aligned or larger than the IR's variables make it",

@@ -8,6 +8,7 @@
 #include "object/object.h"
 #include <ctype.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum {
     MOST_ERRORS = 5,
@@ -68,13 +69,16 @@ static bool is_only_data(const char *line, size_t length) {
                                        ".uleb128 .sleb128 .ascii .asciz .string .zero .space .p2align .align"));
 }
 
-static bool switches_mode(Arena *arena, const CodePort *port, const char *line) {
+// What stands for an idle directive.
+static const char *mode_directive(Arena *arena, const CodePort *port, const char *line) {
     const char *operand = text_lower_case(arena, first_operand(line), text_word_length(first_operand(line), ".-"));
-    StringList patterns = text_split(arena, port->mode_switches, " ");
-    VECTOR_EACH (pattern, &patterns)
-        if (text_matches_wildcards(operand, *pattern))
-            return true;
-    return false;
+    for (const ModeSwitch *each = port->mode_switches; each && each->operands; each++) {
+        StringList patterns = text_split(arena, each->operands, " ");
+        VECTOR_EACH (pattern, &patterns)
+            if (text_matches_wildcards(operand, *pattern))
+                return each->directive;
+    }
+    return "";
 }
 
 // Where the line ends for the assembler, to which a string or a comment may hold newlines.
@@ -102,6 +106,46 @@ static bool may_redefine_directive(const char *text) {
     return false;
 }
 
+static bool starts_debugging(const char *line, size_t length) {
+    return is_among(line, ".section") && text_starts_with(first_operand(line), ".debug_") &&
+           !has_separator(line, length);
+}
+
+static bool mentions(const char *line, size_t length, const char *word) {
+    for (const char *at = line; (at = memchr(at, '.', length - (size_t)(at - line))); at++)
+        if (strncasecmp(at, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
+// Whether some line may depend on what debugging information holds, as a distance between two symbols there does.
+static bool may_measure_debugging(const char *text, const char *comment) {
+    static const char *const OBSERVERS[] = {".previous", ".popsection", ".ifdef", ".ifndef", ".ifnotdef"};
+    bool has_begun = strcasestr(text, ".macro") != NULL; // A macro's lines may take effect anywhere.
+    bool is_inside = false;
+    for (const char *line = text, *end = NULL; *line; line = end + (*end != '\0')) {
+        line += strspn(line, " \t");
+        end = end_of_line(line, comment);
+        size_t length = (size_t)(end - line);
+        bool is_alone = !has_separator(line, length);
+        if (is_alone && is_among(line, ".section .text .data .bss")) {
+            is_inside = mentions(line, length, ".debug_");
+            has_begun |= is_inside;
+            continue;
+        }
+        if (is_only_data(line, length) ||
+            (is_alone &&
+             is_among(line, ".ident .addrsig .addrsig_sym .cfi_sections .file .loc .base64 .globl .weak .hidden")))
+            continue;
+        if (is_inside || mentions(line, length, ".debug_"))
+            return true;
+        for (size_t i = 0; has_begun && i < COUNT_OF(OBSERVERS); i++)
+            if (mentions(line, length, OBSERVERS[i]))
+                return true;
+    }
+    return false;
+}
+
 // Leaves out the idle directives, and debugging information, which LLVM takes only from itself here. With
 // `labels_lines`, each instruction or packet gets a label that names its line.
 static const char *prepare(Arena *arena, const Target *target, const Source *assembly, bool labels_lines) {
@@ -111,6 +155,8 @@ static const char *prepare(Arena *arena, const Target *target, const Source *ass
     bool is_in_packet = false;
     bool is_debugging = false;
     bool keeps_all = may_redefine_directive(assembly->text);
+    bool keeps_data =
+        keeps_all || (strstr(assembly->text, ".debug_") && may_measure_debugging(assembly->text, port->comment));
     const char *end = NULL;
     for (size_t i = 0; i < assembly->line_starts.count; i++) {
         const char *line = assembly->text + assembly->line_starts.items[i];
@@ -119,10 +165,9 @@ static const char *prepare(Arena *arena, const Target *target, const Source *ass
         line += strspn(line, " \t");
         end = end_of_line(line, port->comment);
         size_t length = (size_t)(end - line);
-        bool is_kept = keeps_all || !is_debugging || !is_only_data(line, length);
+        bool is_kept = keeps_data || !is_debugging || !is_only_data(line, length);
         if (is_kept)
-            is_debugging = is_among(line, ".section") && text_starts_with(first_operand(line), ".debug_") &&
-                           !has_separator(line, length);
+            is_debugging = starts_debugging(line, length);
         if (labels_lines && !is_in_packet && !is_debugging && starts_instruction(line))
             text_format(&text, "%s%zu: ", LINE_LABEL, i + 1);
         if (target->packet_words)
@@ -130,8 +175,8 @@ static const char *prepare(Arena *arena, const Target *target, const Source *ass
         bool is_idle = !keeps_all && (is_among(line, ".loc .file") || is_among(line, port->idle_directives));
         if (is_kept && (!is_idle || has_separator(line, length)))
             text_append_span(&text, line, length);
-        else if (is_among(line, port->idle_directives) && switches_mode(arena, port, line))
-            text_append(&text, port->mode_directive);
+        else if (is_among(line, port->idle_directives))
+            text_append(&text, mode_directive(arena, port, line));
         text_append(&text, "\n");
         keep_private_symbol(&aliases, line);
     }

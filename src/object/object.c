@@ -95,6 +95,17 @@ static void index_symbol(ElfParser *parser, Symbol *symbol) {
     map_put_string(parser->arena, &object->symbols_by_name, name, symbol);
 }
 
+// To a linker, NAME@@VERSION defines NAME too.
+static void check_default_version(ElfParser *parser, const Symbol *symbol) {
+    const char *mark = strstr(symbol->name, "@@");
+    Symbol *plain = mark ? map_get_string(&parser->object->symbols_by_name,
+                                          arena_string(parser->arena, symbol->name, (size_t)(mark - symbol->name)))
+                         : NULL;
+    if (plain && plain->binding != SYMBOL_LOCAL &&
+        (plain->section != symbol->section || plain->offset != symbol->offset))
+        plain->refusal = arena_format(parser->arena, "a linker takes the symbol %s for %s", symbol->name, plain->name);
+}
+
 static bool read_symbols(ElfParser *parser, Elf_Scn *table, const GElf_Shdr *header) {
     Object *object = parser->object;
     Elf_Data *data = elf_getdata(table, NULL);
@@ -116,6 +127,8 @@ static bool read_symbols(ElfParser *parser, Elf_Scn *table, const GElf_Shdr *hea
     }
     VECTOR_EACH (symbol, &object->symbols)
         index_symbol(parser, symbol);
+    VECTOR_EACH (symbol, &object->symbols)
+        check_default_version(parser, symbol);
     return data != NULL;
 }
 

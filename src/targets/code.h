@@ -27,6 +27,13 @@ typedef struct {
     unsigned relaxed_bytes; // So many before the field, which the linker may rewrite.
 } RelocationKind;
 
+// A relocation that is not modelled, around which a linker may rewrite code. A list of these ends with a zeroed one.
+typedef struct {
+    unsigned type;
+    unsigned before; // So many bytes before its place,
+    unsigned size;   // and so many from there on.
+} Relaxation;
+
 // What an instruction is to control-flow protection.
 typedef enum {
     TRANSFER_PLAIN,
@@ -111,6 +118,12 @@ typedef struct {
     const char *name;
 } ElfName;
 
+// Where an idle directive does change the code. A list of these ends with a zeroed one.
+typedef struct {
+    const char *operands;  // Wildcards.
+    const char *directive; // What stands for it then.
+} ModeSwitch;
+
 typedef struct {
     unsigned machine;             // As in an ELF header.
     const ElfName *section_flags; // Its own.
@@ -121,13 +134,13 @@ typedef struct {
     unsigned alignment;  // Of an instruction.
     bool is_reassembled; // Its bytes must be those that the assembler gives for their text.
     const RelocationKind *relocations;
+    const Relaxation *relaxations; // Optional.
     bool keeps_addends_in_place;
-    const char *constant_sections; // Those that are constant in spite of their flags, as are their subsections.
-    const char *idle_directives;   // Those that are left out of assembly.
-    const char *mode_switches;     // Wildcards for the operands with which those do change the code.
-    const char *mode_directive;    // What stands for them then.
-    const char *comment;           // What starts one in the middle of a line.
-    const char *padding;           // In hexadecimal, the runs of bytes with which an assembler aligns code.
+    const char *constant_sections;   // Those that are constant in spite of their flags, as are their subsections.
+    const char *idle_directives;     // Those that are left out of assembly.
+    const ModeSwitch *mode_switches; // Optional.
+    const char *comment;             // What starts one in the middle of a line.
+    const char *padding;             // In hexadecimal, the runs of bytes with which an assembler aligns code.
     // The state of each byte of the function from `start` on, or NULL if it needs none. Optional.
     const DecoderState *(*scan)(Arena *arena, const Function *function, const Section *section, uint64_t start,
                                 uint64_t end);

@@ -109,6 +109,33 @@ static const char *with_name(Fetch *fetch, const char *text, const Relocation *r
                              : fetch_replace(fetch, text, "#0", arena_format(arena, ":lo12:%s", name));
 }
 
+// A linker may turn `adrp` and `ldr` into `adrp` and `add`, and those into `nop` and `adr`, if they have one register.
+static bool may_be_fused(const Section *section, const Relocation *page, const Relocation *low) {
+    bool is_pair = (page->type == R_AARCH64_ADR_GOT_PAGE && low->type == R_AARCH64_LD64_GOT_LO12_NC) ||
+                   (page->type == R_AARCH64_ADR_PREL_PG_HI21 && low->type == R_AARCH64_ADD_ABS_LO12_NC);
+    if (!is_pair || page->offset + WORD != low->offset || page->symbol != low->symbol ||
+        low->offset + WORD > section->size)
+        return false;
+    uint32_t second = word_at(section->bytes + low->offset);
+    return !(((word_at(section->bytes + page->offset) ^ second) | (second ^ second >> 5)) & 0x1f);
+}
+
+// Nothing may jump to the second of such a pair.
+static const DecoderState *scan_pairs(Arena *arena, const Function *function, const Section *section, uint64_t start,
+                                      uint64_t end) {
+    (void)function;
+    DecoderState *states = NULL;
+    size_t count = 0;
+    const Relocation *all = object_relocations(section, start - MIN(start, WORD), end, &count);
+    for (size_t i = 1; i < count; i++) {
+        if (all[i].offset < start || !may_be_fused(section, &all[i - 1], &all[i]))
+            continue;
+        states = states ? states : ARENA_ARRAY(arena, DecoderState, end - start + 1);
+        states[all[i].offset - start].block = 1;
+    }
+    return states;
+}
+
 static void bind_relocation(Fetch *fetch, uint32_t word) {
     size_t count = 0;
     const Relocation *relocation = object_relocations(fetch->section, fetch->offset, fetch->offset + WORD, &count);
@@ -165,6 +192,8 @@ static void fetch_instruction(Fetch *fetch) {
             arena_format(fetch->arena, "the %s instruction %.*s", extension, (int)strcspn(text, " "), text);
     else if (is_irregular(word))
         fetch->unsupported = arena_format(fetch->arena, "an irregular encoding of `%s`", text);
+    else if (fetch->is_entry && fetch->state.block)
+        fetch->unsupported = "an entry within a pair that a linker may rewrite";
     else
         bind_relocation(fetch, word);
 }
@@ -209,9 +238,9 @@ const CodePort AARCH64_CODE = {
     .relocations = RELOCATIONS,
     .constant_sections = ".data.rel.ro",
     .idle_directives = ".cpu .arch .arch_extension",
-    .mode_switches = "",
     .comment = "//",
     .padding = "1f2003d5 00",
+    .scan = scan_pairs,
     .fetch = fetch_instruction,
     .patch = patch_field,
     .call = LOAD_DELTA "add sp, sp, w30, sxtw\nbl entry\n" LOAD_DELTA "sub sp, sp, w30, sxtw\nb done\n",

@@ -39,6 +39,18 @@ static const RelocationKind RELOCATIONS[] = {
     {0},
 };
 
+// The sequences for dynamic thread-local storage, and APX's forms, which older headers do not name.
+static const Relaxation RELAXATIONS[] = {
+    {R_X86_64_TLSGD, 4, 12},
+    {R_X86_64_TLSLD, 3, 10},
+    {R_X86_64_GOTPC32_TLSDESC, 3, 4},
+    {43, 4, 4}, // R_X86_64_CODE_4_GOTPCRELX
+    {44, 4, 4}, // R_X86_64_CODE_4_GOTTPOFF
+    {45, 4, 4}, // R_X86_64_CODE_4_GOTPC32_TLSDESC
+    {50, 6, 4}, // R_X86_64_CODE_6_GOTTPOFF
+    {0},
+};
+
 // One that is not modelled gives the end of the table, whose size is 0.
 static const RelocationKind *kind_of(const Relocation *relocation) {
     const RelocationKind *kind = RELOCATIONS;
@@ -294,6 +306,7 @@ const CodePort X86_CODE = {
     .section_flags = (const ElfName[]){{0x10000000, "SHF_X86_64_LARGE"}, {0}},
     .alignment = 1,
     .relocations = RELOCATIONS,
+    .relaxations = RELAXATIONS,
     .constant_sections = ".data.rel.ro",
     .idle_directives = "",
     .comment = "#",
