@@ -209,7 +209,7 @@ static void add_pending(Walk *walk, const char *text, const char *definition) {
 }
 
 static void add_ir(Walk *walk, const char *text, const char *definition, const char *assembly) {
-    walk->is_lost = !text_starts_with(definition, "define");
+    walk->is_lost |= !text_starts_with(definition, "define");
     VECTOR_PUSH(walk->claim->arena, &walk->pending, definition);
     add_symbols(walk, assembly);
     add_pending(walk, text, definition);
@@ -221,8 +221,7 @@ void identity_add_global(Text *claim, const IrModule *module, const Map *entitie
     add_pending(&walk, reader_source(module)->text, "");
 }
 
-void identity_add_written(Text *claim, const IrModule *module, const Map *entities, size_t index,
-                          const char *assembly) {
+Map identity_add_written(Text *claim, const IrModule *module, const Map *entities, size_t index, const char *assembly) {
     Position position = reader_function_position(module, index);
     const char *text = position.source->text;
     // Debug information brings harmless flags with it.
@@ -231,10 +230,14 @@ void identity_add_written(Text *claim, const IrModule *module, const Map *entiti
             text_format(claim, "%s\n", *flag);
     for (const char *line = map_get_string(entities, SETTINGS); line && *line; line = next_line(line))
         fingerprint_add_line(claim, line, ";");
-    add_ir(&(Walk){.claim = claim, .entities = entities}, text, text + position.offset, assembly);
+    // A function that was not found in the text is placed at its start, where another may be.
+    const char *own = key_of(claim->arena, arena_format(claim->arena, "@%s", reader_function_name(module, index)));
+    Walk walk = {claim, entities, .is_lost = !position.offset && map_get_string(entities, own) != text};
+    add_ir(&walk, text, text + position.offset, assembly);
+    return walk.numbers;
 }
 
-void identity_add_listed(Text *claim, IrModule *module, const Map *entities, size_t index, const char *assembly) {
+Map identity_add_listed(Text *claim, IrModule *module, const Map *entities, size_t index, const char *assembly) {
     const char *text = reader_listing(module);
     Walk walk = {.claim = claim, .entities = entities};
     text_format(claim, "%d\n", reader_function_escapes(module, index));
@@ -243,4 +246,5 @@ void identity_add_listed(Text *claim, IrModule *module, const Map *entities, siz
             fingerprint_add_line(claim, line, ";");
     add_name(&walk, claim, "!llvm.module.flags");
     add_ir(&walk, text, reader_function_listing(module, index), assembly);
+    return walk.numbers;
 }

@@ -2,6 +2,8 @@
 #include "function/identity.h"
 
 #include "function/linkage.h"
+#include "jobs/fingerprint.h"
+#include "object/marks.h"
 #include "targets/port.h"
 
 #include <inttypes.h>
@@ -18,11 +20,16 @@ typedef VECTOR(Extent) ExtentList;
 typedef struct {
     Text *claim;
     const CodePort *port; // Or NULL.
+    IrModule *module;
+    const Object *object;
     const Map *variables;
     Map functions; // The symbols of the module's functions, and their sections.
     Map seen;      // The extents that were met.
+    Map met;       // The symbols that relocations name, and the sections whose gaps were followed.
     ExtentList pending;
 } Follower;
+
+static void follow_gaps(Follower *follower, const Section *section);
 
 static void follow(Follower *follower, Extent extent) {
     Arena *arena = follower->claim->arena;
@@ -59,8 +66,20 @@ static uint64_t alignment_of(const Follower *follower, const Symbol *symbol) {
     if (!home || home->is_code)
         return symbol->common_alignment;
     const IrDefinition *variable = linkage_variable(follower->variables, symbol);
-    uint64_t most = MIN(home->alignment, variable ? variable->linkage.alignment : UINT64_MAX);
+    uint64_t most = MIN(home->alignment, variable ? reader_linkage(follower->module, variable).alignment : UINT64_MAX);
     return symbol->offset ? MIN(most, symbol->offset & -symbol->offset) : most;
+}
+
+// What a linker is told of a symbol. Its section's name and its alignment count where the IR asks for them.
+static void add_linkage(const Follower *follower, const Symbol *symbol, const IrDefinition *definition) {
+    Text *claim = follower->claim;
+    const Section *home = symbol->section ? symbol->section : &(Section){0};
+    IrLinkage linkage = definition ? reader_linkage(follower->module, definition) : (IrLinkage){0};
+    const char *mismatch = definition ? linkage_mismatch(claim->arena, "", linkage, symbol, linkage.is_function) : NULL;
+    text_format(claim, " %d%d%d%d%d%s %d%d%d%d %s", symbol->binding, symbol->is_function, symbol->is_variable,
+                symbol->is_thread_local, symbol->refusal != NULL, symbol->visibility ? symbol->visibility : "",
+                home->is_thread_local, home->is_large, home->group != 0, home->refusal != NULL,
+                mismatch ? mismatch : "");
 }
 
 static void add_extent(Follower *follower, Extent extent) {
@@ -74,11 +93,14 @@ static void add_extent(Follower *follower, Extent extent) {
     for (const Relocation *each = object_relocations(section, start, end, &count); count--; each++) {
         const Symbol *symbol = each->symbol;
         bool is_label = text_starts_with(symbol->name, ".L"); // Numbered through the whole file.
-        text_format(claim, "\n%" PRIu64 " %u %s%+" PRId64 " %d%s %" PRIu64, each->offset - start, each->type,
-                    is_label ? "" : symbol->name, each->addend, symbol->binding,
-                    symbol->visibility ? symbol->visibility : "", alignment_of(follower, symbol));
+        text_format(claim, "\n%" PRIu64 " %u %s%+" PRId64 " %" PRIu64, each->offset - start, each->type,
+                    is_label ? "" : symbol->name, each->addend, alignment_of(follower, symbol));
+        add_linkage(follower, symbol, linkage_variable(follower->variables, symbol));
+        map_put(claim->arena, &follower->met, symbol, follower);
         if (symbol->section && !map_get(&follower->functions, symbol->section))
             follow(follower, extent_named(symbol, distance_of(follower, section, each)));
+        else if (symbol->section && !map_get(&follower->functions, symbol))
+            follow_gaps(follower, symbol->section);
     }
 }
 
@@ -108,19 +130,6 @@ static int compare_extents(const void *left, const void *right) {
     const Extent *a = left;
     const Extent *b = right;
     return (a->start > b->start) - (a->start < b->start);
-}
-
-// Code needs no relocation to reach what lies between the functions of its section, such as a literal pool.
-static void follow_gaps(Follower *follower, const Section *section, ExtentList *taken) {
-    VECTOR_PUSH(follower->claim->arena, taken, (Extent){section, section->size, section->size});
-    qsort(taken->items, taken->count, sizeof(Extent), compare_extents);
-    uint64_t start = 0;
-    VECTOR_EACH (extent, taken) {
-        Extent gap = {section, start, MIN(extent->start, section->size)};
-        if (gap.start < gap.end && !is_padding(follower, gap))
-            follow(follower, gap);
-        start = MAX(start, extent->end);
-    }
 }
 
 static const Symbol *function_symbol(Arena *arena, const Object *object, const char *name) {
@@ -157,13 +166,54 @@ static Extent extent_of(const Follower *follower, const Object *object, const Sy
     return (Extent){part->section, code.offset, end};
 }
 
+// Code needs no relocation to reach what lies between the functions of its section, such as a literal pool. With one
+// it may reach that of another section, such as outlined code.
+static void follow_gaps(Follower *follower, const Section *section) {
+    Arena *arena = follower->claim->arena;
+    if (map_get(&follower->met, section))
+        return;
+    map_put(arena, &follower->met, section, follower);
+    ExtentList taken = {0};
+    VECTOR_EACH (part, &follower->object->symbols)
+        if (part->section == section && owner_of(follower, follower->object, part))
+            VECTOR_PUSH(arena, &taken, extent_of(follower, follower->object, part));
+    VECTOR_PUSH(arena, &taken, (Extent){section, section->size, section->size});
+    qsort(taken.items, taken.count, sizeof(Extent), compare_extents);
+    uint64_t start = 0;
+    VECTOR_EACH (extent, &taken) {
+        Extent gap = {section, start, MIN(extent->start, section->size)};
+        if (gap.start < gap.end && !is_padding(follower, gap))
+            follow(follower, gap);
+        start = MAX(start, extent->end);
+    }
+}
+
+// Nor does it need one to reach those functions, so its bytes mean the same only while they stay where they are.
+static void add_neighbours(const Follower *follower, const Symbol *own, const Map *names) {
+    const IrModule *module = follower->module;
+    Arena *arena = follower->claim->arena;
+    for (size_t i = 0; i < reader_function_count(module); i++) {
+        const char *name = reader_function_name(module, i);
+        if (!map_get_string(names, arena_format(arena, "@%s", name)) &&
+            !map_get_string(names, arena_format(arena, "@\"%s", name)))
+            continue;
+        const Symbol *other = function_symbol(arena, follower->object, name);
+        if (other && other->section == own->section && !map_get(&follower->met, other))
+            text_format(follower->claim, "\n%s %" PRId64, name, (int64_t)(other->offset - own->offset));
+    }
+}
+
 // A split function has more parts: those named after it, and the sections that it refers to and that hold none of the
 // module's functions.
-void identity_add_code(Text *claim, IrModule *module, size_t index, const Object *object) {
+void identity_add_code(Text *claim, IrModule *module, size_t index, const Object *object, const Map *names) {
     Arena *arena = claim->arena;
     const Symbol *own = function_symbol(arena, object, reader_function_name(module, index));
     const Port *port = port_of_machine(object->machine);
-    Follower follower = {.claim = claim, .port = port ? port->code : NULL, .variables = reader_variables(module)};
+    Follower follower = {.claim = claim,
+                         .port = port ? port->code : NULL,
+                         .module = module,
+                         .object = object,
+                         .variables = reader_variables(module)};
     if (!own)
         return;
     for (size_t i = 0; i < reader_function_count(module); i++) {
@@ -173,15 +223,24 @@ void identity_add_code(Text *claim, IrModule *module, size_t index, const Object
             map_put(arena, &follower.functions, other, (void *)other);
         }
     }
-    ExtentList taken = {0};
-    VECTOR_EACH (part, &object->symbols) {
-        const Symbol *owner = owner_of(&follower, object, part);
-        if (owner == own)
+    add_linkage(&follower, own, linkage_variable(reader_defined_functions(module), own));
+    VECTOR_EACH (property, (StringList[]){marks_properties(arena, object)})
+        text_format(claim, "\n%s", *property);
+    VECTOR_EACH (part, &object->symbols)
+        if (owner_of(&follower, object, part) == own)
             follow(&follower, extent_of(&follower, object, part));
-        if (owner && part->section == own->section)
-            VECTOR_PUSH(arena, &taken, extent_of(&follower, object, part));
-    }
-    follow_gaps(&follower, own->section, &taken);
+    follow_gaps(&follower, own->section);
     for (size_t i = 0; i < follower.pending.count; i++)
         add_extent(&follower, follower.pending.items[i]);
+    add_neighbours(&follower, own, names);
+}
+
+void identity_add_unread(Text *claim, const Text *code) {
+    const char *bytes = text_string(code);
+    if (strlen(bytes) != code->length) {
+        text_format(claim, "%" PRIx64, hash_bytes(bytes, code->length));
+        return;
+    }
+    for (const char *line = source_create(claim->arena, "", bytes, code->length)->text; *line;)
+        line = fingerprint_add_line(claim, line, "");
 }

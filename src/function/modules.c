@@ -437,12 +437,12 @@ void modules_add_claim(Modules *modules, size_t index, bool is_listed, const cha
     if (!entities->count)
         *entities =
             identity_index(modules->open_arena, is_listed ? reader_listing(module) : reader_source(module)->text);
-    if (is_listed)
-        identity_add_listed(claim, module, entities, which, assembly);
-    else
-        identity_add_written(claim, module, entities, which, assembly);
+    Map names = is_listed ? identity_add_listed(claim, module, entities, which, assembly)
+                          : identity_add_written(claim, module, entities, which, assembly);
     if (modules->object)
-        identity_add_code(claim, module, which, modules->object);
+        identity_add_code(claim, module, which, modules->object, &names);
+    else
+        identity_add_unread(claim, &modules->preparation.code);
 }
 
 void modules_identify(void *context, size_t index, Text *claim) {

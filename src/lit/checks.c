@@ -109,9 +109,14 @@ static CheckBlock *start_block(Arena *arena, Map *blocks, const char *label, uns
     if (!text_equal(label + is_quoted + length, is_quoted ? "\":" : ":"))
         return NULL;
     const char *name = arena_string(arena, label + is_quoted, length);
-    CheckBlock *block = ARENA_NEW(arena, CheckBlock);
+    CheckBlock *block = map_get_string(blocks, name);
+    if (block) { // A fingerprint needs the checks after each label.
+        block->line = line;
+        block->is_repeated = true;
+        return block;
+    }
+    block = ARENA_NEW(arena, CheckBlock);
     *block = (CheckBlock){.line = line,
-                          .is_repeated = map_get_string(blocks, name) != NULL,
                           .is_handwritten = generator->only_function && !text_equal(generator->only_function, name)};
     map_put_string(arena, blocks, name, block);
     return block;

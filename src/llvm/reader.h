@@ -60,3 +60,7 @@ IrDefinitionList reader_outlines(IrModule *module);
 const char *reader_linker_request(IrModule *module);
 // As `variables` in IrFunction.
 const Map *reader_variables(IrModule *module);
+// The same for its functions.
+const Map *reader_defined_functions(IrModule *module);
+// Of an entry of those two, whose own `linkage` is set only once a function has used it.
+IrLinkage reader_linkage(IrModule *module, const IrDefinition *definition);

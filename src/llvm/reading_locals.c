@@ -63,9 +63,18 @@ IrDefinitionList reader_outlines(IrModule *module) {
     return outlines;
 }
 
+const Map *reader_defined_functions(IrModule *module) {
+    reading_survey(module);
+    return &module->defined_functions;
+}
+
 const Map *reader_variables(IrModule *module) {
     reading_survey(module);
     return &module->variables;
+}
+
+IrLinkage reader_linkage(IrModule *module, const IrDefinition *definition) {
+    return reading_linkage(module, map_get(&module->values, definition));
 }
 
 bool reading_is_local(LLVMValueRef value) {
