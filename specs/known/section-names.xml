@@ -12,5 +12,5 @@
   <refused names=".interp .dynsym .dynstr .hash .gnu.hash .gnu.version* .rel.* .rela.* .relr.*"
            because="linkers join it to a table that the loader reads"/>
   <refused names=".init .fini" because="linkers join its pieces into one function"/>
-  <harmless names="*" because="any other name only says where the section goes, which may be anywhere"/>
+  <harmless names="*" because="a name that is not a usual one is accepted only where the IR asks for it"/>
 </known>

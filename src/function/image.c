@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "function/linkage.h"
 #include "function/reach.h"
+#include "function/sections.h"
 #include "prove/claim.h"
 #include "targets/guard.h"
 #include "targets/port.h"
@@ -252,6 +253,7 @@ static Term *read_constant(const Region *region, Term *offset, unsigned size) {
     Chunk *chunk = region->context;
     Image *image = chunk->image;
     Term *reached = image->host->memory.reached ? image->host->memory.reached : term_truth(image->terms, true);
+    image_refuse(image, sections_read_refusal(image->target, chunk->section, (SectionPiece){0}));
     offset = image_plain_offset(image, offset, reached);
     Term *bytes = read_jump_table(chunk, offset, size, reached);
     if (!bytes && image->is_rough && !term_is_constant(offset) && chunk->contents.length)
@@ -305,6 +307,8 @@ void image_check_variable(Image *image, const IrDefinition *variable, const Sect
 static Chunk *add_piece(Image *image, const Section *section, SectionPiece piece, const void *key) {
     Arena *arena = image->terms->arena;
     image_refuse(image, section->refusal);
+    if (image->function)
+        image_refuse(image, sections_refusal(arena, image->object, image->function->ir, section));
     if (section->group && section->group != image->code->section->group)
         image_refuse(image,
                      arena_format(arena, "the code refers to %s, which the linker may drop for another object's copy",

@@ -1,6 +1,7 @@
 #include "function/initialisers.h"
 
 #include "function/linkage.h"
+#include "function/sections.h"
 #include "object/marks.h"
 
 #include <inttypes.h>
@@ -154,6 +155,9 @@ static const char *compare(Comparison *comparison, const IrDefinition *definitio
         return NULL;
     image_refuse(image, section ? section->refusal : NULL);
     image_check_variable(image, definition, section);
+    if (definition->size)
+        image_refuse(image,
+                     sections_read_refusal(image->target, section, (SectionPiece){symbol->offset, definition->size}));
     if (!symbol->name && definition->linkage.is_function)
         host_refuse(image->host, "the address of a function that has no symbol");
     if (symbol->name)

@@ -1,6 +1,7 @@
 #include "function/linkage.h"
 
 #include "base/text.h"
+#include "function/sections.h"
 #include "targets/port.h"
 
 static const char *const IR_BINDINGS[] = {
@@ -113,8 +114,10 @@ static const char *place_mismatch(Arena *arena, const char *name, IrLinkage link
     if (linkage.section && linkage.binding != IR_BINDING_DECLARED && !is_section(section->name, linkage.section))
         return arena_format(arena, "@%s is in the section %s in the IR, but in %s in the object", name, linkage.section,
                             section->name);
-    if (!linkage.is_function)
-        return NULL;
+    const char *unasked =
+        linkage.section || linkage.binding == IR_BINDING_DECLARED ? NULL : sections_unasked_refusal(arena, section);
+    if (unasked || !linkage.is_function)
+        return unasked;
     bool is_thumb = object_mapping(section, symbol->offset).is_thumb;
     if (is_thumb && symbol->offset % 2 == 0)
         return arena_format(arena, "@%s is Thumb code, but its symbol does not say so", name);
