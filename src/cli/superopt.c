@@ -96,6 +96,7 @@ static void run(Arena *arena, const Options *options, Platforms *platforms, Repo
     SuperoptOptions *superopt = &((Settings *)options->own)->superopt;
     superopt->modules.paths = options->arguments;
     superopt->modules.overrides = options->overrides;
+    superopt->modules.omits_frame_pointers = true; // As the found code does.
     superopt->modules.batch = &options->batch;
     superopt->backend.workers = options->batch.workers;
     superopt_functions(arena, superopt, platforms, report);

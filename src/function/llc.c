@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+static const char FRAME_POINTER[] = "\"frame-pointer\"";
+
 StringList llc_command(Arena *arena, const char *program, const StringList *flags) {
     StringList command = text_split(arena, program, access(program, F_OK) == 0 ? "" : " ");
     VECTOR_EACH (group, flags) {
@@ -18,13 +20,12 @@ bool llc_exists(Arena *arena, const Llc *llc) {
     return llc->command.count && child_find_program(arena, llc->command.items[0]);
 }
 
-// llc prefers a function's own processor to -mcpu, so that attribute is renamed. Data, names and labels may be spelt
-// the same.
-static const char *without_processors(Arena *arena, const char *text) {
-    static const char ATTRIBUTE[] = "\"target-cpu\"";
+// llc prefers a function's own attribute to a flag such as -mcpu, so that is renamed. Data, names and labels may be
+// spelt the same.
+static const char *without_attribute(Arena *arena, const char *text, const char *quoted) {
     char *copy = arena_string(arena, text, strlen(text));
-    for (char *found = strstr(copy, ATTRIBUTE); found; found = strstr(found + 1, ATTRIBUTE))
-        if (found > copy && !strchr("c@%!$", found[-1]) && found[strlen(ATTRIBUTE)] != ':')
+    for (char *found = strstr(copy, quoted); found; found = strstr(found + 1, quoted))
+        if (found > copy && !strchr("c@%!$", found[-1]) && found[strlen(quoted)] != ':')
             found[1] = '_';
     return copy;
 }
@@ -42,11 +43,17 @@ static Command prepare(Arena *arena, const Llc *llc, const char *path, const Tex
     add_flag(arena, &command, "mtriple", llc->overrides.triple);
     add_flag(arena, &command, "mcpu", llc->overrides.cpu);
     add_flag(arena, &command, "mattr", llc->overrides.features);
+    bool drops_attribute = llc->omits_frame_pointers && strstr(text->text, FRAME_POINTER);
+    VECTOR_EACH (word, &llc->command)
+        if (llc->omits_frame_pointers && text_matches_wildcards(*word, "-*frame-pointer*"))
+            add_flag(arena, &command, "frame-pointer", "none");
     // The file itself will not do if it must be changed, has a byte-order mark, or was a pipe.
     bool is_as_saved = reader_is_bitcode(bytes->data, bytes->length) || text->length == bytes->length;
-    if (edited || llc->overrides.cpu || !is_as_saved || text_starts_with(path, "/dev/") || text_equal(path, "-")) {
+    if (edited || drops_attribute || llc->overrides.cpu || !is_as_saved || text_starts_with(path, "/dev/") ||
+        text_equal(path, "-")) {
         const char *changed = edited ? edited : text->text;
-        changed = llc->overrides.cpu ? without_processors(arena, changed) : changed;
+        changed = llc->overrides.cpu ? without_attribute(arena, changed, "\"target-cpu\"") : changed;
+        changed = drops_attribute ? without_attribute(arena, changed, FRAME_POINTER) : changed;
         command.input = child_create_file(changed, strlen(changed));
     }
     const char *const ending[] = {command.input ? "-" : command_path(arena, path), "-o", "-"};

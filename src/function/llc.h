@@ -9,6 +9,7 @@ typedef struct {
     StringList command; // The program and the user's flags.
     TargetOverrides overrides;
     double seconds;
+    bool omits_frame_pointers; // Whatever the IR and the flags ask for.
 } Llc;
 
 // The program may be followed by flags, unless the whole of it names a file.

@@ -14,10 +14,11 @@ typedef struct {
     // Where the machine code comes from. Both may be NULL.
     const char *code_path;
     const char *llc;
-    StringList llc_flags; // Each may hold several, separated by spaces.
-    double llc_timeout;   // For each file, in seconds. 0 stands for the default.
-    bool skips_llc;       // Its flags apply, but there is no code.
-    const char *contents; // If set, the one path only names this text, which is prepared in this process.
+    StringList llc_flags;      // Each may hold several, separated by spaces.
+    double llc_timeout;        // For each file, in seconds. 0 stands for the default.
+    bool skips_llc;            // Its flags apply, but there is no code.
+    bool omits_frame_pointers; // As in Llc.
+    const char *contents;      // If set, the one path only names this text, which is prepared in this process.
     // Optional, with `contents`. If llc names a function that it fails on, the name goes here, and there is no code.
     Text *culprit;
 

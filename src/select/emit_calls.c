@@ -54,6 +54,7 @@ Place emit_routine(Emitter *emitter, const TileSlot *slot, const Choice *choice)
     Code *code = emitter->code;
     Graph *graph = emitter->tiling->graph;
     const Routine *routine = graph->routines.items[slot->node->parameter];
+    code->problem = code->problem ? code->problem : routine_refusal(graph, routine->name, false);
     Place *values = ARENA_ARRAY(code->arena, Place, choice->inputs.count);
     BoundList arguments = {0};
     for (size_t i = 0; i < choice->inputs.count; i++)

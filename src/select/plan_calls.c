@@ -1,6 +1,7 @@
 // The calls of plan.h. Their arguments go where function/convention.h says, which is also what the proof asks.
 #include "base/text.h"
 #include "select/plan.h"
+#include "select/routines.h"
 
 static Passing passing_of(const Planner *planner, const IrCall *call) {
     return convention_of_call(planner->plan.graph->arena, planner->plan.function, &call->signature);
@@ -200,7 +201,13 @@ static const char *refusal(const Caller *caller) {
         return caller->passing.unsupported;
     if (caller->passing.stack_alignment > caller->planner->plan.graph->machine->target->convention.stack_alignment)
         return "a call whose stack arguments need more alignment than the stack has is not selected";
-    return caller->instruction->call->must_be_tail && !caller->is_tail
+    const IrInstruction *instruction = caller->instruction;
+    const char *clash = instruction->opcode == IR_CALL
+                            ? NULL
+                            : routine_refusal(caller->planner->plan.graph, instruction->call->name, true);
+    if (clash)
+        return clash;
+    return instruction->call->must_be_tail && !caller->is_tail
                ? "a musttail call that needs a copy or a larger frame is not selected"
                : NULL;
 }

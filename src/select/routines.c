@@ -33,6 +33,23 @@ static size_t number_of(Graph *graph, Routine routine) {
     return graph->routines.count - 1;
 }
 
+const char *routine_refusal(const Graph *graph, const char *name, bool is_copy) {
+    const IrFunction *ir = graph->function->ir;
+    if (text_equal(name, ir->name))
+        return arena_format(graph->arena, "it needs the library's %s, and would call itself", name);
+    // A private definition is not among the own symbols, but the selector writes it under its name.
+    const bool *is_exported = ir_own_symbol(ir, name);
+    bool is_taken = is_exported || (ir->functions && map_get_string(ir->functions, name)) ||
+                    (ir->variables && map_get_string(ir->variables, name));
+    if (is_taken && !(is_copy && is_exported && *is_exported))
+        return arena_format(graph->arena, "it needs the library's %s, but the module has its own", name);
+    VECTOR_EACH (instruction, &ir->code.instructions)
+        if (!is_copy && instruction->opcode == IR_CALL && !instruction->operation && instruction->call->name &&
+            text_equal(instruction->call->name, name))
+            return arena_format(graph->arena, "it needs the library's %s, which the IR calls too", name);
+    return NULL;
+}
+
 Node *routine_part(Graph *graph, const Node *call, unsigned index) {
     Node contents = *call;
     contents.shape = carry_shape(graph, &graph->routines.items[call->parameter]->result.items[index]);

@@ -16,5 +16,8 @@ struct Routine {
 Datum routine_build(Formula *formula, const char *name, unsigned member, const Datum *arguments, size_t count);
 // The call of the C library's function that an intrinsic is named after, or of fmod for frem.
 Datum routine_of_c_library(Formula *formula, Node *node);
+// Why a call of that name would not reach the routine, or could not be proved. Or NULL. A module may export its own
+// memcpy, memmove and memset, which are those with `is_copy`.
+const char *routine_refusal(const Graph *graph, const char *name, bool is_copy);
 // The node for another part of the same call's result.
 Node *routine_part(Graph *graph, const Node *call, unsigned index);

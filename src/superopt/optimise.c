@@ -1,6 +1,7 @@
 #include "superopt/optimise.h"
 
 #include "base/clock.h"
+#include "function/realignment.h"
 #include "superopt/optimisation.h"
 #include "superopt/placement.h"
 #include "targets/mode.h"
@@ -144,6 +145,8 @@ void optimise_function(const Optimiser *optimiser, const Function *function, con
         json_object_set_new(run.fields, "cpu", result_string(model.cpu));
     if (llc_code) {
         run.llc = measure_function(job->arena, &model, llc_code, function->ir->name);
+        if (realignment_is_needed(function))
+            run.llc.problem = "not compared, since the found code does not realign the stack";
         json_object_set_new(run.fields, "llc", describe_measurement(&run.llc));
     }
     // The first of equals wins, and only the search's code can be written as a pattern.
