@@ -188,9 +188,9 @@ static bool compile_with_frame(Tiling tiling, const Function *function, const Se
 
 static bool has_unquotable_name(const IrFunction *function) {
     VECTOR_EACH (global, &function->globals)
-        if (!symbol_can_be_quoted(global->symbol))
+        if (!symbol_can_name_global(global->symbol))
             return true;
-    return !symbol_can_be_quoted(function->name) || !symbol_can_be_quoted(function->linkage.section) ||
+    return !symbol_can_name_global(function->name) || !symbol_can_be_quoted(function->linkage.section) ||
            !symbol_can_be_quoted(function->linkage.comdat);
 }
 

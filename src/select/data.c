@@ -10,6 +10,7 @@
 enum {
     BYTES_A_LINE = 24,
     LARGEST_SMALL_DATA = 8,
+    SMALLEST_ADDRESS = 4,
 };
 
 static void reach(Arena *arena, Map *seen, IrDefinitionList *reached, const IrDefinition *global) {
@@ -36,7 +37,7 @@ static bool is_for_optimiser(const IrDefinition *global) {
 }
 
 static bool has_name(const IrDefinition *global) {
-    return *global->symbol && symbol_can_be_quoted(global->symbol);
+    return *global->symbol && symbol_can_name_global(global->symbol);
 }
 
 const char *data_refusal(Arena *arena, const IrDefinition *global) {
@@ -53,6 +54,8 @@ const char *data_refusal(Arena *arena, const IrDefinition *global) {
     VECTOR_EACH (datum, &global->data) {
         if (datum->label)
             return "the address of a block is not selected";
+        if (datum->target && !datum->is_relative && datum->size < SMALLEST_ADDRESS)
+            return "an address that is cut to less than 32 bits is not selected";
         has_names &= !datum->target || has_name(datum->target);
         if (datum->target && datum->target->linkage.is_weak_reference)
             return "the linkage extern_weak is not modelled";

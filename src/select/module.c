@@ -244,7 +244,7 @@ static const char *missing_symbols_text(const ModuleFile *file) {
             map_put_string(arena, &comdats, (*global)->linkage.comdat, &comdats);
     VECTOR_EACH (global, &all) {
         const char *name = (*global)->symbol;
-        if (!*name || !symbol_can_be_quoted(name) || map_get_string(&written, name))
+        if (!*name || !symbol_can_name_global(name) || map_get_string(&written, name))
             continue;
         if ((*global)->linkage.binding == IR_BINDING_LOCAL)
             text_format(&text, "\t.set\t%s, \"%s (not selected)\"\n", symbol_quote(arena, name), name);

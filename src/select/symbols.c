@@ -30,6 +30,10 @@ bool symbol_can_be_quoted(const char *name) {
     return !name || !strpbrk(name, "\"\\\r\n");
 }
 
+bool symbol_can_name_global(const char *name) {
+    return symbol_can_be_quoted(name) && !text_starts_with(name, ".L");
+}
+
 const char *symbol_section(Arena *arena, const char *name, const char *flags, const char *type, const char *comdat) {
     const char *group = comdat ? arena_format(arena, ",%s,comdat", symbol_quote(arena, comdat)) : "";
     return arena_format(arena, "\t.section\t%s,\"%s%s\",%%%s%s\n", symbol_quote(arena, name), flags, comdat ? "G" : "",

@@ -23,6 +23,8 @@ CodeSymbol symbol_of_global(Arena *arena, const Function *function, bool is_pic,
 const char *symbol_quote(Arena *arena, const char *name);
 // Some characters would end the quotes, and the rest of the name would be read as assembly. NULL will do.
 bool symbol_can_be_quoted(const char *name);
+// Nor does an object have a symbol for what the assembler takes for a temporary label.
+bool symbol_can_name_global(const char *name);
 
 // The directives that enter a section, whose type is "progbits" or "nobits".
 const char *symbol_section(Arena *arena, const char *name, const char *flags, const char *type, const char *comdat);
