@@ -3,6 +3,7 @@
 #include "sem/counterpart.h"
 
 #include "base/text.h"
+#include "machine/allocation.h"
 
 typedef struct {
     Location location;
@@ -141,6 +142,15 @@ static Value call_number(Interpreter *interpreter, const Value *arguments, size_
     return value_integer(integer_of(interpreter->terms, number, false));
 }
 
+// A virtual register is never given a reserved one.
+static Value call_is_reserved(Interpreter *interpreter, const Value *arguments, size_t count) {
+    (void)count;
+    RegisterRef reference = to_register(interpreter, arguments[0]);
+    const RegisterClass *class = reference.class;
+    return value_boolean(!reference.virtual &&
+                         class_cells_from(class, reference.number * class_cells(class)) & class->file->reserved);
+}
+
 static Value call_undefined(Interpreter *interpreter, const Value *arguments, size_t count) {
     (void)count;
     unsigned width = value_to_width(interpreter, arguments[0]);
@@ -241,6 +251,7 @@ const Builtin MACHINE_BUILTINS[] = {
     {"stores_last", 0, 0, call_stores_last},
     {"nontemporal", 0, 0, call_nontemporal},
     {"number", 1, 1, call_number},
+    {"is_reserved", 1, 1, call_is_reserved},
     {"undefined", 1, 1, call_undefined},
     {"has", 1, 1, call_has},
     {"ruled_out", 1, 1, call_ruled_out},

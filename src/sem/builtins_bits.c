@@ -105,7 +105,12 @@ static Value call_known(Interpreter *interpreter, const Value *arguments, size_t
     Value value = value_load(interpreter, arguments[0]);
     bool is_term = value.kind == VALUE_BITS || value.kind == VALUE_TRUTH;
     bool is_known = is_term ? term_is_constant(value.term) : value.kind != VALUE_INTEGER;
-    return value_boolean(is_known || host_takes_shortcut(interpreter, is_term ? value.term : value.integer.term));
+    // What is a constant in one line of assembly, such as an immediate, may be arbitrary in a rule.
+    const Term *argument = is_term                       ? value.term
+                           : value.kind == VALUE_INTEGER ? value.integer.term
+                           : value.kind == VALUE_NUMBER  ? term_number(interpreter->terms, WORD_BITS, value.number)
+                                                         : NULL;
+    return value_boolean(is_known != host_takes_shortcut(interpreter, argument));
 }
 
 // The brackets keep it apart from memory.
@@ -128,6 +133,8 @@ static Value call_arguments_of(Interpreter *interpreter, const Value *arguments,
     (void)count;
     const char *name = function_name(interpreter, arguments[0]);
     const Term *result = value_to_bits(interpreter, arguments[1]);
+    if (interpreter->host && interpreter->host->shortcuts) // An arbitrary register is never plainly such a result.
+        host_refuse(interpreter->host, "a dependence on arguments_of()");
     ValueList given = {0};
     for (unsigned i = 0; result->op == TERM_APPLY && text_equal(result->name, name) && i < result->count; i++)
         VECTOR_PUSH(interpreter->arena, &given, value_bits(result->operands[i]));

@@ -81,7 +81,7 @@ typedef struct {
     const Term *argument;
 } ShortcutCall;
 
-// Makes known() and ruled_out() true of any value, so that what a definition does then can be checked too.
+// Makes known() and ruled_out() give the other answer, so that what a definition does then can be checked too.
 typedef struct {
     Arena *arena;
     VECTOR(ShortcutCall) calls; // Those that the latest run has met, in order.
@@ -122,7 +122,7 @@ void host_check_exceptions(Host *host, const char *name);
 
 // The running side, which must be of that kind.
 Host *host_of(Interpreter *interpreter, HostKind kind);
-// Whether the running call of known() or ruled_out() is to be true, though its argument does not make it so.
+// Whether the running call of known() or ruled_out() is to give the other answer than its argument makes it give.
 bool host_takes_shortcut(const Interpreter *interpreter, const Term *argument);
 // Records the failure under the current path condition, unless it cannot happen.
 void host_record(Interpreter *interpreter, FailureList *failures, Term *condition, const char *message);

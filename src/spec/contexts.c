@@ -91,6 +91,6 @@ const char *contexts_describe(const Contexts *contexts) {
             text_format(&text, ", without %s", feature->name);
     }
     if (contexts->shortcuts.taken)
-        text_append(&text, ", where known() or ruled_out() is true");
+        text_append(&text, ", where known() or ruled_out() says otherwise");
     return text_string(&text);
 }

@@ -173,16 +173,33 @@ static void write_draft(EntryProof *proof, Pairing *pairing, const Intrinsic *in
     draft_write(&proof->drafts, pairing, intrinsic->name, &features);
 }
 
-static bool has_override(const Pairing *pairing, const NumberList *numbers) {
+// The line with that number for its variable, if it has one.
+static const char *line_with(const Pairing *pairing, int number) {
     static const char NAME[] = "imm8";
     const char *line = pairing->line.start.source->text;
     const char *name = strstr(line, NAME);
+    if (!name)
+        return line;
+    return arena_format(pairing->terms->arena, "%.*s%d%s", (int)(name - line), line, number, name + strlen(NAME));
+}
+
+static bool has_override(const Pairing *pairing, const NumberList *numbers) {
     VECTOR_EACH (number, numbers)
-        if (name && *number <= UINT8_MAX &&
-            overrides_take(pairing, arena_format(pairing->terms->arena, "%.*s%u%s", (int)(name - line), line,
-                                                 (unsigned)*number, name + strlen(NAME))))
+        if (*number <= UINT8_MAX && overrides_take(pairing, line_with(pairing, (int)*number)))
             return true;
     return false;
+}
+
+// Whether a negative immediate fills a hole of more than a byte, or goes to another form.
+static bool has_negative_form(const Pairing *pairing) {
+    OperandList leaves =
+        pairing->instruction ? operand_leaves(pairing->terms->arena, pairing->instruction) : (OperandList){0};
+    VECTOR_EACH (leaf, &leaves)
+        if ((*leaf)->kind->is == OPERAND_DATA && (*leaf)->kind->width > 8)
+            return true;
+    Pairing other = *pairing;
+    const char *line = line_with(pairing, -1);
+    return overrides_take(pairing, line) && pairing_match(&other, line);
 }
 
 // Returns false, having done nothing, if the values of the immediate must be taken one by one: because the very shape
@@ -196,7 +213,7 @@ static bool prove_instruction(EntryProof *proof, const BindingRules *rules, Vend
     vendor.binding = intel_bind(pairing, rules, vendor.intrinsic, instruction);
     bool has_variable = pairing->immediates.count > 0;
     Overrides overrides = has_variable && !vendor.binding.problem ? overrides_survey(pairing) : (Overrides){0};
-    if (overrides.sees_signs && !instruction.control) {
+    if (has_variable && !vendor.binding.problem && (overrides.sees_signs || has_negative_form(pairing))) {
         *first = INT8_MIN;
         return false;
     }

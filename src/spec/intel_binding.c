@@ -56,7 +56,8 @@ typedef struct {
     IntelInstruction instruction;
     BindingRule rule;
     bool is_evex;
-    unsigned assignment; // 0 or 1.
+    unsigned assignments; // Two, and with AVX-512 a third for the upper sixteen vectors.
+    unsigned assignment;
     VECTOR(OperandSlot) slots;
     StringList operands; // As AT&T syntax writes them.
     IntelBinding binding;
@@ -166,7 +167,8 @@ static const char *add_register(IntrinsicBinder *binder, OperandSort sort, unsig
 static const char *add_vector(IntrinsicBinder *binder, const char *kind, unsigned operand) {
     bool is_any = binder->is_evex || text_equal(kind, "zmm");
     const char *class = text_equal(kind, "mm") ? "mmx" : is_any ? kind : arena_format(binder->arena, "%s_low", kind);
-    return add_register(binder, SORT_VECTOR, operand, class, operand + binder->assignment * (*kind == 'm' ? 4 : 8));
+    return add_register(binder, SORT_VECTOR, operand, class,
+                        operand + (*kind == 'm' ? binder->assignment % 2 * 4 : binder->assignment * 8));
 }
 
 static const char *add_immediate(IntrinsicBinder *binder, const char *name, unsigned width) {
@@ -180,7 +182,7 @@ static const char *add_immediate(IntrinsicBinder *binder, const char *name, unsi
 
 static const char *add_operand(IntrinsicBinder *binder, const char *kind, unsigned operand) {
     Arena *arena = binder->arena;
-    unsigned general = GENERAL_REGISTERS[binder->assignment][operand - 1];
+    unsigned general = GENERAL_REGISTERS[binder->assignment % 2][operand - 1];
     if (text_equal(kind, "imm8"))
         return arena_format(arena, "$%s", add_immediate(binder, "imm8", 8));
     if (text_equal(kind, "k"))
@@ -252,8 +254,8 @@ static void match_assembly(IntrinsicBinder *binder) {
         if (!text_list_contains(&spellings, sized) && pairing_match(binder->pairing, sized))
             VECTOR_PUSH(binder->arena, &spellings, sized);
     }
-    size_t chosen = binder->instruction.variant / 2;
-    binder->binding.variants = 2 * (unsigned)spellings.count;
+    size_t chosen = binder->instruction.variant / binder->assignments;
+    binder->binding.variants = binder->assignments * (unsigned)spellings.count;
     pairing_match(binder->pairing, chosen < spellings.count ? spellings.items[chosen] : plain);
 }
 
@@ -373,9 +375,10 @@ IntelBinding intel_bind(Pairing *pairing, const BindingRules *rules, const Intri
     Arena *arena = pairing->terms->arena;
     IntrinsicBinder binder = {arena, pairing, instruction,
                               .rule = gather_rules(arena, rules, intrinsic->name, instruction)};
-    binder.assignment = instruction.variant % 2;
     VECTOR_EACH (feature, &intrinsic->features)
         binder.is_evex |= text_starts_with(*feature, "AVX512");
+    binder.assignments = binder.is_evex ? 3 : 2;
+    binder.assignment = instruction.variant % binder.assignments;
     add_operands(&binder);
     if (binder.binding.problem)
         return binder.binding;

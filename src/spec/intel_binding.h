@@ -17,7 +17,7 @@ typedef struct {
     const char *mnemonic;
     const char *form;    // Its operands, in Intel's order.
     const char *control; // The value of its immediate or its scale, or NULL for all at once.
-    // An odd one uses other registers than an even one, and each pair is one of the spellings that have a definition.
+    // It counts through the choices of registers for each of the spellings that have a definition.
     unsigned variant;
 } IntelInstruction;
 
