@@ -61,10 +61,13 @@ static CrashRisk risk_of(const Outline *function) {
 }
 
 FunctionOrder crash_order(Arena *arena, const Outline *functions, size_t count) {
+    CrashRisk *risks = ARENA_ARRAY(arena, CrashRisk, count);
+    for (size_t i = 0; i < count; i++)
+        risks[i] = risk_of(&functions[i]);
     FunctionOrder order = {0};
     for (CrashRisk risk = RISK_PASSES_MASK; risk <= RISK_USUAL; risk++)
         for (size_t i = 0; i < count; i++)
-            if (risk_of(&functions[i]) == risk)
+            if (risks[i] == risk)
                 VECTOR_PUSH(arena, &order, i);
     return order;
 }
