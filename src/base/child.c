@@ -86,9 +86,20 @@ static void kill_descendants(void) {
     }
 }
 
+// We get SIGTERM when the process has used that much. One that has ended already has no clock, and needs no timer.
+static void start_processor_timer(pid_t pid, double seconds) {
+    clockid_t clock;
+    timer_t timer;
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGTERM};
+    struct itimerspec limit = {.it_value = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}};
+    if (clock_getcpuclockid(pid, &clock) == 0 && timer_create(clock, &event, &timer) == 0)
+        timer_settime(timer, TIMER_ABSTIME, &limit, NULL);
+}
+
 // Returns in a new process. This one stays as its reaper: when that ends, when our parent does, or at SIGTERM, it kills
-// every descendant, even one that has left the session. It then ends as the new process did.
-static void start_reaper(bool aborts) {
+// every descendant, even one that has left the session. It then ends as the new process did, or with SIGXCPU if
+// that ran out of processor time.
+static void start_reaper(const Child *child) {
     sigset_t awaited;
     sigset_t before;
     sigemptyset(&awaited);
@@ -104,11 +115,16 @@ static void start_reaper(bool aborts) {
         sigprocmask(SIG_SETMASK, &before, NULL);
         return;
     }
+    if (pid > 0 && child->command->processor_seconds > 0)
+        start_processor_timer(pid, child->command->processor_seconds);
     int status = W_EXITCODE(EXIT_FAILURE, 0);
     bool has_ended = false;
-    while (pid > 0 && !has_ended && sigwaitinfo(&awaited, NULL) != SIGTERM)
+    siginfo_t received = {0};
+    while (pid > 0 && !has_ended && sigwaitinfo(&awaited, &received) != SIGTERM)
         has_ended = waitpid(pid, &status, WNOHANG) == pid;
-    if (has_ended ? waitpid(-1, NULL, WNOHANG) == 0 : aborts && pid > 0 && kill(-pid, SIGABRT) == 0)
+    if (received.si_signo == SIGTERM && received.si_code == SI_TIMER)
+        status = W_EXITCODE(0, SIGXCPU);
+    if (has_ended ? waitpid(-1, NULL, WNOHANG) == 0 : child->aborts && pid > 0 && kill(-pid, SIGABRT) == 0)
         sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = GRACE_NANOSECONDS});
     kill_descendants();
     if (WIFSIGNALED(status)) {
@@ -169,7 +185,7 @@ static _Noreturn void be_child(Arena *arena, const Child *child, int output) {
     dup2(output, STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     if (has_reaper(child)) {
-        start_reaper(child->aborts);
+        start_reaper(child);
         // The parent sees only the reaper's processor time.
         rlim_t seconds = (rlim_t)ceil(child->seconds);
         if (!child->counts_sleep)

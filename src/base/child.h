@@ -23,6 +23,8 @@ typedef struct {
     const char *directory; // Where it runs, or NULL.
     bool cannot_write;     // See sandbox_forbid_writing.
     Sandbox sandbox;
+    // If positive, it has hung once its first process has used so much processor time. Only without a sandbox.
+    double processor_seconds;
 } Command;
 
 // A new file of that size, which starts with `contents` unless that is NULL.

@@ -36,7 +36,7 @@ static void add_flag(Arena *arena, Command *command, const char *name, const cha
 
 static Command prepare(Arena *arena, const Llc *llc, const char *path, const Text *bytes, const Source *text,
                        const char *edited) {
-    Command command = {0};
+    Command command = {.processor_seconds = llc->processor_seconds};
     VECTOR_EACH (word, &llc->command)
         VECTOR_PUSH(arena, &command.arguments, *word);
     add_flag(arena, &command, "mtriple", llc->overrides.triple);

@@ -9,6 +9,7 @@ typedef struct {
     StringList command; // The program and the user's flags.
     TargetOverrides overrides;
     double seconds;
+    double processor_seconds; // See Command.
 } Llc;
 
 // The program may be followed by flags, unless the whole of it names a file.

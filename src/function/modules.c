@@ -149,8 +149,9 @@ static bool set_up(Modules *modules, const ModulesOptions *options) {
     if (options->compiles_c)
         preparation->cc_seconds = options->cc_timeout > 0 ? options->cc_timeout : CC_SECONDS;
     if (options->llc)
-        preparation->llc = (Llc){llc_command(arena, options->llc, &options->llc_flags), options->overrides,
-                                 options->llc_timeout > 0 ? options->llc_timeout : LLC_SECONDS};
+        preparation->llc =
+            (Llc){llc_command(arena, options->llc, &options->llc_flags), options->overrides,
+                  options->llc_timeout > 0 ? options->llc_timeout : LLC_SECONDS, options->llc_processor_seconds};
     preparation->setting = setting_create(arena, options->overrides, &preparation->llc.command);
     preparation->setting.runs_clang = options->compiles_c;
     if (options->llc && !llc_exists(arena, &preparation->llc)) {

@@ -20,6 +20,7 @@ typedef struct {
     const char *contents; // If set, the one path only names this text, which is prepared in this process.
     // Optional, with `contents`. If llc names a function that it fails on, the name goes here, and there is no code.
     Text *culprit;
+    double llc_processor_seconds; // A second limit, unless it is 0. See Command.
 
     // With `compiles_c`, the paths are as units.h takes them, and give both the IR and the code.
     bool compiles_c;
