@@ -83,7 +83,8 @@ static bool visit(void *context, size_t index, const Checked *checked) {
     HuntBatch *batch = context;
     const char *outcome = checked->crash ? "crashes" : verdict_name(checked->result.verdict);
     json_object_set_new(batch->counts, outcome, json_integer(number_at(batch->counts, outcome) + 1));
-    note_instructions(batch, &batch->sample.functions.items[index], checked->code);
+    if (!checked->is_slow) // Whether it is waited for depends on the causes, and later functions must not.
+        note_instructions(batch, &batch->sample.functions.items[index], checked->code);
     const char *symptom = check_symptom(batch->arena, checked);
     if (symptom)
         VECTOR_PUSH(batch->arena, &batch->failures,
@@ -100,6 +101,14 @@ static void read_bulletin(Campaign *campaign) {
         else if (json_object_get(finding, "ir"))
             json_array_append(campaign->causes, finding);
     }
+}
+
+static bool knows_hang(Campaign *campaign) {
+    read_bulletin(campaign);
+    JSON_EACH (result, campaign->causes)
+        if (has_string(json_object_get(result, "cause"), "symptom", CRASH_HANG))
+            return true;
+    return false;
 }
 
 static bool is_explained(void *context, const Miscompile *miscompile) {
@@ -234,8 +243,8 @@ json_t *campaign_run_batch(Campaign *campaign, uint64_t number, size_t size) {
     Text all = {.arena = arena};
     VECTOR_EACH (function, functions)
         outline_append(&all, function, NULL);
-    check_run(&campaign->checker,
-              &(Check){&batch.sample.compiler, functions->items, functions->count, .visit = visit, .context = &batch});
+    check_run(&campaign->checker, &(Check){&batch.sample.compiler, functions->items, functions->count, .visit = visit,
+                                           .context = &batch, .knows_hang = knows_hang(campaign)});
     VECTOR_EACH (failure, &batch.failures) {
         if (!batch_is_interrupted())
             investigate(&batch, failure);

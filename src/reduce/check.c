@@ -4,6 +4,11 @@
 #include "targets/port.h"
 
 #include <ctype.h>
+#include <sys/resource.h>
+
+enum {
+    USUAL_BATCH = 64,
+};
 
 static const char MODULE_PATH[] = "-";
 
@@ -16,7 +21,8 @@ typedef struct {
     Modules *modules;
     const Subject *subjects; // Without those that llc failed on, and with any that the context defines.
     size_t count;
-    Text culprit; // The function that llc says it failed on. Then there are no subjects.
+    Text culprit;   // The function that llc says it failed on. Then there are no subjects.
+    double seconds; // The processor time that llc took.
 } Compiled;
 
 typedef enum {
@@ -25,13 +31,21 @@ typedef enum {
     WANTS_CODE, // Of all the functions that llc does not fail on.
 } Wanted;
 
-// Only a function by itself is said to hang, so only that waits for the whole limit.
+// Only a function by itself is said to hang, so only that waits for the whole limit. This is processor time, so that a
+// busy machine does not make llc start again.
 static double seconds_for(const Checker *checker, size_t count) {
     return checker->llc_seconds * (count == 1 ? 1 : MIN(0.1 + (double)count / 256, 1));
 }
 
+static double seconds_of_children(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+}
+
 static Compiled *compile(const Checker *checker, const Compiler *compiler, const Outline *functions, size_t count,
-                         Wanted wanted) {
+                         Wanted wanted, double processor_seconds) {
     Arena *arena = arena_create();
     Compiled *compiled = ARENA_NEW(arena, Compiled);
     *compiled = (Compiled){arena, {.arena = arena}, *checker->platforms, *checker->limits, .culprit = {.arena = arena}};
@@ -41,12 +55,15 @@ static Compiled *compile(const Checker *checker, const Compiler *compiler, const
     ModulesOptions options = {.batch = &compiled->limits,
                               .contents = module,
                               .llc = compiler->program,
-                              .llc_timeout = seconds_for(checker, count),
+                              .llc_timeout = checker->llc_seconds,
+                              .llc_processor_seconds = processor_seconds,
                               .skips_llc = wanted == WANTS_NO_CODE,
                               .culprit = wanted == WANTS_CODE_OR_CULPRIT ? &compiled->culprit : NULL};
     VECTOR_PUSH(arena, &options.paths, MODULE_PATH);
     VECTOR_PUSH(arena, &options.llc_flags, compiler_flags(arena, compiler, module));
+    double before = seconds_of_children();
     compiled->modules = modules_load(arena, &options, &compiled->platforms);
+    compiled->seconds = seconds_of_children() - before;
     compiled->subjects = modules_subjects(compiled->modules, &compiled->count);
     return compiled;
 }
@@ -80,6 +97,7 @@ typedef struct {
     Compiled *compiled;
     const Check *check;
     size_t index; // Of the function, among those of the whole check.
+    bool is_slow;
     bool goes_on;
 } Visit;
 
@@ -93,8 +111,8 @@ static bool decide(void *context, Job *job) {
                             .skips_lines = visit->check->count > 1};
     if (!function_prove(&function, object, &options, job))
         job->result = (Result){VERDICT_UNSUPPORTED, "llc's output lacks the function", NULL};
-    Checked checked = {job->result, job->fields, function.platform ? code_of(job->arena, &function, object) : "", NULL,
-                       may_assume};
+    Checked checked = {job->result, job->fields, function.platform ? code_of(job->arena, &function, object) : "",
+                       NULL,        may_assume,  visit->is_slow};
     visit->goes_on = visit->check->visit(visit->check->context, visit->index, &checked);
     return true;
 }
@@ -137,7 +155,7 @@ typedef struct {
     Checker *checker;
     const Check *check;
     const char **errors; // For each, how llc failed on it in an earlier run, or NULL.
-    bool *is_slow;       // llc was at it when the time ran out, so it is compiled by itself.
+    bool *has_overrun;   // llc was at it when the time ran out, so it is compiled by itself.
 } CheckRun;
 
 // The functions that are worth compiling together, in their order in the module.
@@ -146,7 +164,7 @@ static FunctionOrder order_part(const CheckRun *run, size_t first, size_t count)
     FunctionOrder order = {0};
     for (size_t i = 0; i < count; i++) {
         size_t index = first + (run->check->seeks_crash ? i : by_risk.items[i]);
-        if (!run->errors[index] && (count == 1 || !run->is_slow[index]))
+        if (!run->errors[index] && (count == 1 || !run->has_overrun[index]))
             VECTOR_PUSH(run->arena, &order, index);
     }
     return order;
@@ -156,7 +174,9 @@ static Compiled *compile_in_order(const CheckRun *run, const FunctionOrder *orde
     Outline *functions = ARENA_ARRAY(run->arena, Outline, order->count);
     for (size_t i = 0; i < order->count; i++)
         functions[i] = run->check->functions[order->items[i]];
-    return compile(run->checker, run->check->compiler, functions, order->count, wanted);
+    bool is_hurried = order->count == 1 && run->check->knows_hang && run->has_overrun[order->items[0]];
+    return compile(run->checker, run->check->compiler, functions, order->count, wanted,
+                   seconds_for(run->checker, is_hurried ? USUAL_BATCH : order->count));
 }
 
 // Takes out the culprits one by one. What came before one goes last, so that the next failure does not waste it again.
@@ -174,10 +194,10 @@ static Compiled *compile_part(CheckRun *run, FunctionOrder *order) {
         const char *error = arena_format(run->arena, "%s", error_for(compiled, ""));
         const char *crash = crash_summary(run->arena, error);
         bool is_hang = crash && text_equal(crash, CRASH_HANG);
-        if (is_hang && has_hung) // The machine may just be busy.
+        if (is_hang && has_hung) // llc may just be slow on all of them.
             return compiled;
         has_hung |= is_hang;
-        run->is_slow[order->items[place]] = is_hang;
+        run->has_overrun[order->items[place]] = is_hang;
         run->errors[order->items[place]] = is_hang ? NULL : error;
         if (run->check->seeks_crash)
             return compiled;
@@ -192,7 +212,7 @@ static Compiled *compile_part(CheckRun *run, FunctionOrder *order) {
 static bool visit_unchecked(const CheckRun *run, size_t index, const char *error) {
     const char *crash = error ? crash_summary(run->arena, error) : NULL;
     Result result = {error && !crash ? VERDICT_UNSUPPORTED : VERDICT_UNKNOWN, crash ? crash : error ? error : "", NULL};
-    return run->check->visit(run->check->context, index, &(Checked){result, NULL, "", crash, false});
+    return run->check->visit(run->check->context, index, &(Checked){result, NULL, "", crash, false, false});
 }
 
 // The function has that place among so many in the module.
@@ -204,7 +224,8 @@ static bool visit_compiled(const CheckRun *run, Compiled *compiled, size_t index
         return visit_unchecked(run, index, NULL);
     if (!run->checker->solver)
         run->checker->solver = solver_create();
-    Visit visit = {compiled, run->check, index, .goes_on = true};
+    bool is_slow = count == 1 && compiled->seconds > seconds_for(run->checker, USUAL_BATCH);
+    Visit visit = {compiled, run->check, index, is_slow, .goes_on = true};
     Batch batch = {compiled->subjects, compiled->count, &compiled->limits, decide, .context = &visit};
     batch_decide_here(&batch, subject, run->checker->solver);
     return visit.goes_on;
@@ -275,7 +296,7 @@ json_t *check_one(Checker *checker, const Compiler *compiler, const Outline *fun
 const Function *check_admit(Arena *arena, Checker *checker, const Compiler *compiler, const Outline *functions,
                             size_t count) {
     Function *admitted = ARENA_ARRAY(arena, Function, count);
-    Compiled *compiled = compile(checker, compiler, functions, count, WANTS_NO_CODE);
+    Compiled *compiled = compile(checker, compiler, functions, count, WANTS_NO_CODE, 0);
     for (size_t i = 0; i < count; i++) {
         Function function = {.unsupported = "it is not valid IR"};
         size_t subject = subject_of(compiled, i, count);

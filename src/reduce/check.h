@@ -18,6 +18,7 @@ typedef struct {
     // What llc said if it failed on this function, without what differs from case to case. Then the verdict is unknown.
     const char *crash;
     bool may_assume; // Some assumption bears on it.
+    bool is_slow;    // llc took longer on it alone than a usual batch may take.
 } Checked;
 
 typedef struct {
@@ -29,6 +30,8 @@ typedef struct {
     bool (*visit)(void *context, size_t index, const Checked *checked);
     void *context;
     bool seeks_crash; // Nothing is validated, so what llc compiles is unknown.
+    // Another hang is no news, so a function that overran its batch has hung as soon as it is slow by itself.
+    bool knows_hang;
 } Check;
 
 // A function that llc fails on costs the others nothing but time.
