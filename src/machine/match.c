@@ -150,11 +150,14 @@ static void match_register(Matcher *matcher, const OperandKind *kind, size_t off
     size_t furthest = matcher->furthest;
     bool has_prefix = match_literal(matcher, matcher->line->set->target->register_prefix, &start);
     matcher->furthest = furthest;
+    int first = tolower((unsigned char)character_at(matcher, skip_optional_blanks(matcher, start)));
     for (unsigned number = 0; has_prefix && number < MOST_REGISTERS_IN_CLASS; number++) {
         const char *name = kind->class->registers[number];
+        if (!name || (*name && tolower((unsigned char)*name) != first))
+            continue;
         size_t end = start;
         furthest = matcher->furthest;
-        bool fits = name && match_literal(matcher, name, &end) && !inside_word(matcher, end, end);
+        bool fits = match_literal(matcher, name, &end) && !inside_word(matcher, end, end);
         matcher->furthest = furthest;
         if (fits)
             add_reading(matcher, readings, (Operand){.kind = kind, .reference = {kind->class, NULL, number}}, end, 0);

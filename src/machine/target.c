@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 StringList target_names(Arena *arena) {
@@ -119,9 +120,11 @@ const RegisterClass *target_class(const Target *target, const char *name) {
 }
 
 int class_find_register(const RegisterClass *class, const char *name, size_t length) {
+    int first = length ? tolower((unsigned char)*name) : 0; // It rules out most, without a call.
     for (int number = 0; number < MOST_REGISTERS_IN_CLASS; number++) {
         const char *candidate = class->registers[number];
-        if (candidate && strncasecmp(candidate, name, length) == 0 && !candidate[length])
+        if (candidate && tolower((unsigned char)*candidate) == first && strncasecmp(candidate, name, length) == 0 &&
+            !candidate[length])
             return number;
     }
     return -1;
