@@ -85,14 +85,14 @@ bool text_list_contains(const StringList *list, const char *string) {
     return false;
 }
 
-bool text_matches_wildcards(const char *string, const char *pattern) {
+static bool matches_span(const char *string, const char *pattern, const char *end) {
     const char *after_star = NULL;
     const char *star_reach = NULL;
     while (*string) {
-        if (*pattern == '*') {
+        if (pattern < end && *pattern == '*') {
             after_star = ++pattern;
             star_reach = string;
-        } else if (*pattern == '?' || *pattern == *string) {
+        } else if (pattern < end && (*pattern == '?' || *pattern == *string)) {
             pattern++;
             string++;
         } else if (after_star) {
@@ -102,7 +102,22 @@ bool text_matches_wildcards(const char *string, const char *pattern) {
             return false;
         }
     }
-    return pattern[strspn(pattern, "*")] == '\0';
+    return pattern + strspn(pattern, "*") == end;
+}
+
+bool text_matches_wildcards(const char *string, const char *pattern) {
+    return matches_span(string, pattern, pattern + strlen(pattern));
+}
+
+bool text_matches_any(const char *string, const char *patterns) {
+    static const char SEPARATORS[] = " \t\n";
+    for (patterns += strspn(patterns, SEPARATORS); *patterns; patterns += strspn(patterns, SEPARATORS)) {
+        const char *end = patterns + strcspn(patterns, SEPARATORS);
+        if (matches_span(string, patterns, end))
+            return true;
+        patterns = end;
+    }
+    return false;
 }
 
 // Insertions, deletions, substitutions and swaps of neighbours each count one.

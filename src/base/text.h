@@ -36,6 +36,8 @@ bool text_list_contains(const StringList *list, const char *string);
 
 // `*` matches any run of characters and `?` any one. Nothing else is special.
 bool text_matches_wildcards(const char *string, const char *pattern);
+// Whether it matches one of several such patterns, which are separated by white space.
+bool text_matches_any(const char *string, const char *patterns);
 
 // Looks for the candidate closest to a misspelt word. Start one as `Suggestion suggestion = {.word = word}`.
 typedef struct {

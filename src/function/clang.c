@@ -74,14 +74,6 @@ static void add_expanded(Arena *arena, const Unit *unit, const StringList *words
     }
 }
 
-static bool is_among(Arena *arena, const char *word, const char *patterns) {
-    StringList list = text_split(arena, patterns, " ");
-    VECTOR_EACH (pattern, &list)
-        if (text_matches_wildcards(word, *pattern))
-            return true;
-    return false;
-}
-
 static StringList arguments_of(Arena *arena, const Unit *unit, const char *action) {
     StringList given = {0};
     add_expanded(arena, unit, &unit->command, 0, &given);
@@ -92,12 +84,12 @@ static StringList arguments_of(Arena *arena, const Unit *unit, const char *actio
     size_t next = 1;
     for (; next < given.count && !text_equal(given.items[next], "--"); next++) {
         const char *word = given.items[next];
-        bool is_passed_on = is_among(arena, given.items[next - 1], "-X* -mllvm");
-        if (!is_passed_on && is_among(arena, word, DROPPED_WITH_VALUE))
+        bool is_passed_on = text_matches_any(given.items[next - 1], "-X* -mllvm");
+        if (!is_passed_on && text_matches_any(word, DROPPED_WITH_VALUE))
             next++;
-        else if (is_among(arena, word, "-coverage --coverage"))
+        else if (text_matches_any(word, "-coverage --coverage"))
             VECTOR_PUSH(arena, &arguments, "-fprofile-arcs");
-        else if (is_passed_on || !is_among(arena, word, DROPPED))
+        else if (is_passed_on || !text_matches_any(word, DROPPED))
             VECTOR_PUSH(arena, &arguments, word);
     }
     for (size_t i = 0; i < COUNT_OF(LAST_FLAGS); i++)
@@ -134,7 +126,7 @@ static const char *as_llc_flag(Arena *arena, const char *before, const char *wor
         const char *name = arena_string(arena, word, strcspn(word, "="));
         return known_status(LIST, name) == KNOWN_UNLISTED && known_status(LIST, word) == KNOWN_UNLISTED ? NULL : word;
     }
-    if (is_among(arena, before, "-mrelocation-model -mfloat-abi"))
+    if (text_matches_any(before, "-mrelocation-model -mfloat-abi"))
         return arena_format(arena, "-%s=%s", before + strlen("-m"), word);
     if (text_equal(before, "-target-abi"))
         return arena_format(arena, "%s=%s", before, word);

@@ -75,14 +75,6 @@ static void read_flag(Arena *arena, Setting *setting, const char *name, const ch
         read_float_option(arena, setting, name + 1, text_equal(value, "fast"));
 }
 
-static bool takes_any_text(Arena *arena, const char *name) {
-    StringList patterns = text_split(arena, FLAGS_OF_ANY_TEXT, " ");
-    VECTOR_EACH (pattern, &patterns)
-        if (text_matches_wildcards(name, *pattern))
-            return true;
-    return false;
-}
-
 // A flag is written as -name=value, --name=value or -name value. Words before the first flag name the program.
 Setting setting_create(Arena *arena, TargetOverrides overrides, const StringList *llc_command) {
     Setting setting = {.overrides = {.cpu = overrides.cpu, .features = ""},
@@ -100,7 +92,7 @@ Setting setting_create(Arena *arena, TargetOverrides overrides, const StringList
         const char *next = i + 1 < llc_command->count ? llc_command->items[i + 1] : "@";
         if (!word[strlen(name)] && *next != '@' && (*next != '-' || text_equal(name, "-mattr")))
             value = llc_command->items[++i];
-        else if (!word[strlen(name)] && !setting.refusal && takes_any_text(arena, name))
+        else if (!word[strlen(name)] && !setting.refusal && text_matches_any(name, FLAGS_OF_ANY_TEXT))
             setting.refusal = arena_format(arena, "llc's flag %s lacks its value, and would take the next flag", name);
         read_flag(arena, &setting, name, value);
     }

@@ -10,16 +10,14 @@ static const char EITHER_RETURN[] = "ret{{[l|q]}}";
 
 static const char ONE_BYTE_NOP[] = "0x90";
 
-// They emit no code. Most describe the frame to an unwinder, and the assembler wants their context. The last types the
-// function's local alias, which would then pass for a private global.
-static const char *const IDLE_DIRECTIVES[] = {
-    ".cfi_*",  ".save*",   ".vsave*",     ".pad*",        ".setfp*",
-    ".movsp*", ".fnstart", ".cantunwind", ".unwind_raw*", ".type .L*$local,@function"};
+// They emit no code. They describe the frame to an unwinder, and the assembler wants their context.
+static const char IDLE_DIRECTIVES[] = ".cfi_* .save* .vsave* .pad* .setfp* .movsp* .fnstart .cantunwind .unwind_raw*";
+// Nor does this, by which the function's local alias would pass for a private global.
+static const char TYPE_OF_ALIAS[] = ".type .L*$local,@function";
 
 // Any other may change what the assembler makes of the rest of the module.
-static const char *const LOCAL_DIRECTIVES[] = {".byte",   ".short",  ".hword", ".long",  ".word",       ".quad",
-                                               ".xword",  ".zero",   ".ascii", ".asciz", ".p2align",    ".inst",
-                                               ".inst.?", ".falign", ".loc",   ".file",  ".tlsdesccall"};
+static const char LOCAL_DIRECTIVES[] = ".byte .short .hword .long .word .quad .xword .zero .ascii .asciz .p2align "
+                                       ".inst .inst.? .falign .loc .file .tlsdesccall";
 
 // By the first that fits.
 static const struct {
@@ -46,16 +44,15 @@ bool checks_are_generated(const Source *test) {
 
 // directive = prefix suffix ":". Returns the suffix, such as "-NEXT" or "", or NULL if the word is no directive.
 static const char *suffix_of(Arena *arena, const char *word, size_t length, const StringList *prefixes) {
-    static const char *const SUFFIXES[] = {"", "-NEXT", "-LABEL", "-EMPTY", "-SAME", "-NOT", "-DAG", "-COUNT-*"};
+    static const char SUFFIXES[] = "-NEXT -LABEL -EMPTY -SAME -NOT -DAG -COUNT-*";
     if (word[length] != ':' && word[length] != '{')
         return NULL;
     VECTOR_EACH (prefix, prefixes) {
         if (strlen(*prefix) > length || !text_starts_with(word, *prefix))
             continue;
         const char *suffix = arena_string(arena, word + strlen(*prefix), length - strlen(*prefix));
-        for (size_t i = 0; i < COUNT_OF(SUFFIXES); i++)
-            if (text_matches_wildcards(suffix, SUFFIXES[i]))
-                return word[length] == ':' ? suffix : "{";
+        if (!*suffix || text_matches_any(suffix, SUFFIXES))
+            return word[length] == ':' ? suffix : "{";
     }
     return NULL;
 }
@@ -159,10 +156,8 @@ static bool is_label(const char *text) {
 
 // And nothing else: another statement may follow a `;`, and a `*` may start or end a comment of many lines.
 static bool is_idle_directive(const char *text) {
-    for (size_t i = 0; i < COUNT_OF(IDLE_DIRECTIVES); i++)
-        if (text_matches_wildcards(text, IDLE_DIRECTIVES[i]))
-            return !strpbrk(text, ";*") && !is_label(text);
-    return false;
+    return (text_matches_any(text, IDLE_DIRECTIVES) || text_matches_wildcards(text, TYPE_OF_ALIAS)) &&
+           !strpbrk(text, ";*") && !is_label(text);
 }
 
 // llc starts the entry block with a comment, and puts no instruction between the function's label and that.
@@ -194,13 +189,6 @@ static bool has_quoted_blank(const char *code) {
     return false;
 }
 
-static bool is_local_directive(const char *word) {
-    for (size_t i = 0; i < COUNT_OF(LOCAL_DIRECTIVES); i++)
-        if (text_matches_wildcards(word, LOCAL_DIRECTIVES[i]))
-            return true;
-    return false;
-}
-
 // Whether a statement may follow the text, as one does a label, a brace, a prefix or the options of a packet.
 static bool may_end_statement(Arena *arena, const char *text, size_t length) {
     static const char LAST_WORDS[] =
@@ -223,7 +211,7 @@ static const char *find_other_directive(Arena *arena, const char *code) {
         if (*at != '.' || at[1] == 'L' || !may_end_statement(arena, code, (size_t)(at - code)))
             continue;
         const char *word = arena_string(arena, at, text_word_length(at, ".$"));
-        if (!is_local_directive(word))
+        if (!text_matches_any(word, LOCAL_DIRECTIVES))
             return word;
     }
     return NULL;

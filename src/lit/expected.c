@@ -10,13 +10,10 @@ static const char PAST_THE_END[] = "it runs out of the function";
 static const char DEFINES_GLOBAL[] = "the CHECK lines define a symbol that may be another global's";
 
 // The directives before a function's label are not checked, so nothing says which syntax or mode its lines are in.
-static const char *const MODE_FLAGS[] = {"-x86-asm-syntax=intel", "-output-asm-variant=*", "*thumb-mode*"};
+static const char MODE_FLAGS[] = "-x86-asm-syntax=intel -output-asm-variant=* *thumb-mode*";
 
 static bool changes_mode(const char *setting) {
-    for (size_t i = 0; setting && i < COUNT_OF(MODE_FLAGS); i++)
-        if (text_matches_wildcards(setting, MODE_FLAGS[i]))
-            return true;
-    return false;
+    return setting && text_matches_any(setting, MODE_FLAGS);
 }
 
 static const char *obstacle(const Function *function, const ExpectedCode *code) {

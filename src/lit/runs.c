@@ -19,14 +19,6 @@ static const char PLAIN_CHECKER_FLAGS[] =
     "-check-prefix -check-prefixes -allow-unused-prefixes -allow-empty -allow-deprecated-dag-overlap -match-full-lines "
     "-strict-whitespace -implicit-check-not -enable-var-scope -D* -dump-input* -color -v -vv";
 
-static bool is_among(Arena *arena, const char *name, const char *patterns) {
-    StringList list = text_split(arena, patterns, " ");
-    VECTOR_EACH (pattern, &list)
-        if (text_matches_wildcards(name, *pattern))
-            return true;
-    return false;
-}
-
 typedef struct {
     const char *name;  // With one dash, or NULL for an argument that is no flag.
     const char *value; // Or NULL.
@@ -41,12 +33,12 @@ static bool is_expanded(const char *word) {
     return strstr(word, "%{") || strpbrk(word, "$`") || *word == '@' || (*word == '%' && !is_path);
 }
 
-static bool is_value_of(Arena *arena, const char *name, const char *word) {
+static bool is_value_of(const char *name, const char *word) {
     if (text_equal(word, THE_TEST) || is_expanded(word))
         return false;
     if (*word == '-')
         return text_equal(name, "-o") || text_equal(name, "-mattr");
-    return !strpbrk(word, "./%") || is_among(arena, name, FLAGS_WITH_ANY_VALUE);
+    return !strpbrk(word, "./%") || text_matches_any(name, FLAGS_WITH_ANY_VALUE);
 }
 
 // flag = "-" "-"? name ("=" value | value)?
@@ -62,7 +54,7 @@ static ToolFlagList read_flags(Arena *arena, const StringList *words) {
         ToolFlag flag = {arena_string(arena, word, strcspn(word, "=")), NULL};
         if (strchr(word, '='))
             flag.value = strchr(word, '=') + 1;
-        else if (i + 1 < words->count && is_value_of(arena, flag.name, words->items[i + 1]))
+        else if (i + 1 < words->count && is_value_of(flag.name, words->items[i + 1]))
             flag.value = words->items[++i];
         VECTOR_PUSH(arena, &flags, flag);
     }
@@ -139,11 +131,11 @@ static StringList prefixes_of(Arena *arena, const ShellCommand *checker) {
     bool checks_test = false;
     ToolFlagList flags = read_flags(arena, &checker->words);
     VECTOR_EACH (flag, &flags) {
-        if (flag->name ? !is_among(arena, flag->name, PLAIN_CHECKER_FLAGS) : !text_equal(flag->value, THE_TEST))
+        if (flag->name ? !text_matches_any(flag->name, PLAIN_CHECKER_FLAGS) : !text_equal(flag->value, THE_TEST))
             return (StringList){0};
         if (!flag->name) {
             checks_test = true;
-        } else if (flag->value && is_among(arena, flag->name, "-check-prefix -check-prefixes")) {
+        } else if (flag->value && text_matches_any(flag->name, "-check-prefix -check-prefixes")) {
             StringList listed = text_split(arena, flag->value, ",");
             VECTOR_EACH (prefix, &listed)
                 VECTOR_PUSH(arena, &prefixes, *prefix);
@@ -164,13 +156,13 @@ static const char *read_llc(Arena *arena, const Source *test, const ShellCommand
             VECTOR_PUSH(arena, &run->flags, arena_format(arena, "@%s", flag->value + (*flag->value == '@')));
         if (!flag->name || text_equal(flag->name, "-o"))
             continue;
-        if (is_among(arena, flag->name, STOPPING_FLAGS) || (type && text_equal(type->value, "null")))
+        if (text_matches_any(flag->name, STOPPING_FLAGS) || (type && text_equal(type->value, "null")))
             return "llc stops before assembly";
         // After a bare -mattr the next flag would pass for its value, and llc might obey it though it was not checked.
         const char *value = !flag->value && text_equal(flag->name, "-mattr") ? "" : flag->value;
         const char *word = value ? arena_format(arena, "%s=%s", flag->name, value) : flag->name;
         bool is_overridden = text_equal(flag->name, "-mtriple") && flag->value && flag != last_flag(&flags, "-mtriple");
-        if (!is_among(arena, flag->name, REPORTING_FLAGS) && !is_overridden)
+        if (!text_matches_any(flag->name, REPORTING_FLAGS) && !is_overridden)
             VECTOR_PUSH(arena, &run->flags, word);
     }
     if (!reads_test(llc, &flags))

@@ -11,8 +11,7 @@ static const char UNARY[] = " sin cos tan asin acos atan sinh cosh tanh exp exp2
                             " ceil trunc round roundeven rint nearbyint ";
 static const char BINARY[] = " pow atan2 copysign ";
 // A backend has nodes for these too.
-static const char *const OTHER_MATHS[] = {"fmin",          "fminf",          "fmax",  "fmaxf", "fminimum_num*",
-                                          "fmaximum_num*", "__sqrt*_finite", "ldexp", "ldexpf"};
+static const char OTHER_MATHS[] = "fmin fminf fmax fmaxf fminimum_num* fmaximum_num* __sqrt*_finite ldexp ldexpf";
 
 static const char *attribute(Reading *reading, LLVMValueRef call, const char *name) {
     const char *own = reading_attribute(reading, call, WHOLE_FUNCTION, name);
@@ -84,9 +83,7 @@ bool reading_may_be_replaced(Reading *reading, LLVMValueRef call) {
     const char *name = library_name(reading, call);
     if (!name)
         return false;
-    bool is_maths = maths_name(reading, call, name);
-    for (size_t i = 0; i < COUNT_OF(OTHER_MATHS); i++)
-        is_maths |= text_matches_wildcards(name, OTHER_MATHS[i]);
+    bool is_maths = maths_name(reading, call, name) || text_matches_any(name, OTHER_MATHS);
     const char *memory = attribute(reading, call, "memory");
     if (is_maths && memory && !strstr(memory, "write"))
         reading->function->excuse = arena_format(reading->arena, "what a backend knows of %s", name);

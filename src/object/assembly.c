@@ -72,12 +72,9 @@ static bool is_only_data(const char *line, size_t length) {
 // What stands for an idle directive.
 static const char *mode_directive(Arena *arena, const CodePort *port, const char *line) {
     const char *operand = text_lower_case(arena, first_operand(line), text_word_length(first_operand(line), ".-"));
-    for (const ModeSwitch *each = port->mode_switches; each && each->operands; each++) {
-        StringList patterns = text_split(arena, each->operands, " ");
-        VECTOR_EACH (pattern, &patterns)
-            if (text_matches_wildcards(operand, *pattern))
-                return each->directive;
-    }
+    for (const ModeSwitch *each = port->mode_switches; each && each->operands; each++)
+        if (text_matches_any(operand, each->operands))
+            return each->directive;
     return "";
 }
 

@@ -59,23 +59,16 @@ static bool can_be_merged(const Section *section) {
     return true;
 }
 
-static bool is_named(Arena *arena, const Section *section, const char *patterns) {
-    StringList list = text_split(arena, patterns, " ");
-    VECTOR_EACH (pattern, &list)
-        if (text_matches_wildcards(section->name, *pattern))
-            return true;
-    return false;
-}
-
 // Linkers gather these by name, and the whole is then what its name says, whatever flags a piece has.
-static bool belies_name(Arena *arena, const Section *section) {
-    if (is_named(arena, section, ".tdata .tdata.* .tbss .tbss.* .tcommon .gnu.linkonce.td.* .gnu.linkonce.tb.*"))
+static bool belies_name(const Section *section) {
+    if (text_matches_any(section->name, ".tdata .tdata.* .tbss .tbss.* .tcommon .gnu.linkonce.td.* .gnu.linkonce.tb.*"))
         return !section->is_thread_local;
-    if (is_named(arena, section, ".text .text.* .stub .plt .plt.* .iplt .glue_7* .*_veneer .v4_bx .gnu.linkonce.t.*"))
+    if (text_matches_any(section->name,
+                         ".text .text.* .stub .plt .plt.* .iplt .glue_7* .*_veneer .v4_bx .gnu.linkonce.t.*"))
         return section->is_writable;
     return (section->is_thread_local || section->is_code) &&
-           is_named(
-               arena, section,
+           text_matches_any(
+               section->name,
                ".data .data.* .data1 .rodata .rodata.* .rodata1 .bss .bss.* .sdata .sdata.* .sbss .sbss.* .scommon* "
                ".ldata .ldata.* .lrodata .lrodata.* .lbss .lbss.* .dynbss .dynlbss COMMON LARGE_COMMON "
                ".gnu.linkonce.*");
@@ -89,7 +82,7 @@ const char *elf_section_refusal(Arena *arena, unsigned machine, const Section *s
     if (section->is_thread_local && !section->is_writable)
         return arena_format(arena, "the section %s, which is thread-local and constant, is not modelled",
                             section->name);
-    if (belies_name(arena, section))
+    if (belies_name(section))
         return arena_format(arena, "the section %s has other flags than linkers give to one of that name",
                             section->name);
     if (section->entry_size && !can_be_merged(section))

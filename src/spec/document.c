@@ -20,11 +20,3 @@ xmlDoc *document_read_notes(Arena *arena, const char *name, Diagnostics *diagnos
     return xml_read(files_embedded(arena, arena_format(arena, "specs/vendors/%s.xml", name)).items[0],
                     files_embedded(arena, arena_format(arena, "specs/vendors/%s.rng", name)).items[0], diagnostics);
 }
-
-bool document_matches(Arena *arena, const char *name, const char *patterns) {
-    StringList list = text_split(arena, patterns, " \t\n");
-    VECTOR_EACH (pattern, &list)
-        if (text_matches_wildcards(name, *pattern))
-            return true;
-    return false;
-}

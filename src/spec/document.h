@@ -14,5 +14,3 @@ const xmlNode *document_find(const xmlNode *node, const char *name);
 const char *document_text(Arena *arena, const xmlNode *node);
 // Reads and validates specs/vendors/NAME.xml. The caller frees it, unless it is NULL.
 xmlDoc *document_read_notes(Arena *arena, const char *name, Diagnostics *diagnostics);
-// Whether the name matches one of the patterns, which are separated by white space.
-bool document_matches(Arena *arena, const char *name, const char *patterns);

@@ -106,8 +106,7 @@ static const char *replace_form(Arena *arena, const char *form, const char *repl
 static BindingRule gather_rules(Arena *arena, const BindingRules *all, const char *name, IntelInstruction instruction) {
     BindingRule sum = {.form = instruction.form, .result = "1", .all_ones = "", .domain = "1", .changes = ""};
     VECTOR_EACH (rule, &all->rules) {
-        if (!document_matches(arena, name, rule->entries) ||
-            !document_matches(arena, instruction.mnemonic, rule->instructions))
+        if (!text_matches_any(name, rule->entries) || !text_matches_any(instruction.mnemonic, rule->instructions))
             continue;
 
         sum.form = replace_form(arena, sum.form, rule->form);

@@ -97,8 +97,7 @@ static void excuse(const SpecRun *run, const Case *item, Job *job) {
     if (job->result.verdict != VERDICT_WRONG || (side && !text_equal(side, "definition")))
         return;
     VECTOR_EACH (error, &run->known_errors) {
-        if (text_equal(error->vendor, item->vendor->name) &&
-            document_matches(job->arena, item->entry->name, error->entries)) {
+        if (text_equal(error->vendor, item->vendor->name) && text_matches_any(item->entry->name, error->entries)) {
             json_object_update_new(job->fields,
                                    json_pack("{s:s, s:s}", "expect", "wrong", "known_error", error->summary));
             job->result.reason = arena_format(job->arena, "%s (a known error: %s)", job->result.reason, error->summary);
