@@ -9,7 +9,8 @@ typedef struct {
     StringList command; // The program and the user's flags.
     TargetOverrides overrides;
     double seconds;
-    double processor_seconds; // See Command.
+    bool omits_frame_pointers; // Whatever the IR and the flags ask for.
+    double processor_seconds;  // See Command.
 } Llc;
 
 // The program may be followed by flags, unless the whole of it names a file.
