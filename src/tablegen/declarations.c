@@ -206,6 +206,19 @@ static void check_accesses(const Operands *operands, size_t first) {
                              access->is_store ? "writes" : "reads", access->is_store ? "mayStore" : "mayLoad");
 }
 
+// The processor scales an offset by what it accesses, whatever the operand's printer says.
+static void check_units(const Operands *operands, size_t first) {
+    Selection *selection = operands->selection;
+    const AccessList *accesses = &selection->machine->host.memory.accesses;
+    Value bytes = value_number(0);
+    for (size_t i = first; i < accesses->count; i++)
+        bytes.number += accesses->items[i].size;
+    for (size_t i = 0; bytes.number && i < operands->slots.count; i++) {
+        selection->operand = &operands->slots.items[i];
+        selection_call(selection, "check_unit", &bytes, 1);
+    }
+}
+
 // The record may be mistaken about its field, as about its sign. Our definition knows what the field holds.
 static void check_extender(const Operands *operands) {
     Selection *selection = operands->selection;
@@ -453,6 +466,7 @@ void declarations_check_run(const Operands *operands, const BoundInstruction *bo
     check_confined(operands);
     check_features(operands, bound);
     check_accesses(operands, first_access);
+    check_units(operands, first_access);
     check_writes(operands);
     check_untracked(operands);
     check_extender(operands);
