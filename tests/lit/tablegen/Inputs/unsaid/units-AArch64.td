@@ -40,7 +40,8 @@ def HasComplex : Predicate<"Subtarget->hasComplxNum()">;
 def FeatureComplex : SubtargetFeature<"complxnum", "HasComplxNum", "true", "">;
 def FPR128f : RegisterClass<"AArch64", [v4f32], 128, (add Q0, Q1)>;
 def V128f : RegisterOperand<FPR128f, "printVRegOperand">;
-class Rotated<Operand angle> : I<(outs V128f:$d), (ins V128f:$a, V128f:$b, angle:$r), "fcadd\t$d.4s, $a.4s, $b.4s, $r"> {
+class Rotated<Operand angle>
+    : I<(outs V128f:$d), (ins V128f:$a, V128f:$b, angle:$r), "fcadd\t$d.4s, $a.4s, $b.4s, $r"> {
   bits<1> r;
   let Inst{12} = r;
 }
@@ -50,3 +51,9 @@ let Predicates = [HasComplex] in {
   def : Pat<(v4f32 (int_aarch64_neon_vcadd_rot90 v4f32:$a, v4f32:$b)), (R_rotation $a, $b, 0)>;
   def : Pat<(v4f32 (int_aarch64_neon_vcadd_rot90 v4f32:$a, v4f32:$b)), (W_rotation $a, $b, 1)>;
 }
+
+// These are encoded as they stand.
+def W_plain_offset : Scaled<i64imm>;
+def : Pat<(i64 (load (add i64:$a, 8))), (W_plain_offset $a, 8)>;
+def W_plain_shift : Shift<i32imm> { let Pattern = []; }
+def : Pat<(vlshr v4i32:$a, 3), (W_plain_shift $a, 3)>;

@@ -23,7 +23,8 @@ class Address<string printer, string encoder, dag parts = (ops GPR, i32imm)> : O
   let EncoderMethod = encoder;
   let MIOperandInfo = parts;
 }
-class Load<RegisterClass to, Operand address, string text> : Encoded<(outs to:$d), (ins address:$at), text # "\t$d, $at"> {
+class Load<RegisterClass to, Operand address, string text>
+    : Encoded<(outs to:$d), (ins address:$at), text # "\t$d, $at"> {
   let mayLoad = 1;
   bits<17> at;
   let Inst{16-0} = at;
@@ -69,3 +70,20 @@ def R_shift : Shift<word_amount>;
 def W_shift : Shift<halfword_amount>;
 def : Pat<(vshr v2i32:$a, 3), (R_shift $a, 3)>;
 def : Pat<(vshr v2i32:$a, 3), (W_shift $a, 3)>;
+def W_plain_shift : Shift<i32imm>;
+def : Pat<(vshr v2i32:$a, 3), (W_plain_shift $a, 3)>;
+
+def from_one : Operand<i32> { let PrintMethod = "printImmPlusOneOperand"; }
+class Extract<Operand width>
+    : Encoded<(outs GPR:$d), (ins GPR:$a, i32imm:$low, width:$n), "ubfx${p}\t$d, $a, $low, $n"> {
+  bits<5> low;
+  bits<5> n;
+  let Inst{11-7} = low;
+  let Inst{20-16} = n;
+}
+def R_width : Extract<from_one>;
+def W_width : Extract<i32imm>;
+let Predicates = [HasV7] in {
+  def : Pat<(and i32:$a, 0xfff), (R_width $a, 0, 11)>;
+  def : Pat<(and i32:$a, 0xfff), (W_width $a, 0, 12)>;
+}
