@@ -437,7 +437,10 @@ static void check_region(IrRun *run, const Access *access) {
         ir_unmodelled_if(
             run, leaves,
             arena_format(terms->arena, "a pointer that is computed from the address of %s may leave it", region->name));
-    if (access->is_store)
+    // A volatile store need not change memory: it may be meant to fault, or to program a flash memory.
+    if (access->is_store && access->is_volatile && region->is_read_only)
+        ir_unmodelled_if(run, access->guard, "a volatile store may reach a constant");
+    else if (access->is_store)
         ir_undefined_if(run, term_and(terms, access->guard, term_not(terms, ir_is_writable(run, region))),
                         "the object cannot be written");
 }
