@@ -58,6 +58,7 @@ typedef struct {
     IrDefinition *target;
     uint64_t addend;
     bool is_relative;  // To the start of the variable that holds it.
+    bool is_exposed;   // The address has been an integer.
     const void *label; // Where the address is that of a block of the target, the `key` of its IrLabel.
 } IrDatum;
 

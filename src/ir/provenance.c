@@ -27,8 +27,9 @@ struct Provenance {
     size_t *roots;       // What it is derived from by getelementptr, phi, select and freeze.
     AliasClass *objects; // Of a root, without a tag.
     const IrGlobal **globals;
-    bool *is_object;  // It is a global, an alloca or a byval argument.
-    bool has_noalias; // Or has objects in the frame, which no argument reaches.
+    bool *is_object;       // It is a global, an alloca or a byval argument.
+    bool has_noalias;      // Or has objects in the frame, which no argument reaches.
+    bool has_exposed_data; // A constant that the function may read holds an address as an integer.
 
     Term *const *placements;
     bool has_escape_from_frame;
@@ -266,6 +267,26 @@ Term *provenance_frame_holds(const IrRun *run, Term *address) {
     return term_any(run->terms, &cases);
 }
 
+static bool reaches_exposed_data(Arena *arena, const IrFunction *function) {
+    VECTOR(const IrDefinition *) pending = {0};
+    Map seen = {0};
+    VECTOR_EACH (global, &function->globals)
+        VECTOR_PUSH(arena, &pending, global->definition);
+    while (pending.count) {
+        const IrDefinition *definition = pending.items[--pending.count];
+        if (!definition || definition->is_mutable || map_get(&seen, definition))
+            continue;
+        map_put(arena, &seen, definition, &seen);
+        VECTOR_EACH (datum, &definition->data) {
+            if (datum->is_exposed && datum->target)
+                return true;
+            if (datum->target)
+                VECTOR_PUSH(arena, &pending, datum->target);
+        }
+    }
+    return false;
+}
+
 Provenance *provenance_create(Arena *arena, const IrFunction *function, const IrOptions *options) {
     size_t count = function->code.variables.count;
     Provenance *provenance = ARENA_NEW(arena, Provenance);
@@ -290,6 +311,7 @@ Provenance *provenance_create(Arena *arena, const IrFunction *function, const Ir
         provenance->is_object[global->variable] = true;
         provenance->objects[global->variable] = (AliasClass){global->variable + 1, .is_distinct = global->size > 0};
     }
+    provenance->has_exposed_data = reaches_exposed_data(arena, function);
     find_roots(provenance);
     find_escapes(provenance);
     follow_escapes(arena, provenance);
@@ -415,7 +437,8 @@ static void check_placed(IrRun *run, const Access *access) {
 // pointer may be to any object, and only its root can tell.
 static bool points_into(const IrRun *run, size_t root, const Region *region) {
     const Provenance *provenance = run->provenance;
-    if (root != ROOT_UNSEEN && !map_get(&provenance->exposed, region))
+    bool is_exposed = map_get(&provenance->exposed, region) || (region->is_read_only && provenance->has_exposed_data);
+    if (root != ROOT_UNSEEN && !is_exposed)
         return true;
     return root < ROOT_SEVERAL && provenance->is_object[root] &&
            regions_find(run->terms, run->host.memory.regions, run->values[root].bits).region == region;
@@ -507,7 +530,7 @@ void provenance_check(IrRun *run, size_t first) {
     }
     if (instruction->type->kind != TYPE_VOID)
         note_integers(run, run->values[instruction->result]);
-    if (instruction->is_opaque && is_pointer(instruction->type))
+    if ((instruction->is_opaque || is_named(instruction, "llvm.load.relative")) && is_pointer(instruction->type))
         note_escapes(run, run->values[instruction->result].bits, true);
     // An operation on vectors of pointers, or an intrinsic, may hide an anchor as arithmetic does.
     VECTOR_EACH (operand, &instruction->operands)

@@ -120,6 +120,7 @@ static bool add_value(DataReader *reader, LLVMValueRef value, bool subtracts, Ir
     if (opcode == LLVMGetElementPtr && !add_indices(reader, value, &offset))
         return false;
     datum->addend += subtracts ? -offset.addend : offset.addend;
+    datum->is_exposed |= opcode == LLVMPtrToInt;
     if (opcode == LLVMAdd || opcode == LLVMSub)
         return add_value(reader, LLVMGetOperand(value, 0), subtracts, datum) &&
                add_value(reader, LLVMGetOperand(value, 1), subtracts != (opcode == LLVMSub), datum);
