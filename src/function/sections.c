@@ -47,11 +47,11 @@ const char *sections_refusal(Arena *arena, const Object *object, const IrFunctio
     return sections_unasked_refusal(arena, section);
 }
 
-// These systems' toolchains link with --execute-only.
+// OpenBSD links with --execute-only, and so does Fuchsia on its target that has a link register.
 static bool has_unreadable_code(const Target *target) {
     return target->layout.pointer_width == 64 &&
            (strstr(target->triple, "-openbsd") ||
-            (strstr(target->triple, "-fuchsia") && text_equal(target->name, "aarch64")));
+            (strstr(target->triple, "-fuchsia") && target->convention.link.class));
 }
 
 const char *sections_read_refusal(const Target *target, const Section *section, SectionPiece piece) {
