@@ -85,6 +85,10 @@ static uint64_t right_bytes(Comparison *comparison, const Symbol *symbol, const 
         count--;
     if (datum->target && !count)
         return holds_distance(comparison, symbol, datum) ? datum->size : 0;
+    if (datum->target && count == 1 && !image_relocation_kind(comparison->image, near)) {
+        host_refuse(comparison->image->host, "an initial value with that kind of relocation");
+        return datum->size;
+    }
     if (datum->target)
         return count == 1 && holds_address(comparison, symbol, datum, near) ? datum->size : 0;
     const uint8_t *bytes = section && section->bytes ? section->bytes + start : NULL;

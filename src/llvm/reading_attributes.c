@@ -4,7 +4,8 @@
 #include "llvm/reading.h"
 
 static const char *const KEPT_FUNCTIONS[] = {
-    "noredzone", "null_pointer_is_valid", "optsize", "minsize", "nocf_check", "ssp", "sspstrong", "sspreq", "strictfp"};
+    "noredzone", "null_pointer_is_valid", "optnone", "optsize", "minsize", "nocf_check", "ssp", "sspstrong", "sspreq",
+    "strictfp"};
 static const char *const FAST_MATH_MODES[] = {"unsafe-fp-math",          "no-nans-fp-math",     "no-infs-fp-math",
                                               "no-signed-zeros-fp-math", "approx-func-fp-math", "less-precise-fpmad"};
 static const char *const ALIAS_METADATA[] = {"tbaa.struct", "invariant.load", "invariant.group"};

@@ -54,7 +54,7 @@ const char *data_refusal(Arena *arena, const IrDefinition *global) {
     VECTOR_EACH (datum, &global->data) {
         if (datum->label)
             return "the address of a block is not selected";
-        if (datum->target && !datum->is_relative && datum->size < SMALLEST_ADDRESS)
+        if (datum->target && datum->size < SMALLEST_ADDRESS)
             return "an address that is cut to less than 32 bits is not selected";
         has_names &= !datum->target || has_name(datum->target);
         if (datum->target && datum->target->linkage.is_weak_reference)

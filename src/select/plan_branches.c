@@ -181,10 +181,15 @@ static Node *is_within(const Brancher *brancher, Int128 low, Int128 high) {
                        : compare(brancher, "icmp ule", counted_from(brancher, low), (Int128)distance(low, high));
 }
 
+static bool allows_tables(const Function *function) {
+    const char *forbids = map_get_string(&function->ir->attributes, "no-jump-tables");
+    return !function->tracks_jumps && !(forbids && text_equal(forbids, "true"));
+}
+
 static bool suits_table(const Brancher *brancher, const CaseRange *ranges, size_t count) {
     UInt128 span = distance(ranges[0].low, ranges[count - 1].high);
     return count >= FEWEST_IN_TABLE && span < MIN(count * SPARSEST_TABLE, LARGEST_TABLE) &&
-           !brancher->planner->plan.function->tracks_jumps &&
+           allows_tables(brancher->planner->plan.function) &&
            target_info_recipe(brancher->graph->machine, RECIPE_DISPATCH, NULL, NULL);
 }
 

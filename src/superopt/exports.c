@@ -139,11 +139,15 @@ static bool needs_more_than_types(const Function *function) {
            !text_equal(function->float_abi, triple_float_abi(function->triple));
 }
 
-// Those that say where values are passed, or which results are right.
+// Those that say where values are passed, which results are right, or which code llc prefers.
 static void add_attributes(Text *text, const IrFunction *ir) {
-    static const char *const NAMES[] = {"use-soft-float",   "min-legal-vector-width", "prefer-vector-width",
-                                        "denormal-fp-math", "denormal-fp-math-f32",   "no-infs-fp-math",
-                                        "no-nans-fp-math",  "no-signed-zeros-fp-math"};
+    static const char *const NAMES[] = {"use-soft-float",   "min-legal-vector-width",  "prefer-vector-width",
+                                        "denormal-fp-math", "denormal-fp-math-f32",    "no-infs-fp-math",
+                                        "no-nans-fp-math",  "no-signed-zeros-fp-math", "tune-cpu"};
+    static const char *const KEYWORDS[] = {"minsize", "optsize"};
+    for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
+        if (map_get_string(&ir->attributes, KEYWORDS[i]))
+            text_format(text, " %s", KEYWORDS[i]);
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         const char *value = map_get_string(&ir->attributes, NAMES[i]);
         if (value && is_plain_word(value))

@@ -120,6 +120,20 @@ static bool is_worth_searching(const Optimisation *run) {
            run->llc.instructions.count - measure_copies(run->arena, run->function, &run->llc) > 2;
 }
 
+// It is no gain to leave undone what llc was asked to do.
+static const char *comparison_problem(const Optimisation *run) {
+    const Map *attributes = &run->function->ir->attributes;
+    const Measurement *found = &run->best.measurement;
+    if (realignment_is_needed(run->function))
+        return "not compared, since the found code does not realign the stack";
+    if (map_get_string(attributes, "optnone"))
+        return "not compared, since optnone keeps llc from optimising";
+    bool wants_size = map_get_string(attributes, "optsize") || map_get_string(attributes, "minsize");
+    if (wants_size && found->cost < run->llc.cost && found->size > run->llc.size)
+        return "not compared, since llc optimises for size, and the found code is larger";
+    return NULL;
+}
+
 void optimise_function(const Optimiser *optimiser, const Function *function, const Object *llc_code, Job *job) {
     const SuperoptOptions *options = optimiser->options;
     const char *refusal = selector_refusal(job->arena, function);
@@ -143,12 +157,8 @@ void optimise_function(const Optimiser *optimiser, const Function *function, con
     json_object_set_new(job->fields, "superopt", run.fields);
     if (model.measure >= MEASURE_LATENCY)
         json_object_set_new(run.fields, "cpu", result_string(model.cpu));
-    if (llc_code) {
+    if (llc_code)
         run.llc = measure_function(job->arena, &model, llc_code, function->ir->name);
-        if (realignment_is_needed(function))
-            run.llc.problem = "not compared, since the found code does not realign the stack";
-        json_object_set_new(run.fields, "llc", describe_measurement(&run.llc));
-    }
     // The first of equals wins, and only the search's code can be written as a pattern.
     if (!options->expressions)
         consider_selector(&run);
@@ -156,6 +166,10 @@ void optimise_function(const Optimiser *optimiser, const Function *function, con
         search(&run);
     if (options->expressions)
         consider_selector(&run);
+    if (llc_code) {
+        run.llc.problem = run.llc.problem ? run.llc.problem : comparison_problem(&run);
+        json_object_set_new(run.fields, "llc", describe_measurement(&run.llc));
+    }
     note_failure(&run, VERDICT_UNKNOWN,
                  batch_is_interrupted() ? "the search was interrupted before it found any code"
                                         : "the search found no code in its time");
