@@ -89,7 +89,7 @@ const CodePort ARM_CODE = {
     .idle_directives = ".fpu .cpu .arch .arch_extension",
     // The M profile has only Thumb and ARMv4 has none, so the assembler changes its instruction set.
     .mode_switches = (const ModeSwitch[]){{"cortex-m* sc?00 star* *v6*m* *v7*m* *v8*m*", ".thumb"},
-                                          {"*v4 arm8 arm810 strongarm*", ".arm"},
+                                          {"v4 a*v4 thumb*v4 *v4eb arm8 arm810 strongarm*", ".arm"},
                                           {0}},
     .comment = "@",
     .padding = "00f020e3 e320f000 0000a0e1 e1a00000 00bf bf00 c046 46c0 00",
