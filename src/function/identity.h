@@ -15,7 +15,9 @@ Map identity_add_written(Text *claim, const IrModule *module, const Map *entitie
 Map identity_add_listed(Text *claim, IrModule *module, const Map *entities, size_t index, const char *assembly);
 // A global as its user wrote it, or for "" the whole module. `entities` is the index of reader_source.
 void identity_add_global(Text *claim, const IrModule *module, const Map *entities, const char *symbol);
-// Its code and its symbol, and all data that the code may reach. `names` are those that its IR led to.
-void identity_add_code(Text *claim, IrModule *module, size_t index, const Object *object, const Map *names);
+// Its code and its symbol, and all data that the code may reach. `names` are those that its IR led to. `target`
+// may be NULL.
+void identity_add_code(Text *claim, IrModule *module, size_t index, const Target *target, const Object *object,
+                       const Map *names);
 // Assembly or an object that was not read, so that nothing says which part is the function's.
 void identity_add_unread(Text *claim, const Text *code);

@@ -4,6 +4,7 @@
 #include "function/linkage.h"
 #include "jobs/fingerprint.h"
 #include "object/marks.h"
+#include "targets/mode.h"
 #include "targets/port.h"
 
 #include <inttypes.h>
@@ -20,7 +21,9 @@ typedef VECTOR(Extent) ExtentList;
 typedef struct {
     Text *claim;
     const CodePort *port; // Or NULL.
+    const Target *target; // Or NULL.
     IrModule *module;
+    const Symbol *own;
     const Object *object;
     const Map *variables;
     Map functions; // The symbols of the module's functions, and their sections.
@@ -30,6 +33,7 @@ typedef struct {
 } Follower;
 
 static void follow_gaps(Follower *follower, const Section *section);
+static void add_landing(const Follower *follower, const Section *section, uint64_t offset);
 
 static void follow(Follower *follower, Extent extent) {
     Arena *arena = follower->claim->arena;
@@ -41,10 +45,13 @@ static void follow(Follower *follower, Extent extent) {
 
 // An instruction that ends in a whole field of a relative relocation counts from that end.
 static int64_t distance_of(const Follower *follower, const Section *section, const Relocation *relocation) {
-    const RelocationKind *kind = follower->port && section->is_code ? follower->port->relocations : NULL;
-    while (kind && kind->type && kind->type != relocation->type)
+    const RelocationKind *kind = follower->port ? follower->port->relocations : &(RelocationKind){0};
+    while (kind->type && kind->type != relocation->type)
         kind++;
-    return relocation->addend + (kind && kind->traits & RELOCATION_RELATIVE ? kind->size : 0);
+    if (!relocation->has_addend && !(kind->traits & RELOCATION_RELATIVE) && kind->size == 4 && section->bytes &&
+        relocation->offset + 4 <= section->size)
+        return (int32_t)object_number(section->bytes + relocation->offset, 4, follower->object->big_endian);
+    return relocation->addend + (section->is_code && kind->traits & RELOCATION_RELATIVE ? kind->size : 0);
 }
 
 // What a relocation leads to. That is all of the section if it leads past its symbol.
@@ -80,6 +87,11 @@ static void add_linkage(const Follower *follower, const Symbol *symbol, const Ir
                 symbol->is_thread_local, symbol->refusal != NULL, symbol->visibility ? symbol->visibility : "",
                 home->is_thread_local, home->is_large, home->group != 0, home->refusal != NULL,
                 mismatch ? mismatch : "");
+    if (!definition || linkage.is_function)
+        return;
+    mismatch = linkage_layout_mismatch(claim->arena, definition, 1, symbol);
+    uint64_t room = symbol->section ? object_end(symbol) - symbol->offset : symbol->size;
+    text_format(claim, " %" PRIu64 " %s", MIN(room, definition->size), mismatch ? mismatch : "");
 }
 
 static void add_extent(Follower *follower, Extent extent) {
@@ -89,6 +101,14 @@ static void add_extent(Follower *follower, Extent extent) {
     uint64_t start = MIN(extent.start, end);
     text_format(claim, "\n%d%d %" PRIx64, section->is_writable, section->is_code,
                 section->bytes ? hash_bytes(section->bytes + start, end - start) : 0);
+    text_format(claim, " %" PRIu64 " %d %d%d", section->entry_size, section->has_strings,
+                follower->target && linkage_is_constant(claim->arena, follower->target, section),
+                object_mapping(section, start).is_thumb);
+    for (size_t i = 0; section->is_code && i < section->mappings.count; i++) {
+        const MappingSymbol *mark = &section->mappings.items[i];
+        if (mark->offset > start && mark->offset < end)
+            text_format(claim, " %" PRIu64 " %d%d", mark->offset - start, mark->is_data, mark->is_thumb);
+    }
     size_t count = 0;
     for (const Relocation *each = object_relocations(section, start, end, &count); count--; each++) {
         const Symbol *symbol = each->symbol;
@@ -97,6 +117,8 @@ static void add_extent(Follower *follower, Extent extent) {
                     is_label ? "" : symbol->name, each->addend, alignment_of(follower, symbol));
         add_linkage(follower, symbol, linkage_variable(follower->variables, symbol));
         map_put(claim->arena, &follower->met, symbol, follower);
+        if (symbol->section)
+            add_landing(follower, symbol->section, symbol->offset + (uint64_t)distance_of(follower, section, each));
         if (symbol->section && !map_get(&follower->functions, symbol->section))
             follow(follower, extent_named(symbol, distance_of(follower, section, each)));
         else if (symbol->section && !map_get(&follower->functions, symbol))
@@ -166,6 +188,54 @@ static Extent extent_of(const Follower *follower, const Object *object, const Sy
     return (Extent){part->section, code.offset, end};
 }
 
+// A place in a section means the same only while the same function is there.
+static void add_landing(const Follower *follower, const Section *section, uint64_t offset) {
+    const Symbol *nearest = NULL;
+    uint64_t mask = follower->port ? ~follower->port->mode_bits : UINT64_MAX;
+    for (size_t i = 0; map_get(&follower->functions, section) && i < follower->object->symbols.count; i++) {
+        const Symbol *other = &follower->object->symbols.items[i];
+        if (other->section == section && (other->offset & mask) <= offset &&
+            (!nearest || other->offset > nearest->offset) && map_get(&follower->functions, other))
+            nearest = other;
+    }
+    if (nearest && nearest != follower->own && offset < extent_of(follower, follower->object, nearest).end)
+        text_format(follower->claim, "\n%s%+" PRId64, nearest->name, (int64_t)(offset - nearest->offset));
+}
+
+// The target with a triple for one of its instruction sets.
+static const Target *target_in_mode(Arena *arena, const Target *target, bool is_second) {
+    const ModePort *mode = is_second ? mode_of(target) : NULL;
+    return mode_target(arena, target, mode ? target_feature(target, mode->feature)->implied : (FeatureSet){0});
+}
+
+// Where the instructions lead with no relocation, which may be to a function that the IR does not name.
+static void add_branches(const Follower *follower, Extent extent) {
+    const Section *section = extent.section;
+    if (!follower->target || !follower->port || !section->bytes || !map_get(&follower->functions, section))
+        return;
+    DecodedPlaces places = {.arena = follower->claim->arena};
+    Decoder *decoders[2] = {0};
+    for (uint64_t at = extent.start, size = 0; at < extent.end; at += size ? size : follower->port->alignment) {
+        MappingSymbol mark = object_mapping(section, at);
+        Decoder **decoder = &decoders[mark.is_thumb];
+        if (!*decoder)
+            *decoder = decoder_create_noting(target_in_mode(places.arena, follower->target, mark.is_thumb), &places);
+        places.addresses.count = 0;
+        size = mark.is_data
+                   ? 0
+                   : decoder_read(places.arena, *decoder, section->bytes + at, extent.end - at, at, &(StringList){0});
+        size_t relocations = 0;
+        object_relocations(section, at, at + size, &relocations);
+        // A field that is left to the linker leads to its own instruction or to the next.
+        VECTOR_EACH (place, &places.addresses)
+            if ((*place < extent.start || *place >= extent.end) && !(relocations && *place == at + size))
+                add_landing(follower, section, *place);
+    }
+    for (size_t i = 0; i < COUNT_OF(decoders); i++)
+        if (decoders[i])
+            decoder_destroy(decoders[i]);
+}
+
 // Code needs no relocation to reach what lies between the functions of its section, such as a literal pool. With one
 // it may reach that of another section, such as outlined code.
 static void follow_gaps(Follower *follower, const Section *section) {
@@ -205,13 +275,16 @@ static void add_neighbours(const Follower *follower, const Symbol *own, const Ma
 
 // A split function has more parts: those named after it, and the sections that it refers to and that hold none of the
 // module's functions.
-void identity_add_code(Text *claim, IrModule *module, size_t index, const Object *object, const Map *names) {
+void identity_add_code(Text *claim, IrModule *module, size_t index, const Target *target, const Object *object,
+                       const Map *names) {
     Arena *arena = claim->arena;
     const Symbol *own = function_symbol(arena, object, reader_function_name(module, index));
     const Port *port = port_of_machine(object->machine);
     Follower follower = {.claim = claim,
                          .port = port ? port->code : NULL,
+                         .target = target,
                          .module = module,
+                         .own = own,
                          .object = object,
                          .variables = reader_variables(module)};
     if (!own)
@@ -230,8 +303,10 @@ void identity_add_code(Text *claim, IrModule *module, size_t index, const Object
         if (owner_of(&follower, object, part) == own)
             follow(&follower, extent_of(&follower, object, part));
     follow_gaps(&follower, own->section);
-    for (size_t i = 0; i < follower.pending.count; i++)
+    for (size_t i = 0; i < follower.pending.count; i++) {
         add_extent(&follower, follower.pending.items[i]);
+        add_branches(&follower, follower.pending.items[i]);
+    }
     add_neighbours(&follower, own, names);
 }
 

@@ -300,7 +300,7 @@ static const File *open_module(Modules *modules, const File *file) {
     if (modules->object && file->assembly.length)
         modules->object->assembly =
             source_create(arena, modules->object->path, file->assembly.data, file->assembly.length);
-    if (modules->object && file->platform)
+    if (modules->object && file->platform && !file->refusal)
         binding_add_symbols(arena, modules->module, file->platform->target, modules->object);
     return file;
 }
@@ -368,8 +368,7 @@ Function modules_function(Modules *modules, size_t index, Arena *arena, Diagnost
 }
 
 const Object *modules_object(Modules *modules, size_t index) {
-    open_file(modules, index);
-    return modules->object;
+    return open_file(modules, index)->refusal ? NULL : modules->object;
 }
 
 const Target *modules_target(Modules *modules, size_t index) {
@@ -423,8 +422,9 @@ static void add_admission(Modules *modules, size_t index, Text *claim) {
 }
 
 void modules_add_claim(Modules *modules, size_t index, bool is_listed, const char *assembly, Text *claim) {
-    const Setting *setting = &open_file(modules, index)->preparation->setting;
-    const char *const parts[] = {open_file(modules, index)->triple, setting->overrides.cpu, setting->overrides.features,
+    const File *file = open_file(modules, index);
+    const Setting *setting = &file->preparation->setting;
+    const char *const parts[] = {file->triple, setting->overrides.cpu, setting->overrides.features,
                                  setting->default_cpu, setting->float_abi};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         text_format(claim, "%s\n", parts[i] ? parts[i] : "");
@@ -441,9 +441,10 @@ void modules_add_claim(Modules *modules, size_t index, bool is_listed, const cha
     Map names = is_listed ? identity_add_listed(claim, module, entities, which, assembly)
                           : identity_add_written(claim, module, entities, which, assembly);
     if (modules->object)
-        identity_add_code(claim, module, which, modules->object, &names);
+        identity_add_code(claim, module, which, file->platform ? file->platform->target : NULL, modules->object,
+                          &names);
     else
-        identity_add_unread(claim, &modules->preparation.code);
+        identity_add_unread(claim, file->unit ? &file->object : &modules->preparation.code);
 }
 
 void modules_identify(void *context, size_t index, Text *claim) {

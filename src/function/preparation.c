@@ -161,6 +161,9 @@ static void prepare(Preparer *preparer, json_t *answer) {
         object = preparer->code ? read_code(preparer, preparer->code, preparer->diagnostics) : compile(preparer);
     if (object)
         json_object_set_new(answer, "object", preparation_pack(preparer->arena, object->bytes, object->size));
+    else if (refusal && preparer->unit && preparer->code)
+        json_object_set_new(answer, "object",
+                            preparation_pack(preparer->arena, text_string(preparer->code), preparer->code->length));
     if (object && object->assembly)
         json_object_set_new(answer, "assembly",
                             preparation_pack(preparer->arena, object->assembly->text, object->assembly->length));

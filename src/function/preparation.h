@@ -24,6 +24,7 @@ typedef struct {
 // them. A "refusal" says why nothing can be claimed of the module, and "assumed" that nothing names its triple.
 json_t *preparation_run(const Preparation *preparation, const char *path, const Text *bytes);
 // The same for a C file. The answer has its "bitcode" too, and a function may have a "file" other than the unit's.
+// With a "refusal" its "object" is only for the fingerprint, and may be in any format.
 json_t *preparation_compile(const Preparation *preparation, const Unit *unit);
 json_t *preparation_pack(Arena *arena, const char *bytes, size_t size);
 Text preparation_unpack(Arena *arena, const json_t *packed);

@@ -124,6 +124,13 @@ static void write_reports(const Report *report, bool is_last, Diagnostics *diagn
     }
 }
 
+void report_write_output(const char *path, const char *contents, Diagnostics *diagnostics) {
+    if (diagnostics->errors.count && !path_is_stream(path) && files_peek(diagnostics->arena, path, 1).length)
+        fprintf(stderr, "%s: note: it is left as it was, since the run has errors\n", path);
+    else
+        files_write(path, contents, diagnostics);
+}
+
 // A failure to write is left for the end of the run to report, since it may pass.
 static void checkpoint(Report *report) {
     double start = clock_seconds();

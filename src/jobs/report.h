@@ -77,6 +77,8 @@ bool report_begin(Report *report, Diagnostics *diagnostics, const ReportOptions 
 
 // Adds something that must be the same in all the shards of a run, which `merge` checks.
 void report_depend_on(Report *report, const char *text);
+// Writes a file that the command makes. After an error it may lack something, so it then replaces no earlier one.
+void report_write_output(const char *path, const char *contents, Diagnostics *diagnostics);
 // Every shard offers all the subjects, in the same order. Returns the position of the first in the whole run.
 size_t report_offer(Report *report, const Subject *subjects, size_t count);
 // For a command that prepares each file at a cost: whether each is this shard's. Every shard gives the same list.

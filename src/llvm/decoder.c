@@ -10,7 +10,7 @@ enum {
     LONGEST_LINE = 512,
 };
 
-Decoder *decoder_create(const Target *target) {
+static Decoder *create(const Target *target, void *listener, LLVMSymbolLookupCallback listen) {
     LLVMInitializeAllTargetInfos();
     LLVMInitializeAllTargetMCs();
     LLVMInitializeAllDisassemblers();
@@ -22,11 +22,30 @@ Decoder *decoder_create(const Target *target) {
     const char *features =
         is_swapped ? arena_format(arena, "%s,+%s", target->assembler_features, SWAPPED) : target->assembler_features;
     LLVMDisasmContextRef context =
-        LLVMCreateDisasmCPUFeatures(target->triple, target->assembler_cpu, features, NULL, 0, NULL, NULL);
+        LLVMCreateDisasmCPUFeatures(target->triple, target->assembler_cpu, features, listener, 0, NULL, listen);
     arena_destroy(arena);
     if (!context)
         fatal("LLVM has no disassembler for %s", target->triple);
     return context;
+}
+
+Decoder *decoder_create(const Target *target) {
+    return create(target, NULL, NULL);
+}
+
+static const char *note_place(void *listener, uint64_t value, uint64_t *type, uint64_t address, const char **name) {
+    (void)address;
+    DecodedPlaces *places = listener;
+    if (*type == LLVMDisassembler_ReferenceType_In_Branch || *type == LLVMDisassembler_ReferenceType_In_PCrel_Load ||
+        *type == LLVMDisassembler_ReferenceType_In_ARM64_ADR || *type == LLVMDisassembler_ReferenceType_In_ARM64_LDRXl)
+        VECTOR_PUSH(places->arena, &places->addresses, value);
+    *type = LLVMDisassembler_ReferenceType_InOut_None;
+    *name = NULL;
+    return NULL;
+}
+
+Decoder *decoder_create_noting(const Target *target, DecodedPlaces *places) {
+    return create(target, places, note_place);
 }
 
 void decoder_destroy(Decoder *decoder) {

@@ -5,7 +5,14 @@
 
 typedef struct Decoder Decoder;
 
+typedef struct {
+    Arena *arena;
+    VECTOR(uint64_t) addresses;
+} DecodedPlaces;
+
 Decoder *decoder_create(const Target *target);
+// One that adds to `places` what the instructions that it reads branch to, or refer to by a distance from themselves.
+Decoder *decoder_create_noting(const Target *target, DecodedPlaces *places);
 void decoder_destroy(Decoder *decoder);
 
 // Appends the instruction at the start of the bytes as LLVM prints it, with single spaces, or the two that one word

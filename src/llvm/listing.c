@@ -4,6 +4,8 @@
 #include "llvm/reading.h"
 
 #include <assert.h>
+#include <ctype.h>
+#include <stdlib.h>
 
 static const char *next_line(const char *line) {
     line += strcspn(line, "\n");
@@ -29,11 +31,26 @@ static const char *next_definition(const char *line) {
     return indented(line);
 }
 
+// escape = "\" ("\" | hex hex)
+static const char *unescaped(Arena *arena, const char *at) {
+    Text name = {.arena = arena};
+    for (; *at && *at != '"' && *at != '\n'; at++) {
+        char byte = *at;
+        if (byte == '\\' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+            byte = (char)strtoul((char[]){at[1], at[2], 0}, NULL, 16);
+            at += 2;
+        } else if (byte == '\\' && at[1] == '\\') {
+            at++;
+        }
+        text_append_span(&name, &byte, 1);
+    }
+    return text_string(&name);
+}
+
 static const char *defined_name(Arena *arena, const char *definition) {
     const char *name = definition + strcspn(definition, "@");
     name += *name == '@';
-    return *name == '"' ? arena_string(arena, name + 1, strcspn(name + 1, "\"\n"))
-                        : arena_string(arena, name, text_word_length(name, ".$-"));
+    return *name == '"' ? unescaped(arena, name + 1) : arena_string(arena, name, text_word_length(name, ".$-"));
 }
 
 void listing_index(IrModule *module) {

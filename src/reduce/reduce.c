@@ -95,7 +95,7 @@ static void write_files(const FileReduction *reduction, Report *report) {
     const char *const files[][2] = {{options->output, "ir"}, {options->issue, "issue"}, {options->test, "test"}};
     for (size_t i = 0; reduction->count && i < COUNT_OF(files); i++)
         if (files[i][0])
-            files_write(files[i][0], string_at(reduction->first, files[i][1]), report->diagnostics);
+            report_write_output(files[i][0], string_at(reduction->first, files[i][1]), report->diagnostics);
     if (reduction->count > 1 && (options->output || options->issue || options->test))
         fprintf(stderr, "%s: note: %zu functions are wrong, and the first was written; --filter chooses another\n",
                 path, reduction->count);

@@ -102,5 +102,5 @@ void select_functions(Arena *arena, const SelectOptions *options, Platforms *pla
     if (text && prints)
         fputs(text, stdout);
     else if (text)
-        files_write(options->output, text, platforms->diagnostics);
+        report_write_output(options->output, text, platforms->diagnostics);
 }

@@ -121,7 +121,7 @@ void exports_write(Arena *arena, OutputKind kind, const char *path, const Target
             diagnostics_file_error(diagnostics, file,
                                    "this is a link or a special file; remove it, or name another output");
         else
-            files_write(file, WRITERS[kind](&(Output){arena, .text.arena = arena}, &targets[i]), diagnostics);
+            report_write_output(file, WRITERS[kind](&(Output){arena, .text.arena = arena}, &targets[i]), diagnostics);
     }
 }
 

@@ -352,5 +352,5 @@ void tablegen_prove(Arena *arena, const TablegenOptions *options, Platforms *pla
     text_format(&prover.rules, "target %s\n\n", options->target);
     batch_run(&prover.batch, report);
     if (options->rules && prover.patterns.count)
-        files_write(options->rules, text_string(&prover.rules), diagnostics);
+        report_write_output(options->rules, text_string(&prover.rules), diagnostics);
 }
