@@ -10,6 +10,7 @@ typedef struct {
     TargetOverrides overrides;
     double seconds;
     bool omits_frame_pointers; // Whatever the IR and the flags ask for.
+    double processor_seconds;  // See Command.
 } Llc;
 
 // The program may be followed by flags, unless the whole of it names a file.
