@@ -15,15 +15,19 @@ static const char *key_of(const EarlierBackend *earlier, const char *slot) {
     return arena_format(earlier->arena, "%s", key.text);
 }
 
+static const char *find_changed(const Revision *revision, const StringList *paths) {
+    RevisedFileList revised = paths->count ? revision_compare(revision, paths, ".td", paths) : (RevisedFileList){0};
+    VECTOR_EACH (file, &revised)
+        if (file->differs && !file->is_foreign)
+            return file->path;
+    return NULL;
+}
+
 static void find_inputs(EarlierBackend *earlier, const Revision *revision) {
     const char *tblgen = earlier->options->outputs.tblgen;
     earlier->inputs = inputs_find(earlier->arena, &earlier->options->outputs, earlier->backend, revision);
     StringList strays = strays_find(earlier->arena, &earlier->options->outputs, earlier->backend, &earlier->inputs);
-    RevisedFileList revised =
-        revision && strays.count ? revision_compare(revision, &strays, ".td", &strays) : (RevisedFileList){0};
-    VECTOR_EACH (file, &revised)
-        if (file->differs && !file->is_foreign)
-            earlier->changed_stray = file->path;
+    earlier->changed_stray = revision ? find_changed(revision, &strays) : NULL;
     earlier->stamp = inputs_stamp(&earlier->inputs);
     // The key holds the user's semantics as they are now, and the digest holds only the inputs.
     if (earlier->report->cache && !strays.count && !(earlier->since && earlier->since->semantics_differ))
@@ -49,10 +53,20 @@ static void keep_list(const EarlierBackend *earlier, const char *list) {
                   arena_format(earlier->arena, "%s%s", earlier->digest, list));
 }
 
+// A full path leads out of the copy of the revision, to the file as it is now.
+static bool includes_edit(const EarlierBackend *earlier, const OutputOptions *sources) {
+    StringList included = strays_find(earlier->arena, sources, earlier->backend, &(BackendInputList){0});
+    StringList outside = {0};
+    VECTOR_EACH (path, &included)
+        if (!text_starts_with(*path, sources->directory))
+            VECTOR_PUSH(earlier->arena, &outside, *path);
+    return find_changed(&earlier->since->revision, &outside) != NULL;
+}
+
 static void load_from(void *context, const OutputOptions *sources) {
     EarlierBackend *earlier = context;
     Diagnostics errors = {.arena = earlier->arena};
-    earlier->batch = earlier->load(earlier->context, sources, &errors);
+    earlier->batch = includes_edit(earlier, sources) ? NULL : earlier->load(earlier->context, sources, &errors);
     if (!earlier->batch)
         fprintf(stderr, "isel-verify: note: the backend cannot be read as it is in %s, so all its patterns are new\n",
                 earlier->report->options.since);

@@ -135,11 +135,14 @@ bool inputs_with_earlier(Arena *arena, const BackendInputList *inputs, const Out
     char *folder = arena_format(arena, "%s/isel-verify-XXXXXX", temporary && *temporary ? temporary : "/tmp");
     bool is_made = mkdtemp(folder);
     bool is_whole = is_made;
+    folder = arena_format(arena, "%s", is_made ? path_destination(arena, folder) : folder);
     VECTOR_EACH (input, inputs)
         is_whole =
             is_whole && place(arena, &input->file, arena_format(arena, "%s/%zu/%s", folder, input->root, input->tail));
-    OutputOptions earlier = {
-        .llvm_source = arena_format(arena, "%s/0", folder), .tblgen = options->tblgen, .workers = options->workers};
+    OutputOptions earlier = {.llvm_source = arena_format(arena, "%s/0", folder),
+                             .tblgen = options->tblgen,
+                             .workers = options->workers,
+                             .directory = folder};
     for (size_t i = 0; i < options->includes.count; i++)
         VECTOR_PUSH(arena, &earlier.includes, arena_format(arena, "%s/%zu", folder, i + 1));
     if (is_whole)

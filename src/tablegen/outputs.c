@@ -70,8 +70,11 @@ static const Source *read_large(Arena *arena, int file, const char *path) {
 
 static Command tblgen_command(const Getter *getter, const char *program, const char *action) {
     Arena *arena = getter->arena;
-    Command command = {.output = child_create_file(NULL, 0)};
+    Command command = {.output = child_create_file(NULL, 0), .directory = getter->options->directory};
     StringList flags = text_split(arena, action, " ");
+    const char *found = command.directory ? child_find_program(arena, program) : NULL;
+    if (found && *found != '/')
+        program = arena_format(arena, "%s/%s", path_destination(arena, "."), found);
     VECTOR_PUSH(arena, &command.arguments, program);
     VECTOR_EACH (flag, &flags)
         VECTOR_PUSH(arena, &command.arguments, *flag);
@@ -170,6 +173,13 @@ static bool generate(Getter *getter) {
     StringList included = strays_find(getter->arena, getter->options, getter->backend, &(BackendInputList){0});
     VECTOR_EACH (path, &included)
         ledger_add_input(*path);
+    const char *shadow = strays_find_shadow(getter->arena, getter->options, getter->backend);
+    if (shadow) {
+        diagnostics_file_error(getter->diagnostics, shadow,
+                               "llvm-tblgen would include this file of the working folder in place of the backend's "
+                               "own; run from another folder");
+        return false;
+    }
     Text failures = {.arena = getter->arena};
     bool is_done = chosen && try_program(getter, chosen, &failures);
     for (size_t i = 0; i < COUNT_OF(PROGRAMS) && !chosen && !is_done; i++)

@@ -12,6 +12,9 @@ typedef struct {
     const char *save;
     const char *saved;
     unsigned workers; // With two, the runs of llvm-tblgen are made side by side.
+    // Where llvm-tblgen runs, and so first looks for an included file, if not here. The folders above are then
+    // absolute.
+    const char *directory;
 } OutputOptions;
 
 typedef struct {
