@@ -42,6 +42,14 @@ bool checks_are_generated(const Source *test) {
     return is_generated;
 }
 
+// FileCheck tries only the longest prefix, so with CHECK-N among them, CHECK-NEXT is no directive of CHECK.
+static bool has_longer_prefix(const char *word, const char *prefix, const StringList *prefixes) {
+    VECTOR_EACH (other, prefixes)
+        if (strlen(*other) > strlen(prefix) && text_starts_with(word, *other))
+            return true;
+    return false;
+}
+
 // directive = prefix suffix ":". Returns the suffix, such as "-NEXT" or "", or NULL if the word is no directive.
 static const char *suffix_of(Arena *arena, const char *word, size_t length, const StringList *prefixes) {
     static const char SUFFIXES[] = "-NEXT -LABEL -EMPTY -SAME -NOT -DAG -COUNT-*";
@@ -52,7 +60,7 @@ static const char *suffix_of(Arena *arena, const char *word, size_t length, cons
             continue;
         const char *suffix = arena_string(arena, word + strlen(*prefix), length - strlen(*prefix));
         if (!*suffix || text_matches_any(suffix, SUFFIXES))
-            return word[length] == ':' ? suffix : "{";
+            return word[length] == ':' && !has_longer_prefix(word, *prefix, prefixes) ? suffix : "{";
     }
     return NULL;
 }
