@@ -23,11 +23,24 @@ static const char *find_changed(const Revision *revision, const StringList *path
     return NULL;
 }
 
+// An `include` may have led to such a file, and have come to one of the strays only since that is gone.
+static const char *find_deleted_namesake(const Revision *revision, const StringList *strays) {
+    Text names = {.arena = revision->arena};
+    VECTOR_EACH (path, strays)
+        text_format(&names, "%s ", basename(*path));
+    StringList top = {0};
+    VECTOR_PUSH(revision->arena, &top, revision->top);
+    RevisedFileList deleted = revision_compare(revision, &top, text_string(&names), &(StringList){0});
+    return deleted.count ? deleted.items[0].path : NULL;
+}
+
 static void find_inputs(EarlierBackend *earlier, const Revision *revision) {
     const char *tblgen = earlier->options->outputs.tblgen;
     earlier->inputs = inputs_find(earlier->arena, &earlier->options->outputs, earlier->backend, revision);
     StringList strays = strays_find(earlier->arena, &earlier->options->outputs, earlier->backend, &earlier->inputs);
     earlier->changed_stray = revision ? find_changed(revision, &strays) : NULL;
+    if (revision && strays.count && !earlier->changed_stray)
+        earlier->changed_stray = find_deleted_namesake(revision, &strays);
     earlier->stamp = inputs_stamp(&earlier->inputs);
     // The key holds the user's semantics as they are now, and the digest holds only the inputs.
     if (earlier->report->cache && !strays.count && !(earlier->since && earlier->since->semantics_differ))
