@@ -73,6 +73,7 @@ static Shape shape_in(PatWriter *writer, const Record *class, Shape wanted) {
     if (!text_list_contains(&types, pat_type(writer->arena, wanted)) &&
         (!types.count || !backend_shape(writer->backend, types.items[0], &wanted)))
         pat_refuse(writer, "the types of %s depend on the subtarget", class->name);
+    VECTOR_PUSH(writer->arena, &writer->register_types, pat_type(writer->arena, wanted));
     return wanted;
 }
 
@@ -134,10 +135,7 @@ static DagValue instruction_value(PatWriter *writer, unsigned index) {
     VECTOR_EACH (operand, &opcode.inputs)
         text_format(&text, "%s %s", operand == opcode.inputs.items ? "" : ",", operand_text(writer, node, operand));
     text_append(&text, ")");
-    StringList predicates = record_list(arena, opcode.instruction, "Predicates");
-    VECTOR_EACH (name, &predicates)
-        if (!text_list_contains(&writer->predicates, *name))
-            VECTOR_PUSH(arena, &writer->predicates, *name);
+    pat_add_predicates(writer, opcode.instruction, node->primitive->features);
     bool clears_rest = node->primitive->clears_top;
     bool is_tied = node->primitive->slots[node->primitive->result_slot].source != NO_INDEX;
     return (DagValue){text_string(&text), shape, clears_rest, !clears_rest && is_tied};
@@ -172,6 +170,8 @@ static Pat write_with(PatWriter writer, const Symbols *symbols) {
     for (size_t i = 0; i < writer.finding->window->inputs.count; i++)
         if (*result == '$' || !strstr(result, arena_format(arena, "$%s", window_input_name(i) + 1)))
             pat_refuse(&writer, "it needs no instruction, or not all of its inputs, which is for the DAG combiner");
+    if (!writer.obstacle)
+        pat_complete_predicates(&writer);
     VECTOR_EACH (name, &writer.predicates)
         text_format(&writer.records, "%s%s%s", name == writer.predicates.items ? "let Predicates = [" : ", ", *name,
                     name == &VECTOR_LAST(&writer.predicates) ? "] in\n" : "");

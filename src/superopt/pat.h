@@ -32,7 +32,9 @@ typedef struct {
     Text records;     // Those that the pattern needs.
     Map transforms;   // From the body of each to its name.
     StringList predicates;
-    StringList limits; // Of the instructions' immediates, which join the rule's guard.
+    FeatureSet needed;         // By the instructions' own definitions.
+    StringList register_types; // Those that the result has.
+    StringList limits;         // Of the instructions' immediates, which join the rule's guard.
     const char *obstacle;
 } PatWriter;
 
@@ -43,6 +45,10 @@ const char *pat_type(Arena *arena, Shape shape);
 
 // In pat_source.c.
 const char *pat_source(PatWriter *writer);
+
+// In pat_predicates.c: those of one record, whose definition needs the features, and at last those that none lists.
+void pat_add_predicates(PatWriter *writer, const Record *instruction, FeatureSet needed);
+void pat_complete_predicates(PatWriter *writer);
 
 // In pat_constants.c: the leaf for a constant of the rule, and the operand for an expression of them.
 const char *pat_symbol(PatWriter *writer, const char *name, const char *type);

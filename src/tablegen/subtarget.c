@@ -179,9 +179,16 @@ Subtarget subtarget_of_pattern(Arena *arena, const Backend *backend, const Patte
 }
 
 Subtarget subtarget_of_instruction(Arena *arena, const Backend *backend, const Record *instruction) {
-    Builder builder = {.arena = arena, .backend = backend};
     StringList predicates = record_list(arena, instruction, "Predicates");
-    VECTOR_EACH (name, &predicates)
+    return subtarget_of_names(arena, backend, &predicates, &(StringList){0});
+}
+
+Subtarget subtarget_of_names(Arena *arena, const Backend *backend, const StringList *predicates,
+                             const StringList *types) {
+    Builder builder = {.arena = arena, .backend = backend};
+    VECTOR_EACH (type, types)
+        add_row(&builder, "type_features", *type);
+    VECTOR_EACH (name, predicates)
         if (backend_record(backend, *name))
             add_condition(&builder, record_text(arena, backend_record(backend, *name), "CondString"));
     return builder.subtarget;
@@ -194,4 +201,19 @@ FeatureSet subtarget_feature_set(const Backend *backend, const StringList *names
         set = feature ? features_union(set, feature->implied) : set;
     }
     return set;
+}
+
+bool subtarget_denies(Arena *arena, const Backend *backend, const Record *predicate, FeatureSet features) {
+    StringList atoms = text_split(arena, record_text(arena, predicate, "CondString"), " &|");
+    VECTOR_EACH (atom, &atoms) {
+        Builder builder = {.arena = arena, .backend = backend};
+        if (**atom != '!' || !add_getter(&builder, *atom + 1))
+            continue;
+        FeatureSet denied = subtarget_feature_set(backend, &builder.subtarget.features);
+        if (builder.subtarget.features.count &&
+            target_feature(backend->platform->target, builder.subtarget.features.items[0]) &&
+            features_include(features, denied))
+            return true;
+    }
+    return false;
 }

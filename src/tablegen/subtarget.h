@@ -19,5 +19,10 @@ const char *subtarget_feature_of_getter(Arena *arena, const Backend *backend, co
 // From its Predicates, and from the types and the nodes in its source, which must be legal.
 Subtarget subtarget_of_pattern(Arena *arena, const Backend *backend, const Pattern *pattern);
 Subtarget subtarget_of_instruction(Arena *arena, const Backend *backend, const Record *instruction);
+// From the names of some Predicates, and of types that must be legal.
+Subtarget subtarget_of_names(Arena *arena, const Backend *backend, const StringList *predicates,
+                             const StringList *types);
 // The same in the terms of our own description of the target.
 FeatureSet subtarget_feature_set(const Backend *backend, const StringList *names);
+// Whether a part of the predicate asks for the lack of one of the features, as NoVLX_Or_NoBWI does.
+bool subtarget_denies(Arena *arena, const Backend *backend, const Record *predicate, FeatureSet features);
