@@ -93,20 +93,45 @@ static Table *table_for(Segment *segment, Map *tables, const Region *like) {
 }
 
 typedef struct {
+    Chunk *chunk;           // Or NULL.
     Table *table;           // Or NULL.
     const Section *section; // Or NULL.
     uint64_t offset;        // In the section.
     uint64_t place;         // In the table.
 } Home;
 
+static bool overlap(const IrGlobal *a, const Home *at_a, const IrGlobal *b, const Home *at_b) {
+    return at_a->section && at_a->section == at_b->section &&
+           (at_a->offset - at_b->offset < b->size || at_b->offset - at_a->offset < a->size);
+}
+
+// NULL if another object may give it other ones.
+static const uint8_t *final_bytes(const IrGlobal *global, const Home *home) {
+    return home->table && global->has_contents && home->section && home->section->bytes
+               ? home->section->bytes + home->offset
+               : NULL;
+}
+
+static bool may_be_alike(const IrGlobal *a, const Home *at_a, const IrGlobal *b, const Home *at_b) {
+    const uint8_t *first = final_bytes(a, at_a);
+    const uint8_t *second = final_bytes(b, at_b);
+    return !first || !second || (a->size == b->size && memcmp(first, second, a->size) == 0);
+}
+
 static void check_overlaps(Segment *segment, const Home *homes, size_t last) {
     const IrGlobal *globals = segment->function->ir->globals.items;
-    for (size_t i = 0; i < last && homes[last].section && globals[last].size; i++)
-        if (homes[i].section == homes[last].section && globals[i].size &&
-            !linkage_may_share(globals[i].definition, globals[last].definition) &&
-            (homes[i].offset - homes[last].offset < globals[last].size ||
-             homes[last].offset - homes[i].offset < globals[i].size))
+    const Home *home = &homes[last];
+    for (size_t i = 0; i < last && globals[last].size; i++) {
+        if (!globals[i].size)
+            continue;
+        bool overlaps = overlap(&globals[i], &homes[i], &globals[last], home);
+        bool may_share = linkage_may_share(globals[i].definition, globals[last].definition);
+        if (overlaps && !may_share)
             host_refuse(&segment->ir->host, "a global that shares its bytes with another");
+        if (may_share && home->chunk && homes[i].chunk &&
+            (overlaps || may_be_alike(&globals[i], &homes[i], &globals[last], home)))
+            map_put(segment->terms->arena, &home->chunk->twins, homes[i].chunk, homes[i].chunk);
+    }
 }
 
 // Why the symbol's section cannot hold the global, or NULL.
@@ -169,6 +194,7 @@ static Term *place(Segment *segment, const IrGlobal *global, Map *tables, Home *
     }
     Chunk *chunk = chunk_of(image, global, symbol);
     chunk->is_named = true;
+    home->chunk = chunk;
     home->place = chunk->section ? home->offset - chunk->start : 0;
     Term *address = term_add_number(terms, chunk->region.base, (int64_t)home->place);
     if (image->host->memory.unsupported || !global->size)
@@ -219,6 +245,7 @@ void segment_place_globals(Segment *segment) {
         map_put(terms->arena, &addresses, global->definition, address.bits);
         ir_show(segment->ir, variable->name, address, &segment->claim.inputs);
     }
+    image_check_code(segment->flow.image);
     labels_place(segment, &addresses);
     // Padding and undefined parts read as zero, which is what a compiler emits for them, unless another constant is
     // there.

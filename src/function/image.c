@@ -525,6 +525,34 @@ static bool extends_branch(const Image *image, const Section *section, const Rel
            next->addend == relocation->addend + WORD_OF_CODE;
 }
 
+static void check_reach(Image *image, const Section *section, const Relocation *relocation, int64_t addend) {
+    const RelocationKind *kind = image_relocation_kind(image, relocation);
+    const Symbol *symbol = relocation->symbol;
+    if (kind && image->function && !extends_branch(image, section, relocation))
+        image_refuse(image, reach_refusal(image, section, symbol, map_get(&image->named, symbol), kind, addend));
+}
+
+// A function that has no size runs up to the next of the IR's.
+static uint64_t own_end(const Image *image) {
+    const Symbol *code = image->code;
+    const Map *functions = image->function->ir->functions;
+    uint64_t end = object_end(code);
+    if (code->size || !functions)
+        return end;
+    VECTOR_EACH (other, &image->object->symbols)
+        if (other->section == code->section && other->offset > code->offset && linkage_variable(functions, other))
+            end = MIN(end, other->offset);
+    return end;
+}
+
+void image_check_code(Image *image) {
+    const Symbol *code = image->code;
+    size_t count = 0;
+    const Relocation *relocations = object_relocations(code->section, code->offset, own_end(image), &count);
+    for (size_t i = 0; i < count; i++)
+        check_reach(image, code->section, &relocations[i], relocations[i].addend);
+}
+
 Term *image_relocate(Image *image, const Section *section, const Relocation *relocation, int64_t addend) {
     Terms *terms = image->terms;
     const RelocationKind *kind = image_relocation_kind(image, relocation);
@@ -537,8 +565,7 @@ Term *image_relocate(Image *image, const Section *section, const Relocation *rel
                                  relocation->type, relocation->symbol->name,
                                  relocation->symbol->is_thread_local ? "" : "not "));
     check_mode_bits(image, relocation->symbol, addend);
-    if (kind && image->function && !extends_branch(image, section, relocation))
-        image_refuse(image, reach_refusal(image, section, relocation->symbol, kind, addend));
+    check_reach(image, section, relocation, addend);
     bool is_pointer = kind && !traits && 8 * kind->size == image->target->layout.pointer_width;
     Term *value = is_pointer ? loaded_address_of(image, relocation->symbol, addend)
                              : target_of(image, relocation->symbol, traits, addend);
@@ -646,7 +673,7 @@ static bool are_apart(const Image *image, const Chunk *a, const Chunk *b) {
     if (image->only_proves && image->chunks.count > MOST_CHUNKS_IN_PAIRS &&
         (a->region.is_read_only || b->region.is_read_only))
         return false;
-    return a->is_named && b->is_named &&
+    return a->is_named && b->is_named && !map_get(&a->twins, b) && !map_get(&b->twins, a) &&
            !(a->section && a->section->entry_size && b->section && b->section->entry_size);
 }
 

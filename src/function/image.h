@@ -30,6 +30,7 @@ typedef struct {
     uint64_t alignment;
     const char *refusal;        // Why code that refers to it is not modelled, or NULL.
     bool is_named;              // One of the IR's globals lies in it.
+    Map twins;                  // The chunks with a constant that may be merged with one of its own.
     SectionPieceList constants; // Those that are constants, by their offsets in it.
     SectionPieceList numbers;   // Those of them that hold no address.
 } Chunk;
@@ -89,6 +90,8 @@ Chunk *image_replace(Image *image, const Symbol *symbol, uint64_t size, uint64_t
 const RelocationKind *image_relocation_kind(const Image *image, const Relocation *relocation);
 // The whole value, of which the relocated field gets some bits.
 Term *image_relocate(Image *image, const Section *section, const Relocation *relocation, int64_t addend);
+// Refuses what a linker may refuse in the function's code, whether or not control reaches it.
+void image_check_code(Image *image);
 // Whether the linker may change any of the bytes from `start` up to `end` for this relocation.
 bool image_may_write(const Image *image, const Relocation *relocation, uint64_t start, uint64_t end);
 // Whether the linker fills a whole field of data, and if so sets the addend, wherever that is kept.

@@ -1,6 +1,7 @@
 #include "function/initialisers.h"
 
 #include "function/linkage.h"
+#include "function/reach.h"
 #include "function/sections.h"
 #include "object/marks.h"
 
@@ -36,7 +37,7 @@ static const Symbol *reach(Comparison *comparison, const IrDefinition *definitio
 
 static bool holds_address(Comparison *comparison, const Symbol *owner, const IrDatum *datum,
                           const Relocation *relocation) {
-    const Image *image = comparison->image;
+    Image *image = comparison->image;
     const RelocationKind *kind = image_relocation_kind(image, relocation);
     int64_t addend = 0;
     if (relocation->offset != owner->offset + datum->offset ||
@@ -48,6 +49,9 @@ static bool holds_address(Comparison *comparison, const Symbol *owner, const IrD
     uint64_t wanted_addend = datum->addend + (datum->is_relative ? datum->offset : 0);
     uint64_t place = (given->offset + (uint64_t)addend - wanted_addend) & mask;
     const Symbol *wanted = reach(comparison, datum->target, &(Symbol){.section = given->section, .offset = place});
+    if (image->function)
+        image_refuse(image,
+                     reach_refusal(image, owner->section, given, given == wanted ? datum->target : NULL, kind, addend));
     if (!wanted || wanted->offset != place || given == wanted)
         return given == wanted && wanted->offset == place;
     // A label will do for what cannot be replaced, if the linker keeps the two together.
@@ -139,6 +143,18 @@ static uint64_t label_bytes(const Comparison *comparison, const IrDatum *datum) 
     return datum->size;
 }
 
+// An executable may get a copy of a library's variable, which the library then uses too. The symbol says what to copy.
+static void check_export(const Comparison *comparison, const IrDefinition *definition, const Symbol *symbol) {
+    Image *image = comparison->image;
+    bool is_exported =
+        image->function && image->function->is_for_library && symbol->binding != SYMBOL_LOCAL && !symbol->visibility;
+    if (is_exported && definition->size && symbol->section && !symbol->is_thread_local && !image->object->is_fragment &&
+        !(symbol->size && symbol->is_variable))
+        image_refuse(image,
+                     arena_format(comparison->arena, "@%s is exported from a shared library, but its symbol has no %s",
+                                  definition->symbol, symbol->size ? "type" : "size"));
+}
+
 static const char *compare(Comparison *comparison, const IrDefinition *definition) {
     Image *image = comparison->image;
     const Symbol *symbol = map_get(&comparison->symbols, definition);
@@ -162,6 +178,7 @@ static const char *compare(Comparison *comparison, const IrDefinition *definitio
     if (definition->size)
         image_refuse(image,
                      sections_read_refusal(image->target, section, (SectionPiece){symbol->offset, definition->size}));
+    check_export(comparison, definition, symbol);
     if (!symbol->name && definition->linkage.is_function)
         host_refuse(image->host, "the address of a function that has no symbol");
     if (symbol->name)

@@ -49,7 +49,8 @@ static uint64_t extent_of(const Symbol *symbol, const IrDefinition *definition) 
 }
 
 // A code model bounds the distance to a page, to an entry of the table, or from the thread pointer, only near a symbol.
-static bool leads_too_far(const Image *image, const Symbol *symbol, const RelocationKind *kind, int64_t addend) {
+static bool leads_too_far(const Image *image, const Symbol *symbol, const IrDefinition *definition,
+                          const RelocationKind *kind, int64_t addend) {
     unsigned traits = kind->traits;
     if (image->target->layout.pointer_width == 32 ||
         !(traits & (RELOCATION_BY_PAGE | RELOCATION_TINY | RELOCATION_OF_ENTRY | RELOCATION_FROM_THREAD)))
@@ -59,12 +60,12 @@ static bool leads_too_far(const Image *image, const Symbol *symbol, const Reloca
     uint64_t spare = is_unsigned || traits & RELOCATION_TINY ? SPARE_SHORT_REACH : SPARE_REACH;
     if (addend < 0)
         return -(uint64_t)addend > (is_unsigned ? symbol->offset : spare);
-    return (uint64_t)addend > extent_of(symbol, map_get(&image->named, symbol)) + spare;
+    return (uint64_t)addend > extent_of(symbol, definition) + spare;
 }
 
 // Whether a field of 32 bits may be too narrow for an address of 64, or for the distance to it.
-static bool may_overflow(const Image *image, const Section *from, const Symbol *symbol, const RelocationKind *kind,
-                         int64_t addend) {
+static bool may_overflow(const Image *image, const Section *from, const Symbol *symbol, const IrDefinition *definition,
+                         const RelocationKind *kind, int64_t addend) {
     if (kind->size != 4 || image->target->layout.pointer_width == 32)
         return false;
     bool is_relative = kind->traits & RELOCATION_RELATIVE;
@@ -73,7 +74,6 @@ static bool may_overflow(const Image *image, const Section *from, const Symbol *
         return true;
     if (kind->traits & (RELOCATION_OF_ENTRY | RELOCATION_FROM_THREAD))
         return false;
-    const IrDefinition *definition = map_get(&image->named, symbol);
     const char *named = definition ? definition->linkage.section : NULL;
     if (symbol->section ? !stays_within && is_large(image, symbol->section)
                         : named && linkage_is_among(image->terms->arena, named, LARGE_SECTIONS))
@@ -86,9 +86,8 @@ static bool may_overflow(const Image *image, const Section *from, const Symbol *
 }
 
 static const char *problem_of(const Image *image, const Section *section, const Symbol *symbol,
-                              const RelocationKind *kind) {
+                              const IrDefinition *definition, const RelocationKind *kind) {
     const Function *function = image->function;
-    const IrDefinition *definition = map_get(&image->named, symbol);
     unsigned traits = kind->traits;
     if (traits & RELOCATION_FROM_THREAD && function->emulates_tls)
         return "from the thread pointer, but thread-local storage is emulated";
@@ -112,12 +111,12 @@ static const char *problem_of(const Image *image, const Section *section, const 
     return is_near(image, symbol, definition) ? NULL : "directly, but in a shared library it may be preempted";
 }
 
-const char *reach_refusal(const Image *image, const Section *section, const Symbol *symbol, const RelocationKind *kind,
-                          int64_t addend) {
-    const char *problem = may_overflow(image, section, symbol, kind, addend)
+const char *reach_refusal(const Image *image, const Section *section, const Symbol *symbol,
+                          const IrDefinition *definition, const RelocationKind *kind, int64_t addend) {
+    const char *problem = may_overflow(image, section, symbol, definition, kind, addend)
                               ? "by a field of 32 bits, which may overflow"
-                              : problem_of(image, section, symbol, kind);
-    if (!problem && leads_too_far(image, symbol, kind, addend))
+                              : problem_of(image, section, symbol, definition, kind);
+    if (!problem && leads_too_far(image, symbol, definition, kind, addend))
         problem = "with so large an addend that its field may overflow";
     if (!problem && kind->traits & RELOCATION_TINY && image->function->has_small_code_model &&
         (symbol->section != section || kind->traits & RELOCATION_OF_ENTRY))

@@ -3,6 +3,7 @@
 
 #include "function/image.h"
 
-// Why a linker may refuse the relocation, or bind it to the wrong definition. NULL if it will not.
-const char *reach_refusal(const Image *image, const Section *section, const Symbol *symbol, const RelocationKind *kind,
-                          int64_t addend);
+// Why a linker may refuse the relocation, or bind it to the wrong definition. NULL if it will not. `definition` is
+// the symbol's in the IR, or NULL.
+const char *reach_refusal(const Image *image, const Section *section, const Symbol *symbol,
+                          const IrDefinition *definition, const RelocationKind *kind, int64_t addend);
