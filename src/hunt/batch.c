@@ -111,8 +111,7 @@ static bool knows_hang(Campaign *campaign) {
     return false;
 }
 
-static bool is_explained(void *context, const Miscompile *miscompile) {
-    HuntBatch *batch = context;
+static bool is_explained(HuntBatch *batch, const Miscompile *miscompile) {
     json_t *cause = cause_create(miscompile, batch->is_crash);
     json_array_insert_new(batch->versions, 0, cause);
     read_bulletin(batch->campaign);
@@ -121,13 +120,27 @@ static bool is_explained(void *context, const Miscompile *miscompile) {
 }
 
 // Only the selector among the flags is part of a cause, and a closer look may yet change the symptom.
+static bool only_cuts_matter(const HuntBatch *batch, const Miscompile *miscompile) {
+    VECTOR_EACH (flag, &miscompile->compiler.flags)
+        if (compiler_flag_is_selector(*flag))
+            return false;
+    return !batch->may_assume;
+}
+
+// The cuts that take out the most are tried first. Once they leave just the operations of a known cause, the others
+// would only make the types and the constants more usual.
+static bool is_explained_after_cuts(void *context, const Miscompile *miscompile) {
+    HuntBatch *batch = context;
+    if (!is_explained(batch, miscompile) && only_cuts_matter(batch, miscompile))
+        batch->explanation = causes_find_equal(batch->campaign->causes, json_array_get(batch->versions, 0));
+    return batch->explanation != NULL;
+}
+
 static bool is_known_whatever_flags(void *context, const Miscompile *miscompile) {
     HuntBatch *batch = context;
     json_t *cause = cause_create(miscompile, batch->is_crash);
-    bool is_known = !batch->may_assume && causes_find(batch->campaign->causes, cause);
+    bool is_known = only_cuts_matter(batch, miscompile) && causes_find(batch->campaign->causes, cause);
     json_decref(cause);
-    VECTOR_EACH (flag, &miscompile->compiler.flags)
-        is_known &= !compiler_flag_is_selector(*flag);
     return is_known;
 }
 
@@ -199,7 +212,7 @@ static void investigate(HuntBatch *batch, const BatchFailure *failure) {
     if (failure->may_assume && !is_explained(batch, &miscompile) && text_equal(miscompile.symptom, CHECK_WRONG_VALUE))
         look_closer(batch, &patient, &miscompile);
     Checker *checker = text_starts_with(miscompile.symptom, CHECK_EXCUSED) ? &patient : &campaign->checker;
-    Reducer reducer = {checker, deadline, is_explained, batch, is_known_whatever_flags};
+    Reducer reducer = {checker, deadline, is_explained_after_cuts, batch, is_known_whatever_flags};
     Reduced reduced = is_explained(batch, &miscompile)
                           ? REDUCED_TO_KNOWN
                           : reducer_run(batch->arena, &reducer, &miscompile, failure->counterexample);

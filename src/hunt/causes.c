@@ -201,6 +201,12 @@ json_t *causes_find(const json_t *results, const json_t *cause) {
     return included;
 }
 
+json_t *causes_find_equal(const json_t *results, const json_t *cause) {
+    json_t *result = causes_find(results, cause);
+    const json_t *known = json_object_get(result, "cause");
+    return json_equal(json_object_get(known, "traits"), json_object_get(cause, "traits")) ? result : NULL;
+}
+
 json_t *causes_suspect(const json_t *results, const json_t *cause) {
     const json_t *operations = json_array_get(json_object_get(cause, "variants"), 0);
     JSON_EACH (result, results) {

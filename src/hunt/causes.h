@@ -19,6 +19,8 @@ const char *cause_name(Arena *arena, const json_t *cause);
 // These look among results, and return NULL if there is none.
 // The one that has the same cause as a finding.
 json_t *causes_find(const json_t *results, const json_t *cause);
+// The same, but it must have the very traits of the finding, and neither more nor fewer.
+json_t *causes_find_equal(const json_t *results, const json_t *cause);
 // One that would explain a function that is not yet reduced, since that has all the operations of one of its variants.
 json_t *causes_suspect(const json_t *results, const json_t *cause);
 // Counts the finding as one more occurrence, and adds its variants if it has any.

@@ -176,7 +176,7 @@ static Reduced cut_down(Reduction *reduction) {
     for (bool has_changed = false; clock_seconds() < reducer->deadline && !batch_is_interrupted();) {
         if (try_cuts(reduction)) {
             has_changed |= reduction->chosen != NULL;
-            if (reduction->chosen && reducer->is_known && reducer->is_known(reducer->context, reduction->miscompile))
+            if (reducer->is_known && reducer->is_known(reducer->context, reduction->miscompile))
                 return REDUCED_TO_KNOWN;
         } else if (has_changed) {
             reduction->failed_cuts = (Map){0};

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     Checker *checker;
     double deadline; // By clock_seconds.
-    // Whether this version is of no more interest. Optional.
+    // Whether this version is of no more interest. It is asked after each run of llc on cuts. Optional.
     bool (*is_known)(void *context, const Miscompile *miscompile);
     void *context;
     // The same of the last version, whatever its flags, which then stay. Optional.
