@@ -87,6 +87,10 @@ static void rewrite_line(Arena *arena, const CutSubject *subject, const Cut *cut
     function->lines.items[cut->line].text = cut->new;
 }
 
+static OutlineLine return_of(Arena *arena, const OutlineLine *line) {
+    return (OutlineLine){NULL, "void", arena_format(arena, "ret %s %s", line->type, line->name ? line->name : "")};
+}
+
 // Ends the function after the line, and returns its value if it has one. With a `count`, the effects before it go too.
 static void return_early(Arena *arena, const CutSubject *subject, const Cut *cut, Outline *function) {
     (void)subject;
@@ -102,12 +106,47 @@ static void return_early(Arena *arena, const CutSubject *subject, const Cut *cut
         exit++;
     function->prefix = text_equal(function->result, last.type) ? function->prefix : "";
     function->result = last.type;
-    function->lines.items[exit] =
-        (OutlineLine){NULL, "void", arena_format(arena, "ret %s %s", last.type, last.name ? last.name : "")};
+    function->lines.items[exit] = return_of(arena, &last);
     edit_remove(&function->lines, first, exit - first);
     for (size_t i = cut->line; cut->count && i-- > 0;)
         if (!function->lines.items[i].name && !edit_is_terminator(function, i))
             edit_remove(&function->lines, i, 1);
+}
+
+// A mask or an aggregate as a parameter has faults of its own.
+static bool is_passed_plainly(const char *type) {
+    return !edit_is_mask(type) && !strchr("{[", *type);
+}
+
+// Adds the line after what it needs. Its operands become parameters, or else are computed as before.
+static void add_with_operands(Arena *arena, const Outline *whole, const OutlineLine *line, Outline *function) {
+    StringList names = edit_names(arena, line->text);
+    VECTOR_EACH (name, &names) {
+        const OutlineLine *operand = edit_find(whole, *name);
+        if (!operand || edit_find(function, *name))
+            continue;
+        bool is_parameter = false;
+        VECTOR_EACH (parameter, &whole->parameters)
+            is_parameter |= parameter == operand;
+        // In a block that is never reached, a value may come from a later one.
+        if (is_parameter || is_passed_plainly(operand->type) || edit_has_opcode(operand, "phi") || operand >= line)
+            VECTOR_PUSH(arena, &function->parameters,
+                        (OutlineLine){*name, operand->type, is_parameter ? operand->text : ""});
+        else
+            add_with_operands(arena, whole, operand, function);
+    }
+    VECTOR_PUSH(arena, &function->lines, *line);
+}
+
+// Most faults are in one operation, which this reaches in one step.
+static void isolate(Arena *arena, const CutSubject *subject, const Cut *cut, Outline *function) {
+    const OutlineLine *line = &subject->function.lines.items[cut->line];
+    function->parameters.count = 0;
+    function->lines.count = 1; // The entry's label.
+    function->prefix = text_equal(function->result, line->type) ? function->prefix : "";
+    function->result = line->type;
+    add_with_operands(arena, &subject->function, line, function);
+    VECTOR_PUSH(arena, &function->lines, return_of(arena, line));
 }
 
 // What the lines gave becomes `new`. Without that it becomes a parameter while there is room, or with `old` never.
@@ -122,8 +161,7 @@ static void remove_lines(Arena *arena, const CutSubject *subject, const Cut *cut
             is_used |= line.name && outline_replace(arena, other->text, line.name, "", 0) != other->text;
         if (!is_used)
             continue;
-        bool has_room = !cut->old && function->parameters.count < MOST_PARAMETERS && !edit_is_mask(line.type) &&
-                        !strchr("{[", *line.type);
+        bool has_room = !cut->old && function->parameters.count < MOST_PARAMETERS && is_passed_plainly(line.type);
         if (!cut->new && (has_room || text_equal(line.type, "ptr")))
             VECTOR_PUSH(arena, &function->parameters, (OutlineLine){line.name, line.type, ""});
         else
@@ -218,6 +256,15 @@ static void list_returns(CutLister *lister, size_t stride) {
         const char *identity = identity_of(&function->lines.items[i]);
         for (size_t keeps = 0; keeps <= 1 && is_plain(function, i); keeps++)
             add(lister, (Cut){.apply = return_early, .line = i, .count = !keeps}, "return %zu %s", keeps, identity);
+    }
+}
+
+static void list_isolations(CutLister *lister) {
+    const Outline *function = lister->function;
+    for (size_t i = 1; i < function->lines.count; i++) {
+        const OutlineLine *line = &function->lines.items[i];
+        if (is_plain(function, i) && is_passed_plainly(line->type) && !edit_has_opcode(line, "phi"))
+            add(lister, (Cut){.apply = isolate, .line = i}, "isolate %s", identity_of(line));
     }
 }
 
@@ -318,6 +365,8 @@ CutList cuts_list(Arena *arena, const CutSubject *subject) {
     add(&lister, (Cut){NULL, drop_both, .old = "*", .new = "\"target-*"}, "both");
     add(&lister, (Cut){NULL, drop_attributes, .old = "*", .new = "\"target-*"}, "attributes");
     add(&lister, (Cut){.apply = drop_unused_parameters}, "parameters");
+    if (count <= FEW_LINES)
+        list_isolations(&lister);
     list_returns(&lister, MAX(count / RETURNS_AT_FIRST, 1));
     for (size_t size = count / 2; size >= SHORTEST_RANGE; size /= 2)
         list_ranges(&lister, size);
