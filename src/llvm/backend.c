@@ -1,5 +1,6 @@
 #include "llvm/backend.h"
 
+#include "base/map.h"
 #include "llvm/module.h"
 
 #include <llvm-c/Target.h>
@@ -25,7 +26,7 @@ LLVMTargetRef backend_find(Arena *arena, const Target *target, const char **erro
     return NULL;
 }
 
-const char *backend_layout(Arena *arena, const char *triple) {
+static const char *ask_layout(Arena *arena, const char *triple) {
     const char *error = NULL;
     LLVMTargetRef backend = backend_find(arena, &(Target){.triple = triple}, &error);
     if (!backend)
@@ -37,4 +38,14 @@ const char *backend_layout(Arena *arena, const char *triple) {
     LLVMDisposeTargetData(layout);
     LLVMDisposeTargetMachine(machine);
     return text;
+}
+
+// It takes a target machine, which is slow to make, and a run asks about few triples.
+const char *backend_layout(Arena *arena, const char *triple) {
+    static Arena *kept;
+    static Map layouts;
+    kept = kept ? kept : arena_create();
+    if (!map_get_string(&layouts, triple))
+        map_put_string(kept, &layouts, arena_format(kept, "%s", triple), (void *)ask_layout(kept, triple));
+    return arena_format(arena, "%s", (const char *)map_get_string(&layouts, triple));
 }

@@ -6,6 +6,7 @@
 
 enum {
     DEEPEST_OPERAND = 32,
+    LETTERS = 26,
     // Penalties, of which each outweighs any number of the next.
     PENALTY_OTHER_CLASS = 1 << 16,
     PENALTY_OUT_OF_RANGE = 1 << 8,
@@ -35,7 +36,27 @@ typedef struct {
     const char *text;
     size_t furthest;
     unsigned depth;
+    // For each letter, a bit for each that follows it somewhere in the line. NULL if every form is to be tried.
+    const uint32_t *successors;
 } Matcher;
+
+// Its place in the alphabet, in either case. It is LETTERS or more for any other character.
+static unsigned letter_index(char character) {
+    return ((unsigned char)character | ('a' - 'A')) - (unsigned)'a';
+}
+
+// No blank may come between two letters of a template, so the line must have each such pair. Few forms pass.
+static bool may_fit(const Matcher *matcher, const Form *form) {
+    VECTOR_EACH (piece, &form->pieces) {
+        for (const char *at = piece->literal; at && *at; at++) {
+            unsigned first = letter_index(at[0]);
+            unsigned second = letter_index(at[1]);
+            if (first < LETTERS && second < LETTERS && !(matcher->successors[first] >> second & 1))
+                return false;
+        }
+    }
+    return true;
+}
 
 static char character_at(const Matcher *matcher, size_t offset) {
     if (offset >= matcher->line->end)
@@ -125,6 +146,10 @@ static void match_virtual_register(Matcher *matcher, const OperandKind *kind, Vi
                 class->width == meant->width ? 0 : PENALTY_OTHER_CLASS);
 }
 
+static bool shares_registers(const RegisterClass *a, const RegisterClass *b) {
+    return a->file == b->file && a->width == b->width && a->offset == b->offset;
+}
+
 // Another class may have a second name for one of this class's registers, as ip is for r12.
 static void match_alias(Matcher *matcher, const OperandKind *kind, size_t offset, ReadingList *readings) {
     const Target *target = matcher->line->set->target;
@@ -133,11 +158,23 @@ static void match_alias(Matcher *matcher, const OperandKind *kind, size_t offset
         return;
     size_t start = offset + strlen(target->register_prefix);
     size_t length = text_word_length(matcher->text + start, "");
+    bool is_named = false; // To look through every class takes long, and most texts are no such name.
+    VECTOR_EACH (each, &target->classes)
+        is_named = is_named ||
+                   (shares_registers(*each, class) && class_find_register(*each, matcher->text + start, length) >= 0);
     unsigned number = 0;
-    const RegisterClass *other = target_find_register(target, matcher->text + start, length, &number);
-    if (other && other->file == class->file && other->width == class->width && other->offset == class->offset &&
-        class->registers[number] && start + length <= matcher->line->end)
+    const RegisterClass *other = is_named ? target_find_register(target, matcher->text + start, length, &number) : NULL;
+    if (other && shares_registers(other, class) && class->registers[number] && start + length <= matcher->line->end)
         add_reading(matcher, readings, (Operand){.kind = kind, .reference = {class, NULL, number}}, start + length, 0);
+}
+
+// By two characters alone, which rule out most registers. The bit in which the cases of a letter differ is ignored.
+static bool may_start_name(const char *text, const char *name) {
+    enum {
+        CASE_BIT = 'a' - 'A'
+    };
+    return !*name || (((text[0] ^ name[0]) & ~CASE_BIT) == 0 &&
+                      (is_blank(text[1]) || !name[1] || name[1] == ' ' || ((text[1] ^ name[1]) & ~CASE_BIT) == 0));
 }
 
 static void match_register(Matcher *matcher, const OperandKind *kind, size_t offset, ReadingList *readings) {
@@ -150,10 +187,11 @@ static void match_register(Matcher *matcher, const OperandKind *kind, size_t off
     size_t furthest = matcher->furthest;
     bool has_prefix = match_literal(matcher, matcher->line->set->target->register_prefix, &start);
     matcher->furthest = furthest;
-    int first = tolower((unsigned char)character_at(matcher, skip_optional_blanks(matcher, start)));
+    size_t first = skip_optional_blanks(matcher, start);
+    char initials[] = {character_at(matcher, first), character_at(matcher, first + 1)};
     for (unsigned number = 0; has_prefix && number < MOST_REGISTERS_IN_CLASS; number++) {
         const char *name = kind->class->registers[number];
-        if (!name || (*name && tolower((unsigned char)*name) != first))
+        if (!name || !may_start_name(initials, name))
             continue;
         size_t end = start;
         furthest = matcher->furthest;
@@ -262,6 +300,8 @@ static void match_pieces(Matcher *matcher, const Reading *partial, size_t index,
 static void match_form(Matcher *matcher, const OperandKind *kind, Form *form, size_t offset, ReadingList *readings) {
     const Line *line = matcher->line;
     form_compile(line->set, form, line->diagnostics);
+    if (matcher->successors && !may_fit(matcher, form))
+        return;
     if (++matcher->depth > DEEPEST_OPERAND)
         diagnostics_fail(line->diagnostics, form->definition.statement->position,
                          "operands are nested more than %d deep", DEEPEST_OPERAND);
@@ -318,9 +358,10 @@ static const Operand *copy_operand(Arena *arena, const Operand *operand) {
     return copy;
 }
 
-Match match_line(const Line *line) {
+static Match match_candidates(const Line *line, const uint32_t *successors) {
     Arena *scratch = arena_scratch(line->arena);
-    Matcher matcher = {line, scratch, .text = line->start.source->text, .furthest = line->start.offset};
+    Matcher matcher = {line, scratch, .text = line->start.source->text, .furthest = line->start.offset,
+                       .successors = successors};
     const char *text = arena_string(scratch, matcher.text + line->start.offset, line->end - line->start.offset);
     FormList candidates = instruction_set_candidates(scratch, line->set, text);
     ReadingList readings = {0};
@@ -340,4 +381,15 @@ Match match_line(const Line *line) {
     }
     match.instruction = copy_operand(line->arena, match.instruction);
     return match;
+}
+
+// A form that cannot fit may still be the one that gets furthest, so all are tried for a line that has no match.
+Match match_line(const Line *line) {
+    uint32_t successors[LETTERS] = {0};
+    const char *text = line->start.source->text;
+    for (size_t offset = line->start.offset; offset + 1 < line->end; offset++)
+        if (letter_index(text[offset]) < LETTERS && letter_index(text[offset + 1]) < LETTERS)
+            successors[letter_index(text[offset])] |= 1U << letter_index(text[offset + 1]);
+    Match match = match_candidates(line, successors);
+    return match.instruction ? match : match_candidates(line, NULL);
 }
