@@ -96,45 +96,6 @@ static void start_processor_timer(pid_t pid, double seconds) {
         timer_settime(timer, TIMER_ABSTIME, &limit, NULL);
 }
 
-// Returns in a new process. This one stays as its reaper: when that ends, when our parent does, or at SIGTERM, it kills
-// every descendant, even one that has left the session. It then ends as the new process did, or with SIGXCPU if
-// that ran out of processor time.
-static void start_reaper(const Child *child) {
-    sigset_t awaited;
-    sigset_t before;
-    sigemptyset(&awaited);
-    sigaddset(&awaited, SIGCHLD);
-    sigaddset(&awaited, SIGTERM);
-    sigprocmask(SIG_BLOCK, &awaited, &before);
-    prctl(PR_SET_NAME, "reaper"); // It must survive `killall -9 isel-verify`.
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    pid_t pid = child_start();
-    if (pid == 0) {
-        setpgid(0, 0);
-        sigprocmask(SIG_SETMASK, &before, NULL);
-        return;
-    }
-    if (pid > 0 && child->command->processor_seconds > 0)
-        start_processor_timer(pid, child->command->processor_seconds);
-    int status = W_EXITCODE(EXIT_FAILURE, 0);
-    bool has_ended = false;
-    siginfo_t received = {0};
-    while (pid > 0 && !has_ended && sigwaitinfo(&awaited, &received) != SIGTERM)
-        has_ended = waitpid(pid, &status, WNOHANG) == pid;
-    if (received.si_signo == SIGTERM && received.si_code == SI_TIMER)
-        status = W_EXITCODE(0, SIGXCPU);
-    if (has_ended ? waitpid(-1, NULL, WNOHANG) == 0 : child->aborts && pid > 0 && kill(-pid, SIGABRT) == 0)
-        sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = GRACE_NANOSECONDS});
-    kill_descendants();
-    if (WIFSIGNALED(status)) {
-        signal(WTERMSIG(status), SIG_DFL);
-        sigprocmask(SIG_UNBLOCK, &awaited, NULL);
-        raise(WTERMSIG(status));
-    }
-    _exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
-}
-
 // A command in a sandbox can have no descendants.
 static bool has_reaper(const Child *child) {
     return child->command && child->command->sandbox == SANDBOX_NONE;
@@ -175,6 +136,64 @@ static _Noreturn void execute(Arena *arena, Command *command) {
     _exit(EXIT_FAILURE);
 }
 
+static _Noreturn void be_command(Arena *arena, const Child *child, pid_t reaper, const sigset_t *blocked) {
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != reaper)
+        _exit(EXIT_FAILURE);
+    setpgid(0, 0);
+    sigprocmask(SIG_SETMASK, blocked, NULL);
+    // The parent sees only the reaper's processor time.
+    rlim_t seconds = (rlim_t)ceil(child->seconds);
+    if (!child->counts_sleep)
+        setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
+    execute(arena, child->command);
+}
+
+// A fork would copy the page tables once more. The command may change the reaper's heap and environment on its way to
+// execve, since the reaper has one thread, waits until then, and is itself a copy.
+static pid_t start_command(Arena *arena, const Child *child, const sigset_t *blocked) {
+    pid_t reaper = getpid();
+    // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    pid_t pid = vfork();
+    if (pid == 0)
+        be_command(arena, child, reaper, blocked);
+    // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    return pid;
+}
+
+// Starts the command, and stays as its reaper: when that ends, when our parent does, or at SIGTERM, it kills every
+// descendant, even one that has left the session. It then ends as the command did, or with SIGXCPU if that ran out of
+// processor time.
+static _Noreturn void be_reaper(Arena *arena, const Child *child) {
+    sigset_t awaited;
+    sigset_t before;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, SIGTERM);
+    sigprocmask(SIG_BLOCK, &awaited, &before);
+    prctl(PR_SET_NAME, "reaper"); // It must survive `killall -9 isel-verify`.
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    pid_t pid = start_command(arena, child, &before);
+    if (pid > 0 && child->command->processor_seconds > 0)
+        start_processor_timer(pid, child->command->processor_seconds);
+    int status = W_EXITCODE(EXIT_FAILURE, 0);
+    bool has_ended = false;
+    siginfo_t received = {0};
+    while (pid > 0 && !has_ended && sigwaitinfo(&awaited, &received) != SIGTERM)
+        has_ended = waitpid(pid, &status, WNOHANG) == pid;
+    if (received.si_signo == SIGTERM && received.si_code == SI_TIMER)
+        status = W_EXITCODE(0, SIGXCPU);
+    if (has_ended ? waitpid(-1, NULL, WNOHANG) == 0 : child->aborts && pid > 0 && kill(-pid, SIGABRT) == 0)
+        sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = GRACE_NANOSECONDS});
+    kill_descendants();
+    if (WIFSIGNALED(status)) {
+        signal(WTERMSIG(status), SIG_DFL);
+        sigprocmask(SIG_UNBLOCK, &awaited, NULL);
+        raise(WTERMSIG(status));
+    }
+    _exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
+}
+
 static _Noreturn void be_child(Arena *arena, const Child *child, int output) {
     static const int ENDINGS[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTERM, SIGXCPU};
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
@@ -184,13 +203,8 @@ static _Noreturn void be_child(Arena *arena, const Child *child, int output) {
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-    if (has_reaper(child)) {
-        start_reaper(child);
-        // The parent sees only the reaper's processor time.
-        rlim_t seconds = (rlim_t)ceil(child->seconds);
-        if (!child->counts_sleep)
-            setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
-    }
+    if (has_reaper(child))
+        be_reaper(arena, child);
     if (child->command)
         execute(arena, child->command);
     child->work(child->context);
