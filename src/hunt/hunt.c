@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "function/triple.h"
 #include "hunt/causes.h"
+#include "hunt/huge_pages.h"
 #include "report/fields.h"
 #include "report/finding.h"
 #include "llvm/reader.h"
@@ -257,6 +258,8 @@ void hunt_run(Arena *arena, const HuntOptions *options, Platforms *platforms, Re
     report_offer(report, NULL, 0); // The input has been read, so the reports may be written from now on.
     depend_on_inputs(&hunt.campaign, arena, report);
     load_baseline(&hunt.campaign, report);
+    huge_pages_for_programs();
+    huge_pages_for_heap();
     run_rounds(&hunt);
     JSON_EACH (result, hunt.apart)
         report_add_at(report, hunt.reported++, json_incref(result));
