@@ -1,9 +1,11 @@
 // Reading Hexagon's packets out of an object.
+#include "base/map.h"
 #include "base/text.h"
 #include "targets/hexagon/parts.h"
 
 #include <elf.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     WORD = 4,
@@ -11,10 +13,12 @@ enum {
     PARSE_BITS = 0xc000,
     EXTENDER_FIELD = 0x0fff3fff,
     HALF_FIELD = 0x00c03fff,
-    LOW_BITS = 0x3f, // Those of an extended operand that the instruction itself holds.
+    REGULAR_WORDS = 1 << 17, // That are remembered.
+    LOW_BITS = 0x3f,         // Those of an extended operand that the instruction itself holds.
 
     // Bits 15 and 14 of a word.
     PARSE_DUPLEX = 0,
+    PARSE_INSIDE = 1,
     PARSE_LAST = 3,
 
     R_HEX_B22_PCREL = 1,
@@ -140,6 +144,12 @@ static const LowField LOW_FIELDS[] = {
 
 static uint32_t word_at(const Fetch *fetch, uint64_t offset) {
     return (uint32_t)object_number(fetch->section->bytes + offset, WORD, false);
+}
+
+// Puts the value's bits into those of the field, from the lowest up.
+static void deposit(uint8_t *word, uint32_t field, uint32_t value) {
+    for (; field; field &= field - 1, value >>= 1)
+        word[__builtin_ctz(field) / 8] |= (uint8_t)((value & 1) << __builtin_ctz(field) % 8);
 }
 
 // Or 0.
@@ -296,19 +306,47 @@ static const char *named_near_address(Fetch *fetch, const char *text, const Relo
                         fetch->name(fetch, own, own->addend, 0, 32));
 }
 
-// The disassembler passes over reserved bits, which should be zero. Asking it is slow, so regular words are remembered.
-static bool has_reserved_bits(const Fetch *fetch, uint64_t offset, const StringList *halves, bool is_extended) {
-    static uint32_t regular[1 << 14];
-    uint32_t word = word_at(fetch, offset);
-    uint32_t key = word & PARSE_BITS ? word | PARSE_BITS : word;
-    uint32_t *slot = &regular[key * 0x9e3779b1U >> 18];
-    if (*slot == key && !is_extended)
-        return false;
+static bool ignores_a_bit(const Fetch *fetch, uint64_t offset, const StringList *halves) {
     // A word of another class might be an extender, which the disassembler would carry over to the next packet.
-    for (uint32_t bits = word & ~(PARSE_BITS | CLASS_BITS); bits; bits &= bits - 1)
+    for (uint32_t bits = word_at(fetch, offset) & ~(PARSE_BITS | CLASS_BITS); bits; bits &= bits - 1)
         if (reads_as(fetch, offset, bits & -bits, halves->items[0], halves))
             return true;
-    *slot = is_extended ? *slot : key;
+    return false;
+}
+
+// The table is shared with the workers that are forked later, so that each need not learn the same words again.
+static _Atomic uint64_t *slot_for_regular(uint64_t key) {
+    static _Atomic uint64_t *table;
+    if (!table)
+        table = mmap(NULL, REGULAR_WORDS * sizeof *table, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (table == MAP_FAILED)
+        fatal("out of memory");
+    return &table[hash_mix(0, key) % REGULAR_WORDS];
+}
+
+// The disassembler passes over reserved bits, which should be zero. Asking it is slow, and slower for a long packet. So
+// a word is asked about in a packet of its own, with its extender, and is remembered if it is regular there. One that
+// reads otherwise without its neighbours, as a new value does, is asked about in its place each time.
+static bool has_reserved_bits(const Fetch *fetch, uint64_t offset, const StringList *halves, bool is_extended) {
+    uint32_t word = word_at(fetch, offset);
+    uint32_t last = word & PARSE_BITS ? word | PARSE_BITS : word;
+    uint32_t extender = is_extended ? (word_at(fetch, offset - WORD) & ~(uint32_t)PARSE_BITS) | PARSE_INSIDE << 14 : 0;
+    uint64_t key = (uint64_t)extender << 32 | last;
+    _Atomic uint64_t *slot = slot_for_regular(key);
+    if (key && *slot == key)
+        return false;
+    uint8_t bytes[2 * WORD] = {0};
+    deposit(bytes, UINT32_MAX, extender);
+    deposit(bytes + WORD, UINT32_MAX, last);
+    Fetch alone = *fetch;
+    alone.section = &(Section){.bytes = bytes};
+    alone.offset = is_extended ? 0 : WORD;
+    alone.end = sizeof bytes;
+    if (!reads_as(&alone, WORD, 0, halves->items[0], halves))
+        return ignores_a_bit(fetch, offset, halves);
+    if (ignores_a_bit(&alone, WORD, halves))
+        return true;
+    *slot = key;
     return false;
 }
 
@@ -455,12 +493,6 @@ static bool spread(const Patch *patch, uint64_t offset, const char *mark, uint64
     for (unsigned i = 0; i < WORD; i++)
         patch->bytes[offset + i] |= wanted[i];
     return !value;
-}
-
-// Puts the value's bits into those of the field, from the lowest up.
-static void deposit(uint8_t *word, uint32_t field, uint32_t value) {
-    for (; field; field &= field - 1, value >>= 1)
-        word[__builtin_ctz(field) / 8] |= (uint8_t)((value & 1) << __builtin_ctz(field) % 8);
 }
 
 static bool patch_field(const Patch *patch) {
