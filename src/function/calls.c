@@ -544,7 +544,12 @@ CallEnd call_follow(Walker *walker, Term *target, bool is_tail) {
             return (CallEnd){walker->host->memory.reached, NULL};
         }
     }
-    if (!host_must_stop(walker->host))
-        end.reached = follow_matches(&call, &matches, name, end.return_address);
+    if (host_must_stop(walker->host))
+        return end;
+    end.reached = follow_matches(&call, &matches, name, end.return_address);
+    // The call may be in a loop that shows only once a later jump table has been followed.
+    if (!matches.count && !is_tail && walker->running->leads_to_computed && flow->claim->settles_choices &&
+        !flow_never_returns(flow, target))
+        end.reached = walker->host->memory.reached;
     return end;
 }

@@ -24,6 +24,7 @@ typedef struct {
     unsigned votes;
     size_t own_step; // Of the first accesses that voted for it.
     size_t machine_step;
+    bool is_given; // To some callee, as the copy of a byval argument is.
 } Site;
 
 typedef VECTOR(Site) SiteList;
@@ -168,8 +169,12 @@ static void vote(Poll *poll, Term *own, Term *machine, unsigned votes, const Acc
     Site *site = map_get(&poll->sites, address);
     if (!site) {
         site = MAP_ENSURE(terms->arena, &poll->sites, address, Site);
-        *site =
-            (Site){poll->object->variable, address, poll->alloca->size, 0, by ? by->step : 0, like ? like->step : 0};
+        *site = (Site){poll->object->variable, address, poll->alloca->size, 0, by ? by->step : 0,
+                       like ? like->step : 0,  false};
+        Stack *stack = poll->segment->flow.stack;
+        VECTOR_EACH (end, &stack->given)
+            site->is_given |= stack_is_fixed(stack, address) && stack_is_fixed(stack, *end) &&
+                              term_is_ones(stack_is_below(stack, address, *end, 0));
         if (may_hold(poll->segment, poll->alloca, address))
             VECTOR_PUSH(terms->arena, &poll->all, site);
     }
@@ -233,10 +238,16 @@ static void poll_object(Poll *poll) {
     }
 }
 
+static bool is_unlikely(const Site *site) {
+    return site->is_given && site->votes < SAME_POINTER;
+}
+
 // Among equals, both sides are taken to come to their objects in the same order.
 static int compare_sites(const void *left, const void *right) {
     const Site *a = *(Site *const *)left;
     const Site *b = *(Site *const *)right;
+    if (is_unlikely(a) != is_unlikely(b))
+        return is_unlikely(a) ? 1 : -1;
     if (a->votes != b->votes)
         return a->votes > b->votes ? -1 : 1;
     if (a->own_step != b->own_step)

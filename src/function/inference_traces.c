@@ -79,6 +79,16 @@ static void list_phis(Tracer *tracer) {
     }
 }
 
+// A loop may keep a structure whole, and the member that it uses in a phi of its own as well.
+static bool has_own_phi(const Tracer *tracer, const PhiSeries *member) {
+    const IrPhi *phis = tracer->relation->loop->phis.items;
+    VECTOR_EACH (phi, &tracer->phis)
+        if (!phis[member->phi].value.bits && phis[phi->phi].value.bits && phi->trace.first == member->trace.first &&
+            phi->trace.next == member->trace.next)
+            return true;
+    return false;
+}
+
 static void set_values(Samples *samples, Term *lanes, const uint64_t *values) {
     if (lanes->op == TERM_VARIABLE)
         samples_set(samples, lanes, values);
@@ -193,7 +203,8 @@ void inference_match_phis(Walker *walker, Relation *relation, const Survey *surv
         if (!tracer.places[i].value || !inference_is_changed(tracked) || tracked->kept == ALL_FIELDS)
             continue;
         VECTOR_EACH (phi, &tracer.phis)
-            add_heads(&tracer, i, phi);
+            if (!has_own_phi(&tracer, phi))
+                add_heads(&tracer, i, phi);
         if (!tracked->others.count)
             continue;
         if (tracked->head.width)

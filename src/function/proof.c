@@ -28,6 +28,8 @@ enum {
 
 static const double SHARE_FOR_PROOF = 0.8; // Of the time. The rest is kept for finding a bug.
 
+static const double SHARE_FOR_SECOND_TRY = 0.75; // Of what is left when the first falters.
+
 static const double SHARE_FOR_TERMS = 0.9; // Of the memory, in a function with events.
 
 // In the order of their numbers. The first goes without saying.
@@ -48,7 +50,8 @@ typedef struct {
     unsigned unrolling;
     bool spares_memory;
 
-    bool only_builds; // The claim is not decided.
+    bool opens_choices; // See path_start_diagrams.
+    bool only_builds;   // The claim is not decided.
 } Reading;
 
 typedef struct {
@@ -62,6 +65,7 @@ typedef struct {
     bool has_events;
     double size_limit; // On the job's arena.
     bool lacks_memory; // For the proof with guesses.
+    double withheld;   // The effort that is kept for its second try.
     IrOptions guess;
     const FrameLayout *frame;
     int64_t frame_offset; // See frame_address.h.
@@ -106,8 +110,28 @@ static bool needs_frame(const Proof *proof) {
            ir_lets_alloca_escape(proof->job->arena, proof->function->ir);
 }
 
+static void charge(const Job *job, double effort) {
+    Search search = search_create(job->solver, job->terms, job->deadline);
+    search.meter.effort = effort;
+    search_charge(&search);
+}
+
+// What is left for the prover is mostly either easy or hopeless, so it gets only a part of the time and the steps.
+static void hurry(void *context) {
+    Proof *proof = context;
+    Job *job = proof->job;
+    Terms *terms = job->terms;
+    terms->deadline = job->deadline -= MAX(job->deadline - clock_seconds(), 0) * SHARE_FOR_SECOND_TRY;
+    double effort = terms->work_limit > terms->work
+                        ? (double)(terms->work_limit - terms->work) * EFFORT_PER_TERM_STEP * SHARE_FOR_SECOND_TRY
+                        : 0;
+    charge(job, effort);
+    proof->withheld += effort;
+}
+
 static Segment *prepare(Proof *proof) {
     Segment *segment = segment_create(proof->function, proof->object, proof->symbol, proof->decoder, proof->job);
+    segment->claim.context = proof;
     segment->ir->assumptions = proof->reading.assumptions;
     segment->ir->spreads_poison = proof->reading.spreads_poison;
     segment->ir->frees_padding = proof->reading.frees_padding;
@@ -126,12 +150,15 @@ static Segment *prepare(Proof *proof) {
         segment->flow.merges_duplicates = false;
         options.cuts = proof->hints->is_hinted;
     }
+    segment->opens_choices = proof->reading.opens_choices;
     segment_expect_events(segment, options);
     if (needs_frame(proof)) {
         frame_apply(segment, proof->frame, &proof->options->hints);
         segment->flow.is_provisional = segment->ir->options.seeks_places = frame_is_open(segment);
     }
     segment->flow.is_provisional |= options.calls_long_copies;
+    if (options.settles_choices && !segment->opens_choices && !segment->flow.is_provisional && !segment->flow.hints)
+        segment->claim.falter = hurry;
     return segment;
 }
 
@@ -178,7 +205,6 @@ static void attempt(void *context) {
         return;
     }
     segment->claim.observe = keep_model;
-    segment->claim.context = proof;
     if (proof->reading.only_builds)
         return;
     proof->is_in_error = !batch_prove(proof->job, &segment->claim, &proof->result);
@@ -349,7 +375,14 @@ static Result decide_within(Proof *proof, Reading reading, double share) {
 
 // Its counterexamples show nothing.
 static Result decide_with_guesses(Proof *proof) {
+    double end = proof->job->deadline;
+    double kept = (end - clock_seconds()) * (1 - SHARE_FOR_PROOF);
     Result result = decide_within(proof, (Reading){.settles_choices = true}, SHARE_FOR_PROOF);
+    charge(proof->job, -proof->withheld);
+    if (result.reason == OUT_OF_TIME && !proof->is_in_error && !proof->lacks_memory &&
+        !terms_are_spent(proof->job->terms) && clock_seconds() < end - kept)
+        result = decide_within(proof, (Reading){.settles_choices = true, .opens_choices = true},
+                               1 - kept / (end - clock_seconds()));
     return result.counterexample ? (Result){VERDICT_UNKNOWN, result.reason, NULL} : result;
 }
 

@@ -73,7 +73,7 @@ void segment_expect_events(Segment *segment, IrOptions options) {
     IrRun *ir = segment->ir;
     ir->options = options;
     ir->options.stack_alignment = segment->function->platform->target->convention.stack_alignment;
-    path_start_diagrams(segment->terms);
+    path_start_diagrams(segment->terms, segment->opens_choices);
     ir->entry = ir->host.memory.state.epoch = segment->machine->host.memory.state.epoch =
         epoch_create(segment->terms, "the entry");
     if (options.settles_choices && !segment->terms->plain) {
@@ -235,6 +235,8 @@ static void follow_ir(Segment *segment) {
     VECTOR_EACH (fact, &segment->facts)
         premises_assume(flow->premises, *fact);
     lemmas_begin(flow->lemmas, flow->premises, ir->trace.count, flow->is_provisional);
+    if (segment->opens_choices)
+        lemmas_try_harder(flow->lemmas);
     if (flow->hints)
         lemmas_keep_local(flow->lemmas);
     flow->twins = twins_create(segment->terms, flow->lemmas, ir);

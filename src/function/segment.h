@@ -27,6 +27,7 @@ typedef struct {
     TermList facts;       // What is assumed on entry.
     TermList preserved;   // What each of the convention's preserved registers held on entry.
     Map entry;            // From a cell that holds an argument to its contents on entry.
+    bool opens_choices;   // See path_start_diagrams.
     bool has_unplaced_global;
     const char *place_doubt; // That a global's place is a guess, which any failure may come from. Or NULL.
     const char *data_defect; // An initial value that differs in the object, or NULL. The claim leaves it out.

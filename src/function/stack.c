@@ -480,8 +480,10 @@ void stack_give_to_callee(Stack *stack, Term *pointer, uint64_t size, bool is_ta
         forbid(stack, term_and(terms, host->memory.reached, stack_is_below(stack, address, pointer, (int64_t)size)),
                host->trace.count - 1, STACK_OBJECT_GIVEN);
     }
+    Term *end = term_add_number(terms, pointer, (int64_t)size);
+    if (!is_tail && !term_list_contains(&stack->given, end))
+        VECTOR_PUSH(terms->arena, &stack->given, end);
     VECTOR_EACH (level, &stack->levels.all) {
-        Term *end = term_add_number(terms, pointer, (int64_t)size);
         Term *takes_it = term_and(terms, levels_keep(&stack->levels, pointer, level),
                                   term_not(terms, levels_keep(&stack->levels, end, level)));
         forbid(stack, term_and(terms, host->memory.reached, takes_it), host->trace.count - 1, STACK_OBJECT_GIVEN);

@@ -30,6 +30,7 @@ typedef struct {
 
     VECTOR(FrameObject) objects;
     bool is_closed; // None of those may come into the frame any more, as from a loop on.
+    TermList given; // Where the arguments of each call end.
     Levels levels;
     VECTOR(ByteRange) slots; // The other bytes that have been written. None meets another of its base.
     Map outside;             // From a stack pointer to whether some object is then outside the frame.

@@ -126,6 +126,20 @@ static bool finish(const Walker *walker, Task *task) {
     return is_new;
 }
 
+// Returns whether any was new. If the IR plainly has one here, those on the paths that lead on are still to come.
+static bool finish_counterparts(const Walker *walker, const Access *access) {
+    AccessReferences all = counterpart_all(&walker->host->memory, access);
+    bool has_progress = false;
+    VECTOR_EACH (own, &all)
+        if (term_is_ones(path_given(walker->terms, access->guard, (*own)->guard)))
+            has_progress |= finish(walker, map_get(&walker->tails->by_key, *own));
+    if (has_progress)
+        return true;
+    VECTOR_EACH (own, &all)
+        has_progress |= finish(walker, map_get(&walker->tails->by_key, *own));
+    return has_progress;
+}
+
 // If the code accesses something else first, the task is taken to have been optimised away.
 bool tails_note_accesses(Walker *walker, size_t first) {
     const Memory *memory = &walker->host->memory;
@@ -137,9 +151,7 @@ bool tails_note_accesses(Walker *walker, size_t first) {
     for (const Access *access = memory->accesses.items + first;
          access < memory->accesses.items + memory->accesses.count; access++) {
         has_accessed |= !access->region;
-        VECTOR_EACH (each,
-                     (AccessReferences[]){access->region ? (AccessReferences){0} : counterpart_all(memory, access)})
-            has_progress |= finish(walker, map_get(&tails->by_key, *each));
+        has_progress |= !access->region && finish_counterparts(walker, access);
     }
     if (tails->awaited && has_accessed && !has_progress)
         finish(walker, tails->awaited);

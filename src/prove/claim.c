@@ -101,6 +101,9 @@ void claim_add(Claim *claim, Obligation obligation) {
         obligation.place = step ? place_of_step(claim, step, obligation.holds) : claim->place;
         if (is_settled_by_lemma(claim, &obligation))
             return;
+        if (claim->falter)
+            claim->falter(claim->context);
+        claim->falter = NULL;
     }
     bool is_usual = obligation.premise == claim->defined && !claim->terms->plain;
     if (term_is_ones(obligation.holds) || (is_usual && map_get(&claim->settled, obligation.holds)))

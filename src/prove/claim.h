@@ -80,6 +80,8 @@ typedef struct {
     Lemmas *lemmas;
     ClaimPlace place;
     bool settles_choices; // A counterexample then shows nothing.
+    // Called once, with `context`, when a lemma first fails to settle an obligation. Optional.
+    void (*falter)(void *context);
 
     // For counterexamples.
     ShownList constants;

@@ -183,8 +183,9 @@ static Term *poison_by_lane(Terms *terms, Term *poison, unsigned size) {
 }
 
 static Comparison compare_at(const Claim *claim, const Memory *ir, const Access *store) {
-    Contents expected = memory_contents_at(ir, store->region, store->range, store->alias);
-    Contents actual = memory_contents_at(&claim->machine->memory, store->region, store->range, store->alias);
+    Term *path = claim->settles_choices ? term_and(claim->terms, claim->place.reached, store->guard) : NULL;
+    Contents expected = memory_contents_on(ir, store, path);
+    Contents actual = memory_contents_on(&claim->machine->memory, store, path);
     Term *poison = poison_by_lane(claim->terms, expected.poison, store->lane_size ? store->lane_size : store->size);
     return (Comparison){"the stored value", expected.bytes, actual.bytes, poison ? poison : expected.poison,
                         store->address};
@@ -195,12 +196,25 @@ static bool is_recent(const Claim *claim, const Memory *ir, const Access *store)
                                 !term_is_zero(path_given(claim->terms, claim->place.reached, store->guard)));
 }
 
+// Where an event has come since the store, it was compared there.
+static Term *is_owed(const Claim *claim, const Memory *ir, const Access *store, Map *by_epoch) {
+    Terms *terms = claim->terms;
+    if (!claim->settles_choices)
+        return store->guard;
+    if (!map_get(by_epoch, store->epoch))
+        map_put(terms->arena, by_epoch, store->epoch, epoch_same_by_path(terms, store->epoch, ir->state.epoch));
+    return term_and(
+        terms, store->guard,
+        path_given(terms, term_and(terms, claim->place.reached, store->guard), map_get(by_epoch, store->epoch)));
+}
+
 // The IR's visible stores since its last event. Those to one place are taken as one, which happens if any of them does.
 static AccessList distinct_stores(const Claim *claim, const Memory *ir, const bool *is_dead) {
     Terms *terms = claim->terms;
     AccessList stores = {0};
     VECTOR(TermList) guards = {0};
     Map by_address = {0};
+    Map by_epoch = {0};
     VECTOR_EACH (store, &ir->accesses) {
         if (!store->is_store || !memory_is_visible(store) || !is_recent(claim, ir, store) ||
             (is_dead && store->may_reach_frame && store->root < ROOT_SEVERAL && is_dead[store->root]))
@@ -212,7 +226,7 @@ static AccessList distinct_stores(const Claim *claim, const Memory *ir, const bo
             VECTOR_PUSH(terms->arena, &guards, (TermList){0});
             *number = stores.count;
         }
-        VECTOR_PUSH(terms->arena, &guards.items[*number - 1], store->guard);
+        VECTOR_PUSH(terms->arena, &guards.items[*number - 1], is_owed(claim, ir, store, &by_epoch));
     }
     for (size_t i = 0; i < stores.count; i++)
         stores.items[i].guard = term_any(terms, &guards.items[i]);

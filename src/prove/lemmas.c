@@ -9,6 +9,7 @@
 
 enum {
     MOST_ROUNDS = 20,
+    HARDER = 8,
     DEEPEST_DEFINITION = 3,
     MOST_UNEQUAL_PARTS = 12,
     ADDED_PER_ROUND = 3, // Premises, at first.
@@ -31,7 +32,8 @@ struct Lemmas {
     bool is_sparing;
     bool is_local;
     bool is_guess;
-    bool is_duty; // The lemma that is being tried has to hold.
+    bool is_duty;    // The lemma that is being tried has to hold.
+    double patience; // By which the effort for those is multiplied.
     double credit;
     Map answers;  // By epoch, path and conclusion.
     Map compared; // By epoch. See PathOracle.
@@ -62,7 +64,8 @@ typedef struct {
 
 Lemmas *lemmas_create(Terms *terms, Solver *solver, Diagnostics *diagnostics) {
     Lemmas *lemmas = ARENA_NEW(terms->arena, Lemmas);
-    *lemmas = (Lemmas){.search = search_create(solver, terms, terms->deadline), .diagnostics = diagnostics};
+    *lemmas =
+        (Lemmas){.search = search_create(solver, terms, terms->deadline), .diagnostics = diagnostics, .patience = 1};
     return lemmas;
 }
 
@@ -75,6 +78,10 @@ void lemmas_begin(Lemmas *lemmas, Premises *premises, size_t steps, bool is_spar
 
 void lemmas_keep_local(Lemmas *lemmas) {
     lemmas->is_local = true;
+}
+
+void lemmas_try_harder(Lemmas *lemmas) {
+    lemmas->patience = HARDER;
 }
 
 Term *lemmas_move(Lemmas *lemmas, Term *epoch) {
@@ -309,7 +316,7 @@ static bool are_parts_equal(PathOracle *oracle, const TermList *conditions, Term
     if (term_has_choices(differ) || term_has_choices(reached))
         return false;
     const Term *distance = a->width > 1 && a->width <= WORD_BITS ? path_distance(terms, reached, a, b) : NULL;
-    double outer = meter_limit(meter, EFFORT_PER_GUESS);
+    double outer = meter_limit(meter, lemmas->is_duty ? EFFORT_PER_GUESS * lemmas->patience : EFFORT_PER_GUESS);
     AnswerKind kind = term_is_zero(differ) || (distance && term_is_zero(distance))
                           ? ANSWER_UNSATISFIABLE
                           : decide(lemmas, reached, differ, (Term *[]){a, b});
@@ -366,7 +373,7 @@ static AnswerKind answer(Lemmas *lemmas, Term *reached, Term *conclusion, Term *
         return ANSWER_UNKNOWN;
     lemmas->is_guess = is_guess;
     lemmas->is_duty = effort == EFFORT_PER_DUTY;
-    double before = meter_spent(&start_search(lemmas, effort)->meter);
+    double before = meter_spent(&start_search(lemmas, lemmas->is_duty ? effort * lemmas->patience : effort)->meter);
     *known =
         (Remembered){(sides[0] && terms->diagrams ? decide_equal : decide)(lemmas, reached, question, sides), effort};
     if (is_guess)

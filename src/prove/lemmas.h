@@ -14,6 +14,8 @@ Lemmas *lemmas_create(Terms *terms, Solver *solver, Diagnostics *diagnostics);
 void lemmas_begin(Lemmas *lemmas, Premises *premises, size_t steps, bool is_sparing);
 // For code that makes no use of what earlier blocks have tested. A guess is then given none of the ways to its block.
 void lemmas_keep_local(Lemmas *lemmas);
+// Gives what has to hold several times the effort.
+void lemmas_try_harder(Lemmas *lemmas);
 // Says which premises count from now on. Returns the epoch that it replaces.
 Term *lemmas_move(Lemmas *lemmas, Term *epoch);
 // For a proof of another kind, with its effort limited as a lemma's is.

@@ -7,6 +7,7 @@
 typedef struct PathDiagrams {
     Terms *terms;
     Bdd bdd;
+    bool opens_choices;
     unsigned atoms;
     Map edges;        // From a truth value.
     Map subject_bits; // The same.

@@ -1,6 +1,7 @@
 #include "sem/history.h"
 
 #include "sem/memory.h"
+#include "sem/path.h"
 #include "term/log.h"
 
 #include <assert.h>
@@ -59,6 +60,7 @@ typedef struct {
     History *history;
     ByteRange range;
     const AliasClass *alias;
+    Term *path; // Or NULL.
     size_t shared_before[NOT_SHARED];
     Map *memos[SHARING_COUNT];
 
@@ -123,8 +125,8 @@ static size_t find_meeting(const History *history, ByteRange range, size_t first
     return found;
 }
 
-static Reader create_reader(History *history, ByteRange range, const AliasClass *alias) {
-    Reader reader = {history, range, alias, .must_split = false};
+static Reader create_reader(History *history, ByteRange range, const AliasClass *alias, Term *path) {
+    Reader reader = {history, range, alias, path, .must_split = false};
     if (history->region && history->region->are_apart)
         return reader;
     const Version *first = map_get(&history->first_stores, range.base);
@@ -142,8 +144,8 @@ static Map *memo_for(Reader *reader, const Version *version) {
         ByteRange range = sharing == NOT_SHARED       ? reader->range
                           : sharing == SHARED_BY_BASE ? (ByteRange){reader->range.base, 0, 0}
                                                       : (ByteRange){0};
-        const char *key = arena_format(arena, "%p %p %jd %u", (void *)reader->alias, (void *)range.base,
-                                       (intmax_t)range.offset, range.size);
+        const char *key = arena_format(arena, "%p %p %p %jd %u", (void *)reader->alias, (void *)reader->path,
+                                       (void *)range.base, (intmax_t)range.offset, range.size);
         reader->memos[sharing] = map_get_string(&reader->history->memos, key);
         if (!reader->memos[sharing])
             map_put_string(arena, &reader->history->memos, key, reader->memos[sharing] = ARENA_NEW(arena, Map));
@@ -299,9 +301,13 @@ static View resolve(Reader *reader, const Version *version) {
     const Version *at = version;
     for (bool goes_on = true; goes_on && at && !reader->must_split; terms->work++) {
         const View *known = map_get(memo_for(reader, at), at);
-        goes_on = false;
+        Term *side =
+            !known && reader->path && at->kind == VERSION_JOIN ? path_given(terms, reader->path, at->guard) : NULL;
+        goes_on = side && term_is_constant(side);
         if (known) {
             view = *known;
+        } else if (goes_on) {
+            at = term_is_ones(side) ? at->before : at->other;
         } else if (at->kind == VERSION_JOIN) {
             View first = resolve(reader, at->before);
             view = choose(reader, at->guard, first, resolve(reader, at->other));
@@ -335,13 +341,14 @@ static Term *read_units(const Reader *reader, Term *log, Term *initial) {
     return term_concat_list(terms, &units);
 }
 
-Contents history_read(History *history, const Version *version, ByteRange range, const AliasClass *alias) {
-    Reader reader = create_reader(history, range, alias);
+Contents history_read(History *history, const Version *version, ByteRange range, const AliasClass *alias, Term *path) {
+    Reader reader = create_reader(history, range, alias, path);
     View view = resolve(&reader, version);
     if (reader.must_split) {
-        Contents low = history_read(history, version, range_part(range, range.offset, reader.split), alias);
-        return memory_concat(history->terms, low,
-                             history_read(history, version, range_part(range, reader.split, range_end(range)), alias));
+        Contents low = history_read(history, version, range_part(range, range.offset, reader.split), alias, path);
+        return memory_concat(
+            history->terms, low,
+            history_read(history, version, range_part(range, reader.split, range_end(range)), alias, path));
     }
     Contents initial = initial_of(&reader, view);
     return (Contents){read_units(&reader, view.log, initial.bytes),

@@ -35,5 +35,5 @@ const Version *history_store(History *history, const Version *before, ByteRange 
 const Version *history_fill(History *history, const Version *before, Term *guard, const Fill *fill);
 const Version *history_join(History *history, Term *is_first, const Version *first, const Version *second);
 
-// The caller vouches that an access of that class is made there.
-Contents history_read(History *history, const Version *version, ByteRange range, const AliasClass *alias);
+// The caller vouches that an access of that class is made there. With a path, the contents are right only on that.
+Contents history_read(History *history, const Version *version, ByteRange range, const AliasClass *alias, Term *path);

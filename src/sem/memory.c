@@ -10,6 +10,7 @@
 
 enum {
     MOST_FORKS = 256, // Of the address of one access.
+    NEAREST_LOADS = 8,
 };
 
 const char MEMORY_FUNCTION[] = "memory";
@@ -164,13 +165,22 @@ void memory_replace(Memory *memory, const Region *region, const char *function) 
                 arena_copy(memory->terms->arena, &replacement, sizeof replacement));
 }
 
-Contents memory_contents_at(const Memory *memory, const Region *region, ByteRange range, const AliasClass *alias) {
+static Contents contents_on(const Memory *memory, const Region *region, ByteRange range, const AliasClass *alias,
+                            Term *path) {
     const size_t *position = map_get(&memory->positions, key_of(region));
     Contents contents = position ? history_read(memory->histories.items[*position - 1],
-                                                version_in(memory->state, *position - 1), range, alias)
-                                 : history_read(new_history(memory, region), NULL, range, alias);
+                                                version_in(memory->state, *position - 1), range, alias, path)
+                                 : history_read(new_history(memory, region), NULL, range, alias, NULL);
     contents.bytes = counterpart_narrow(memory, memory->reached, contents.bytes, NARROW_WHOLE);
     return contents;
+}
+
+Contents memory_contents_at(const Memory *memory, const Region *region, ByteRange range, const AliasClass *alias) {
+    return contents_on(memory, region, range, alias, NULL);
+}
+
+Contents memory_contents_on(const Memory *memory, const Access *access, Term *path) {
+    return contents_on(memory, access->region, access->range, access->alias, path);
 }
 
 Contents memory_contents(const Memory *memory, Term *address, unsigned size) {
@@ -179,6 +189,47 @@ Contents memory_contents(const Memory *memory, Term *address, unsigned size) {
 
 static bool borrows_classes(const Memory *memory, const Access *access) {
     return memory->counterparts && memory->regions && !access->region;
+}
+
+static bool follows_load(const Memory *memory, const Access *store) {
+    for (const Access *load = store; load > memory->accesses.items && store - load-- < NEAREST_LOADS;)
+        if (!load->is_store && load->address == store->address && load->size == store->size)
+            return true;
+    return false;
+}
+
+static bool is_kept(Terms *terms, Contents before, Contents after, unsigned index) {
+    before = memory_slice(terms, before, index, 1);
+    after = memory_slice(terms, after, index, 1);
+    return before.bytes == after.bytes && term_is_zero(term_and(terms, before.poison, term_not(terms, after.poison)));
+}
+
+// A backend narrows the update of a bit field, so the bytes at its ends that stay as they are make no new version.
+static ByteRange changed_range(const Memory *memory, const Access *store, ByteRange range, const AliasClass *alias) {
+    Terms *terms = memory->terms;
+    if (memory->naming == NAMES_UNUSED || range.size < store->size || store->contents.bytes->op != TERM_CONCAT ||
+        !follows_load(memory, store))
+        return range;
+    Contents before = memory_contents_at(memory, store->region, range, alias);
+    before.bytes = names_of_choices(terms, names_of_bytes(terms, before.bytes, false), false);
+    unsigned first = 0;
+    unsigned end = range.size;
+    while (first + 1 < end && is_kept(terms, before, store->contents, first))
+        first++;
+    while (first + 1 < end && is_kept(terms, before, store->contents, end - 1))
+        end--;
+    return range_part(range, range.offset + first, range.offset + end);
+}
+
+// The first bytes of the range that have one class, or none.
+static ByteRange piece_of(const Memory *memory, const Access *access, ByteRange range, Counterpart *counterpart) {
+    *counterpart = counterpart_find_class(memory, access, range);
+    unsigned size = counterpart->size;
+    for (Counterpart next = *counterpart; !next.alias && size < range.size;) {
+        next = counterpart_find_class(memory, access, range_part(range, range.offset + size, range_end(range)));
+        size = next.alias ? size : term_is_zero(next.guard) ? range.size : size + next.size;
+    }
+    return range_part(range, range.offset, range.offset + size);
 }
 
 // The machine's access is taken in pieces, each with the class of its counterpart.
@@ -195,11 +246,13 @@ static void apply_store(Memory *memory, const Access *store) {
         ByteRange range = range_part(store->range, store->range.offset + done, range_end(store->range));
         const AliasClass *alias = store->alias;
         if (borrows_classes(memory, store)) {
-            Counterpart counterpart = counterpart_find_class(memory, store, range);
+            Counterpart counterpart = {0};
+            range = piece_of(memory, store, range, &counterpart);
             alias = counterpart.alias && counterpart_is_certain(memory, store, counterpart) ? counterpart.alias : NULL;
-            range.size = alias ? counterpart.size : range.size;
         }
-        change(memory, store->region, range, alias, guard, memory_slice(terms, store->contents, done, range.size));
+        ByteRange changed = changed_range(memory, store, range, alias);
+        change(memory, store->region, changed, alias, guard,
+               memory_slice(terms, store->contents, (unsigned)(changed.offset - store->range.offset), changed.size));
         done += range.size;
     }
 }
@@ -209,8 +262,8 @@ static Contents read_like_counterparts(const Memory *memory, const Access *load)
     Contents contents = {0};
     for (unsigned done = 0; done < load->size;) {
         ByteRange range = range_part(load->range, load->range.offset + done, range_end(load->range));
-        Counterpart counterpart = counterpart_find_class(memory, load, range);
-        range.size = counterpart.alias ? counterpart.size : range.size;
+        Counterpart counterpart = {0};
+        range = piece_of(memory, load, range, &counterpart);
         Contents piece = memory_contents_at(memory, NULL, range, counterpart.alias);
         if (counterpart.alias && !term_is_ones(counterpart.guard)) {
             Contents unpromised = memory_contents_at(memory, NULL, range, NULL);

@@ -169,6 +169,26 @@ Term *path_find_choice(Terms *terms, Term *sum) {
     return find_choice(terms, sum, 0);
 }
 
+static Term *cofactor(Terms *terms, Term *term, Term *condition, bool holds, unsigned depth) {
+    const Term *choice = choice_in(terms, term);
+    if (choice)
+        return choice->operands[0] == condition ? choice->operands[holds ? 1 : 2] : term;
+    if (depth == DEEPEST_SUMMAND || !is_part_of_sum(term) || term->count > MOST_SUMMANDS)
+        return term;
+    Term *operands[MOST_SUMMANDS];
+    bool has_changed = false;
+    for (unsigned i = 0; i < term->count; i++) {
+        operands[i] = cofactor(terms, term->operands[i], condition, holds, depth + 1);
+        has_changed |= operands[i] != term->operands[i];
+    }
+    return has_changed ? term_remake(terms, term, operands) : term;
+}
+
+Term *path_cofactor(Terms *terms, Term *sum, Term *condition, bool holds) {
+    terms->work++;
+    return cofactor(terms, sum, condition, holds, 0);
+}
+
 static Term *constant_by_cases(Terms *terms, Term *reached, Term *sum, unsigned *cases) {
     sum = path_specialise(terms, reached, sum);
     Term *choice = term_is_constant(sum) || ++*cases > MOST_CASES ? NULL : path_find_choice(terms, sum);

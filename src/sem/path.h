@@ -17,6 +17,8 @@ Term *path_specialise(Terms *terms, Term *reached, Term *sum);
 Term *path_distance(Terms *terms, Term *reached, Term *a, Term *b);
 // The condition of a choice among the summands, or NULL.
 Term *path_find_choice(Terms *terms, Term *sum);
+// The sum where that condition holds, or where it does not.
+Term *path_cofactor(Terms *terms, Term *sum, Term *condition, bool holds);
 
 // Merges what path `from` has into what path `into` has. Where either is taken, `is_from` tells whether it is the
 // first.

@@ -1,6 +1,7 @@
 #include "sem/path_diagram.h"
 
 #include "sem/diagrams.h"
+#include "sem/path.h"
 #include "term/walk.h"
 
 #include <limits.h>
@@ -8,17 +9,18 @@
 enum {
     STEPS_PER_QUESTION = 10000,
     MOST_INTERVALS = 40,
+    MOST_CASES = 12,
     MOST_NEW_LOGIC = 48,
     WIDEST_SUBJECT = 64,
     DEEPEST_SUBJECT = 12,
     MOST_ATOMS = 20000, // The recursion is as deep.
 };
 
-void path_start_diagrams(Terms *terms) {
+void path_start_diagrams(Terms *terms, bool opens_choices) {
     if (terms->plain)
         return;
     terms->diagrams = ARENA_NEW(terms->arena, PathDiagrams);
-    *terms->diagrams = (PathDiagrams){terms, bdd_create(terms->arena, 0), .atoms = 0};
+    *terms->diagrams = (PathDiagrams){terms, bdd_create(terms->arena, 0), .opens_choices = opens_choices};
 }
 
 void diagrams_allow_steps(PathDiagrams *diagrams) {
@@ -222,6 +224,17 @@ static RangeTest equation_test(Terms *terms, Term *a, Term *b) {
     return (RangeTest){opposite->id < difference->id ? opposite : difference, value & mask, (value + 1) & mask};
 }
 
+// The carry out of x + c says that x is at least -c.
+static RangeTest carry_test(Terms *terms, RangeTest bit) {
+    Term *sum = bit.number->op == TERM_EXTRACT ? bit.number->operands[0] : NULL;
+    unsigned width = bit.number->parameter;
+    if (!sum || sum->op != TERM_ADD || sum->count != 2 || !term_is_constant(sum->operands[0]) || width < 2 ||
+        width > WORD_BITS || term_unsigned_width(sum->operands[0]) > width ||
+        term_unsigned_width(sum->operands[1]) > width)
+        return bit;
+    return (RangeTest){term_extract(terms, sum->operands[1], 0, width), -sum->operands[0]->words[0], 0};
+}
+
 static RangeTest range_test_of(Terms *terms, Term *atom) {
     Term *const *sides = atom->operands;
     if (atom->op == TERM_EQ && sides[0]->width > 1 && sides[0]->width <= WORD_BITS &&
@@ -239,6 +252,7 @@ static RangeTest range_test_of(Terms *terms, Term *atom) {
                : is_first          ? (RangeTest){atom->operands[1], constant + 1, lowest}
                                    : (RangeTest){atom->operands[0], lowest, constant};
     }
+    test = is_comparison ? test : carry_test(terms, test);
     Term *number = test.number;
     if (number->op == TERM_EXTRACT && number->parameter + number->width == number->operands[0]->width &&
         number->operands[0]->width <= WORD_BITS)
@@ -284,11 +298,39 @@ static BddEdge range_test(PathDiagrams *diagrams, RangeTest test) {
     return edge;
 }
 
+static bool is_atom(const Term *term);
+
+static bool has_few_cases(PathDiagrams *diagrams, Term *truth, unsigned *cases) {
+    Terms *terms = diagrams->terms;
+    truth = truth->op == TERM_NOT ? truth->operands[0] : truth;
+    Term *fork = map_get(&diagrams->edges, truth) || !is_atom(truth) ? NULL : path_find_choice(terms, truth);
+    if (!fork)
+        return true;
+    for (int holds = 0; holds <= 1; holds++)
+        if (++*cases > MOST_CASES || !has_few_cases(diagrams, path_cofactor(terms, truth, fork, holds), cases))
+            return false;
+    return true;
+}
+
+// A backend may test each of a phi's values before the join, or test once after it what the IR tests in each block.
+static bool choice_test(PathDiagrams *diagrams, Term *atom, BddEdge *edge) {
+    Terms *terms = diagrams->terms;
+    Term *fork = diagrams->opens_choices ? path_find_choice(terms, atom) : NULL;
+    if (!fork || !has_few_cases(diagrams, atom, &(unsigned){0}))
+        return false;
+    BddEdge condition = diagrams_edge(diagrams, fork);
+    BddEdge then = diagrams_edge(diagrams, path_cofactor(terms, atom, fork, true));
+    BddEdge otherwise = diagrams_edge(diagrams, path_cofactor(terms, atom, fork, false));
+    diagrams_allow_steps(diagrams);
+    *edge = bdd_choose(&diagrams->bdd, condition, then, otherwise);
+    return true;
+}
+
 static BddEdge atom_edge(PathDiagrams *diagrams, Term *atom) {
     BddEdge edge = BDD_FALSE;
     if (term_is_constant(atom))
         return term_is_ones(atom);
-    if (switch_test(diagrams, atom, &edge))
+    if (switch_test(diagrams, atom, &edge) || choice_test(diagrams, atom, &edge))
         return edge;
     RangeTest test = range_test_of(diagrams->terms, atom);
     if (test.number)

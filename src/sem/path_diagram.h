@@ -5,8 +5,10 @@
 
 #include "term/term.h"
 
-// Until this is called, the others see only what is the same term. It forgets all earlier diagrams.
-void path_start_diagrams(Terms *terms);
+// Until this is called, the others see only what is the same term. It forgets all earlier diagrams. With
+// `opens_choices`, a comparison of a choice among a few values is taken for a choice among their comparisons. That sees
+// through more of what a backend does to branches, but the diagrams grow faster.
+void path_start_diagrams(Terms *terms, bool opens_choices);
 // Before anything is compared with it.
 void path_note_switch(Terms *terms, Term *subject);
 // Whether the comparison is only of the bits of such values.

@@ -103,11 +103,19 @@ static BddEdge equal_by_parts(PathDiagrams *diagrams, BddEdge path, const Term *
     return cases;
 }
 
-// The stores of a log, newest first, down to the first join that the path leaves open.
+static size_t find_store(const TermList *stores, const Term *address) {
+    size_t found = 0;
+    while (found < stores->count && stores->items[found]->operands[1] != address)
+        found++;
+    return found;
+}
+
+// The stores of a log that no later one hides, newest first, down to the first join that the path leaves open.
 static Term *list_stores(PathDiagrams *diagrams, BddEdge path, Term *log, TermList *stores, BddEdge *cases) {
     while (term_is_log(log) && stores->count < MOST_STORES) {
         if (log->op == TERM_STORE) {
-            VECTOR_PUSH(diagrams->terms->arena, stores, log);
+            if (find_store(stores, log->operands[1]) == stores->count)
+                VECTOR_PUSH(diagrams->terms->arena, stores, log);
             log = log->operands[0];
             continue;
         }
@@ -156,7 +164,7 @@ static bool is_made(PathDiagrams *diagrams, BddEdge path, const Promise *store) 
 
 // Two stores may change places if they are to different bytes. What the IR promises of that holds only on this path.
 static bool commute(PathDiagrams *diagrams, BddEdge path, const Term *a, const Term *b, BddEdge *cases) {
-    if (term_is_zero(term_equal(diagrams->terms, a->operands[1], b->operands[1])))
+    if (log_are_apart(diagrams->terms, a->operands[1], b->operands[1]))
         return true;
     *cases = bdd_and(&diagrams->bdd, *cases, path);
     diagrams->promises_used++;
@@ -171,9 +179,7 @@ static bool commute(PathDiagrams *diagrams, BddEdge path, const Term *a, const T
 // Takes out the first of the stores that does what `wanted` does, if it can be moved to the front.
 static bool take_store(PathDiagrams *diagrams, BddEdge path, const Term *wanted, TermList *stores, BddEdge *cases,
                        unsigned depth) {
-    size_t found = 0;
-    while (found < stores->count && stores->items[found]->operands[1] != wanted->operands[1])
-        found++;
+    size_t found = find_store(stores, wanted->operands[1]);
     for (size_t i = 0; found == stores->count && i < stores->count; i++)
         if (!term_is_zero(term_equal(diagrams->terms, wanted->operands[1], stores->items[i]->operands[1])) &&
             equal_cases(diagrams, path, wanted->operands[1], stores->items[i]->operands[1], depth) != BDD_FALSE)
@@ -231,6 +237,12 @@ static BddEdge equal_logs(PathDiagrams *diagrams, BddEdge path, Term *a, Term *b
     return bdd_choose(&diagrams->bdd, condition, arms[0], arms[1]);
 }
 
+static bool hides_store(PathDiagrams *diagrams, BddEdge path, const Term *store) {
+    TermList older = {0};
+    list_stores(diagrams, path, store->operands[0], &older, &(BddEdge){BDD_TRUE});
+    return find_store(&older, store->operands[1]) < older.count;
+}
+
 static bool is_choice(const Term *term) {
     return term->op == TERM_ITE || term->op == TERM_JOIN;
 }
@@ -250,6 +262,12 @@ static BddEdge equal_by_structure(PathDiagrams *diagrams, BddEdge path, Term *a,
                    ? BDD_FALSE
                    : bdd_and(&diagrams->bdd, is_empty,
                              equal_cases(diagrams, path, read->operands[2], read == a ? b : a, depth));
+    }
+    if (a->op == TERM_FFROM_SIGNED && b->op == a->op && a->parameter == b->parameter && a->count == 1 &&
+        b->count == 1) {
+        unsigned width = MAX(a->operands[0]->width, b->operands[0]->width);
+        return equal_cases(diagrams, path, term_sign_extend(diagrams->terms, a->operands[0], width),
+                           term_sign_extend(diagrams->terms, b->operands[0], width), depth);
     }
     bool is_alike = a->op == b->op && a->count && a->count == b->count && a->parameter == b->parameter &&
                     (a->op != TERM_APPLY || strcmp(a->name, b->name) == 0);
@@ -303,6 +321,15 @@ static BddEdge equal_by_form(PathDiagrams *diagrams, BddEdge path, Term *a, Term
     if (a->op == TERM_STORE && b->op == TERM_STORE && a->operands[1] != b->operands[1])
         return equal_logs(diagrams, path, a, b, depth);
     BddEdge cases = equal_by_structure(diagrams, path, a, b, depth);
+    if (cases == BDD_FALSE && a->op == TERM_STORE && b->op == TERM_STORE &&
+        (hides_store(diagrams, path, a) || hides_store(diagrams, path, b)))
+        return equal_logs(diagrams, path, a, b, depth);
+    if (cases == BDD_FALSE && diagrams->oracle) {
+        Term *pruned[] = {a->op == TERM_READ ? log_prune(diagrams->terms, a) : a,
+                          b->op == TERM_READ ? log_prune(diagrams->terms, b) : b};
+        if (pruned[0] != a || pruned[1] != b)
+            return equal_cases(diagrams, path, pruned[0], pruned[1], depth);
+    }
     bool are_loads = a->op == TERM_APPLY && b->op == TERM_APPLY;
     return cases != BDD_FALSE || are_loads || term_is_log(a) || term_is_log(b) ? cases
                                                                                : ask_oracle(diagrams, path, a, b);

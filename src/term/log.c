@@ -1,5 +1,9 @@
 #include "term/log.h"
 
+enum {
+    DEEPEST_PRUNED = 200,
+};
+
 Term *log_empty(Terms *terms) {
     return term_number(terms, LOG_WIDTH, 0);
 }
@@ -44,6 +48,41 @@ Term *log_spell_out(Terms *terms, Term *log, Term *address, Term *initial) {
     Term *value = map_get(&values, log);
     arena_destroy(scratch);
     return value;
+}
+
+// Whether one is the other plus a zero-extended index, and a constant that cannot take the sum round to 0.
+static bool lies_above(Terms *terms, Term *high, Term *low) {
+    Term *distance = term_subtract(terms, high, low);
+    if (term_is_constant(distance) || distance->op != TERM_ADD || distance->width > WORD_BITS ||
+        !term_is_constant(distance->operands[0]))
+        return term_is_constant(distance) && !term_is_zero(distance);
+    Term *constant = distance->operands[0];
+    return term_unsigned_width(constant) < distance->width &&
+           term_unsigned_width(term_subtract(terms, distance, constant)) < distance->width && !term_is_zero(constant);
+}
+
+bool log_are_apart(Terms *terms, Term *a, Term *b) {
+    return term_is_zero(term_equal(terms, a, b)) || lies_above(terms, a, b) || lies_above(terms, b, a);
+}
+
+static Term *pruned(Terms *terms, Map *done, Term *log, Term *address, unsigned depth) {
+    if (!term_is_log(log) || depth == DEEPEST_PRUNED)
+        return log;
+    if (map_get(done, log))
+        return map_get(done, log);
+    Term *const *operands = log->operands;
+    Term *result = pruned(terms, done, operands[log->op == TERM_JOIN], address, depth + 1);
+    if (log->op == TERM_JOIN)
+        result = log_join(terms, operands[0], result, pruned(terms, done, operands[2], address, depth + 1));
+    else if (!log_are_apart(terms, operands[1], address))
+        result = log_store(terms, result, operands[1], operands[2]);
+    map_put(terms->arena, done, log, result);
+    return result;
+}
+
+Term *log_prune(Terms *terms, Term *read) {
+    Term *const *operands = read->operands;
+    return log_read(terms, pruned(terms, &(Map){0}, operands[0], operands[1], 0), operands[1], operands[2]);
 }
 
 // 1 ? a : b ==> a;  ~c ? a : b ==> c ? b : a

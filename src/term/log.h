@@ -18,6 +18,10 @@ Term *log_join(Terms *terms, Term *condition, Term *then, Term *otherwise);
 Term *log_read(Terms *terms, Term *log, Term *address, Term *initial);
 // The same value, as a choice among the stores.
 Term *log_spell_out(Terms *terms, Term *log, Term *address, Term *initial);
+// Whether the two addresses evidently differ.
+bool log_are_apart(Terms *terms, Term *a, Term *b);
+// The same read, without the stores that are evidently to other addresses.
+Term *log_prune(Terms *terms, Term *read);
 
 // Whether it is a log that is not empty.
 static inline bool term_is_log(const Term *term) {
