@@ -173,28 +173,50 @@ static void write_draft(EntryProof *proof, Pairing *pairing, const Intrinsic *in
     draft_write(&proof->drafts, pairing, intrinsic->name, &features);
 }
 
-static bool has_override(const Pairing *pairing) {
+// The line with that number for its variable, if it has one.
+static const char *line_with(const Pairing *pairing, int number) {
     static const char NAME[] = "imm8";
     const char *line = pairing->line.start.source->text;
     const char *name = strstr(line, NAME);
-    NumberList numbers = name ? overrides_numbers(pairing) : (NumberList){0};
-    VECTOR_EACH (number, &numbers)
-        if (*number <= UINT8_MAX &&
-            overrides_take(pairing, arena_format(pairing->terms->arena, "%.*s%u%s", (int)(name - line), line,
-                                                 (unsigned)*number, name + strlen(NAME))))
+    if (!name)
+        return line;
+    return arena_format(pairing->terms->arena, "%.*s%d%s", (int)(name - line), line, number, name + strlen(NAME));
+}
+
+static bool has_override(const Pairing *pairing, const NumberList *numbers) {
+    VECTOR_EACH (number, numbers)
+        if (*number <= UINT8_MAX && overrides_take(pairing, line_with(pairing, (int)*number)))
             return true;
     return false;
 }
 
+// Whether a negative immediate fills a hole of more than a byte, or goes to another form.
+static bool has_negative_form(const Pairing *pairing) {
+    OperandList leaves =
+        pairing->instruction ? operand_leaves(pairing->terms->arena, pairing->instruction) : (OperandList){0};
+    VECTOR_EACH (leaf, &leaves)
+        if ((*leaf)->kind->is == OPERAND_DATA && (*leaf)->kind->width > 8)
+            return true;
+    Pairing other = *pairing;
+    const char *line = line_with(pairing, -1);
+    return overrides_take(pairing, line) && pairing_match(&other, line);
+}
+
 // Returns false, having done nothing, if the values of the immediate must be taken one by one: because the very shape
-// of the pseudocode depends on it, or because one definition does not take them all.
+// of the pseudocode depends on it, or because one definition does not take them all. It lowers `first` if
+// the negative ones must be among them.
 static bool prove_instruction(EntryProof *proof, const BindingRules *rules, VendorRun vendor,
-                              IntelInstruction instruction) {
+                              IntelInstruction instruction, int *first) {
     Pairing *pairing = entry_proof_pair(proof);
     PseudoFlow *flow = &vendor.run.flow;
     vendor.run = (IntelRun){flow_create(&INTEL_DIALECT, pairing->terms, flow->definitions), .pairing = pairing};
     vendor.binding = intel_bind(pairing, rules, vendor.intrinsic, instruction);
     bool has_variable = pairing->immediates.count > 0;
+    Overrides overrides = has_variable && !vendor.binding.problem ? overrides_survey(pairing) : (Overrides){0};
+    if (has_variable && !vendor.binding.problem && (overrides.sees_signs || has_negative_form(pairing))) {
+        *first = INT8_MIN;
+        return false;
+    }
     if (vendor.binding.problem || !flow_try(flow, run_operation)) {
         if (flow->needs_constant && has_variable)
             return false;
@@ -202,7 +224,7 @@ static bool prove_instruction(EntryProof *proof, const BindingRules *rules, Vend
         return true;
     }
     bool is_encodable = pairing->instruction && term_is_zero(pairing_execute(pairing));
-    if (has_variable && ((pairing->instruction && !is_encodable) || has_override(pairing)))
+    if (has_variable && ((pairing->instruction && !is_encodable) || has_override(pairing, &overrides.numbers)))
         return false;
     if (!pairing->instruction && proof->wants_drafts && !(instruction.control && proof->lacking))
         write_draft(proof, pairing, vendor.intrinsic);
@@ -211,27 +233,20 @@ static bool prove_instruction(EntryProof *proof, const BindingRules *rules, Vend
     else if (vendor.binding.result.class && !pairing_writes(pairing, vendor.binding.result))
         entry_proof_refuse(proof, "the definition does not write the operand that is taken for the result");
     else if (entry_proof_prove(proof, pairing, !instruction.variant) && ++instruction.variant < vendor.binding.variants)
-        return prove_instruction(proof, rules, vendor, instruction);
+        return prove_instruction(proof, rules, vendor, instruction, first);
     return true;
-}
-
-static bool sees_signs(EntryProof *proof, const BindingRules *rules, const Intrinsic *intrinsic,
-                       IntelInstruction instruction) {
-    Pairing *pairing = entry_proof_pair(proof);
-    return !intel_bind(pairing, rules, intrinsic, instruction).problem && pairing->immediates.count &&
-           overrides_see_signs(pairing);
 }
 
 // The four scales of an address are much easier one by one. A byte may also be written as a negative number.
 static void prove_all_immediates(EntryProof *proof, const BindingRules *rules, VendorRun vendor,
                                  IntelInstruction instruction) {
     bool has_scale = strstr(instruction.form, "vm") != NULL;
-    int first = !has_scale && sees_signs(proof, rules, vendor.intrinsic, instruction) ? INT8_MIN : 0;
-    if (!has_scale && !first && prove_instruction(proof, rules, vendor, instruction))
+    int first = 0;
+    if (!has_scale && prove_instruction(proof, rules, vendor, instruction, &first))
         return;
     for (int i = first; i < (has_scale ? 4 : 256) && !entry_proof_is_over(proof); i++) {
         instruction.control = arena_format(proof->job->arena, "%d", has_scale ? 1 << i : i);
-        prove_instruction(proof, rules, vendor, instruction);
+        prove_instruction(proof, rules, vendor, instruction, &first);
     }
 }
 

@@ -180,7 +180,7 @@ static Result decide_cases(const Prover *prover, Job *job, Assumptions assumptio
             continue;
         if (result.verdict == VERDICT_WRONG && rules && job->options->wants_reproducers)
             reproduce_case(job, selection);
-        if (writes_rules && !selection->is_commuted && !selection->is_reversed)
+        if (writes_rules && !selection->is_commuted && !selection->is_reversed && !selection->has_poison)
             writes_rules = rule_text_append(rules, selection, rule_name(job->arena, job->subject->name, ++written));
     } while (verdict_is_worse(VERDICT_UNSUPPORTED, worst.verdict) && cases_advance(&cases));
     return worst;
@@ -352,5 +352,5 @@ void tablegen_prove(Arena *arena, const TablegenOptions *options, Platforms *pla
     text_format(&prover.rules, "target %s\n\n", options->target);
     batch_run(&prover.batch, report);
     if (options->rules && prover.patterns.count)
-        files_write(options->rules, text_string(&prover.rules), diagnostics);
+        report_write_output(options->rules, text_string(&prover.rules), diagnostics);
 }
