@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+static const double MEGABYTE = 1e6;
+
 static const char FRAME_POINTER[] = "\"frame-pointer\"";
 
 StringList llc_command(Arena *arena, const char *program, const StringList *flags) {
@@ -62,11 +64,15 @@ static Command prepare(Arena *arena, const Llc *llc, const char *path, const Tex
     return command;
 }
 
+double llc_seconds(const Llc *llc, size_t length) {
+    return llc->seconds * (llc->is_per_megabyte ? MAX((double)length / MEGABYTE, 1) : 1);
+}
+
 ToolFailure llc_compile(const Llc *llc, const char *path, const Text *bytes, const Source *text, const char *edited,
                         bool wants_object, Text *output) {
     Command command = prepare(output->arena, llc, path, bytes, text, edited);
     add_flag(output->arena, &command, "filetype", wants_object ? "obj" : NULL);
-    return tool_run(command, llc->seconds, "--llc-timeout", output);
+    return tool_run(command, llc_seconds(llc, text->length), "--llc-timeout", output);
 }
 
 bool llc_accepts(Arena *arena, const Llc *llc, const char *triple, const char *instruction) {

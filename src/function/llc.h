@@ -11,12 +11,16 @@ typedef struct {
     double seconds;
     bool omits_frame_pointers; // Whatever the IR and the flags ask for.
     double processor_seconds;  // See Command.
+    bool is_per_megabyte;      // A longer module gets more `seconds`, in proportion.
 } Llc;
 
 // The program may be followed by flags, unless the whole of it names a file.
 StringList llc_command(Arena *arena, const char *program, const StringList *flags);
 // Whether the program exists and can be run.
 bool llc_exists(Arena *arena, const Llc *llc);
+
+// The limit for a module whose text is that long.
+double llc_seconds(const Llc *llc, size_t length);
 
 // Whether it takes the instruction for the triple, with no processor or features named.
 bool llc_accepts(Arena *arena, const Llc *llc, const char *triple, const char *instruction);
