@@ -20,7 +20,7 @@ static const Option OPTIONS[] = {
     {"llc-flags", 0, TAKES_STRINGS, "FLAGS", FIELD(modules.llc_flags),
      .purpose = "give these to llc, as in '-O0 -global-isel'"},
     {"llc-timeout", 0, TAKES_SECONDS, "SECONDS", FIELD(modules.llc_timeout),
-     .purpose = "limit llc on each file (default: 20)"},
+     .purpose = "limit llc on each file (default: 20, or that much a megabyte)"},
     {"cc", 0, TAKES_STRING, "COMMAND", FIELD(modules.cc), .purpose = "compile C files with this, as in 'clang-22 -O2'"},
     {"cc-timeout", 0, TAKES_SECONDS, "SECONDS", FIELD(modules.cc_timeout),
      .purpose = "limit each run of the C compiler (default: 120)"},

@@ -16,6 +16,7 @@ enum {
     LARGEST_FILE_MIB = 256,
     LLC_SECONDS = 20,
     CC_SECONDS = 120,
+    BITCODE_DENSITY = 10, // The text of a module is no more times as long.
     LLC_RUNS = 8,         // That one file is given time for.
     READING_SECONDS = 60, // For all else that is done to one file.
 };
@@ -149,9 +150,12 @@ static bool set_up(Modules *modules, const ModulesOptions *options) {
     if (options->compiles_c)
         preparation->cc_seconds = options->cc_timeout > 0 ? options->cc_timeout : CC_SECONDS;
     if (options->llc)
-        preparation->llc = (Llc){llc_command(arena, options->llc, &options->llc_flags), options->overrides,
+        preparation->llc = (Llc){llc_command(arena, options->llc, &options->llc_flags),
+                                 options->overrides,
                                  options->llc_timeout > 0 ? options->llc_timeout : LLC_SECONDS,
-                                 options->omits_frame_pointers, options->llc_processor_seconds};
+                                 options->omits_frame_pointers,
+                                 options->llc_processor_seconds,
+                                 options->llc_timeout <= 0};
     preparation->setting = setting_create(arena, options->overrides, &preparation->llc.command);
     preparation->setting.runs_clang = options->compiles_c;
     if (options->llc && !llc_exists(arena, &preparation->llc)) {
@@ -177,9 +181,13 @@ static void note_assumed_triple(const Modules *modules) {
 }
 
 static void prepare_files(Modules *modules) {
+    size_t longest = 0;
+    VECTOR_EACH (file, &modules->files)
+        longest = MAX(longest, file->bytes.length * BITCODE_DENSITY);
     progress_run_pool(&(Pool){.jobs = modules->files.count,
                               .workers = modules->preparation.batch->workers,
-                              .seconds_per_job = READING_SECONDS + LLC_RUNS * modules->preparation.llc.seconds +
+                              .seconds_per_job = READING_SECONDS +
+                                                 LLC_RUNS * llc_seconds(&modules->preparation.llc, longest) +
                                                  4 * modules->preparation.cc_seconds,
                               .context = modules,
                               .work = prepare_file,

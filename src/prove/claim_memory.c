@@ -202,7 +202,7 @@ static Term *is_owed(const Claim *claim, const Memory *ir, const Access *store, 
     if (!claim->settles_choices)
         return store->guard;
     if (!map_get(by_epoch, store->epoch))
-        map_put(terms->arena, by_epoch, store->epoch, epoch_same_by_path(terms, store->epoch, ir->state.epoch));
+        map_put(terms->arena, by_epoch, store->epoch, epoch_is_among(terms, ir->state.epoch, store->epoch));
     return term_and(
         terms, store->guard,
         path_given(terms, term_and(terms, claim->place.reached, store->guard), map_get(by_epoch, store->epoch)));

@@ -58,24 +58,19 @@ Term *epoch_same(Terms *terms, Term *reached, Term *a, Term *b) {
     return epoch_may_be_same(terms, a, b) ? term_equal(terms, a, b) : term_truth(terms, false);
 }
 
-static Term *is_case(Terms *terms, Map *known, Term *epoch, Term *one) {
-    if (epoch->op != TERM_ITE || !epoch_may_be_same(terms, epoch, one))
-        return term_truth(terms, epoch == one);
+static Term *is_among(Terms *terms, Map *known, Term *epoch, Term *others) {
+    bool may_be = epoch_may_be_same(terms, epoch, others);
+    if (epoch->op != TERM_ITE || epoch == others || !may_be)
+        return term_truth(terms, may_be);
     if (!map_get(known, epoch))
         map_put(terms->arena, known, epoch,
-                term_ite(terms, epoch->operands[0], is_case(terms, known, epoch->operands[1], one),
-                         is_case(terms, known, epoch->operands[2], one)));
+                term_ite(terms, epoch->operands[0], is_among(terms, known, epoch->operands[1], others),
+                         is_among(terms, known, epoch->operands[2], others)));
     return map_get(known, epoch);
 }
 
-Term *epoch_same_by_path(Terms *terms, Term *a, Term *b) {
-    if (a == b)
-        return term_truth(terms, true);
-    TermList ways = {0};
-    VECTOR_EACH (one, epoch_cases(terms, a))
-        VECTOR_PUSH(terms->arena, &ways,
-                    term_and(terms, is_case(terms, &(Map){0}, a, *one), is_case(terms, &(Map){0}, b, *one)));
-    return term_any(terms, &ways);
+Term *epoch_is_among(Terms *terms, Term *epoch, Term *others) {
+    return is_among(terms, &(Map){0}, epoch, others);
 }
 
 static bool has_begun(Terms *terms, Term *earlier, Term *now, unsigned depth) {

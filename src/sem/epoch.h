@@ -13,7 +13,7 @@ const TermList *epoch_cases(Terms *terms, Term *epoch);
 bool epoch_may_be_same(Terms *terms, Term *a, Term *b);
 // Whether they are the same, given that `reached` holds.
 Term *epoch_same(Terms *terms, Term *reached, Term *a, Term *b);
-// The same as a condition on the branches alone, which holds wherever they are the same.
-Term *epoch_same_by_path(Terms *terms, Term *a, Term *b);
+// The condition on the branches under which `epoch` is one of the variables that `others` may be.
+Term *epoch_is_among(Terms *terms, Term *epoch, Term *others);
 // Whether, on any path that has both, `earlier` has evidently begun by `now`.
 bool epoch_has_begun(Terms *terms, Term *earlier, Term *now);
