@@ -437,6 +437,13 @@ static bool is_named(const IrFunction *function, const char *symbol) {
     return false;
 }
 
+static bool calls_pointer(const IrFunction *function) {
+    VECTOR_EACH (instruction, &function->code.instructions)
+        if (instruction->call && !instruction->call->name)
+            return true;
+    return false;
+}
+
 static Term *return_address_of(const Call *call) {
     const Convention *convention = convention_of(call);
     if (convention->link.class)
@@ -522,7 +529,8 @@ CallEnd call_follow(Walker *walker, Term *target, bool is_tail) {
         flow->undecided = "the code calls memcpy for llvm.memmove, which is wrong if the blocks can overlap";
         return end;
     }
-    if (name ? !is_named(flow->function->ir, name) && !(named.count && named.items[0]->call->name) : !named.count) {
+    if (name ? !is_named(flow->function->ir, name) && !(named.count && named.items[0]->call->name)
+             : !named.count && !(flow->is_provisional && calls_pointer(flow->function->ir))) {
         host_refuse(walker->host, name ? arena_format(terms->arena, "a call to %s", name) : "a call");
         return end;
     }

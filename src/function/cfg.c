@@ -332,17 +332,40 @@ bool cfg_move_header(Cfg *cfg, CfgNode *header, CfgNode *later) {
     return true;
 }
 
-bool cfg_rotate(Cfg *cfg, CfgNode *header) {
-    CfgNode *node = header;
-    for (size_t i = 0; i < cfg->all.count && node->successors.count == 1 && !node->may_leave; i++)
+// The first later node of the loop that all ways on from the branch come to, unless they leave. Or NULL.
+static CfgNode *meeting_after(const Cfg *cfg, const CfgNode *branch, const CfgNode *header) {
+    size_t furthest = branch->position;
+    for (size_t position = branch->position; position < header->loop_end; position++) {
+        CfgNode *node = cfg->order.items[cfg->order.count - position];
+        if (node != branch && position == furthest && node->loop == header)
+            return node;
+        VECTOR_EACH (successor, &node->successors) {
+            const CfgNode *next = representative(*successor);
+            if (next == header)
+                return NULL;
+            furthest = is_within(next, header) ? MAX(furthest, next->position) : furthest;
+        }
+    }
+    return NULL;
+}
+
+static bool rotate_from(Cfg *cfg, CfgNode *header, CfgNode *node) {
+    while (node->successors.count == 1 && !node->may_leave &&
+           representative(node->successors.items[0])->position > node->position)
         node = representative(node->successors.items[0]);
     if (node->successors.count == 1 && node->may_leave && node->loop == header)
         return cfg_move_header(cfg, header, representative(node->successors.items[0]));
     if (node->successors.count != 2 || node->loop != header)
         return false;
     CfgNode *ways[] = {representative(node->successors.items[0]), representative(node->successors.items[1])};
-    CfgNode *inside = ways[is_within(ways[1], header)];
-    return is_within(ways[0], header) != is_within(ways[1], header) && cfg_move_header(cfg, header, inside);
+    if (is_within(ways[0], header) != is_within(ways[1], header))
+        return cfg_move_header(cfg, header, ways[is_within(ways[1], header)]);
+    CfgNode *meeting = meeting_after(cfg, node, header);
+    return meeting && meeting->successors.count && rotate_from(cfg, header, meeting);
+}
+
+bool cfg_rotate(Cfg *cfg, CfgNode *header) {
+    return rotate_from(cfg, header, header);
 }
 
 bool cfg_merge_across(Cfg *cfg, CfgNode *header) {

@@ -51,7 +51,7 @@ Term *parts_read_stack(PartSource source, uint64_t offset, unsigned size) {
     ByteRange range = range_of(memory->terms, memory->regions, address, size);
     // A tail call may pass on a byval argument where it lies, and its bytes are ordinary memory.
     bool is_lent = source.stack->is_lent && source.stack->is_lent(source.stack, &range);
-    Term *bytes = memory_contents_at(memory, is_lent ? NULL : source.stack, range, NULL).bytes;
+    Term *bytes = (is_lent ? memory_peek(memory, range) : memory_contents_at(memory, source.stack, range, NULL)).bytes;
     return range.size == size
                ? bytes
                : term_concat(memory->terms, bytes, parts_read_stack(source, offset + range.size, size - range.size));

@@ -276,6 +276,16 @@ static Contents read_like_counterparts(const Memory *memory, const Access *load)
     return contents;
 }
 
+Contents memory_peek(const Memory *memory, ByteRange range) {
+    Access load = {.address = range_address(memory->terms, range),
+                   .size = range.size,
+                   .guard = memory->reached,
+                   .range = range,
+                   .epoch = memory->state.epoch};
+    return borrows_classes(memory, &load) && memory->reached ? read_like_counterparts(memory, &load)
+                                                             : memory_contents_at(memory, NULL, range, NULL);
+}
+
 static Contents read_contents(const Memory *memory, const Access *access) {
     Terms *terms = memory->terms;
     if (access->within && access->region && access->region->is_read_only &&

@@ -100,6 +100,8 @@ MemoryState memory_join(const Memory *memory, Term *is_first, MemoryState first,
 Contents memory_contents(const Memory *memory, Term *address, unsigned size);
 // The same in a region. The caller vouches that an access of that class is made there.
 Contents memory_contents_at(const Memory *memory, const Region *region, ByteRange range, const AliasClass *alias);
+// What a load from ordinary memory would give here. No access is made.
+Contents memory_peek(const Memory *memory, ByteRange range);
 // What the bytes of an access hold now, given that the path is taken. That may be NULL.
 Contents memory_contents_on(const Memory *memory, const Access *access, Term *path);
 

@@ -8,6 +8,7 @@
 
 enum {
     STEPS_PER_QUESTION = 10000,
+    STEPS_WITH_CHOICES = 100000,
     MOST_INTERVALS = 40,
     MOST_CASES = 12,
     MOST_NEW_LOGIC = 48,
@@ -26,7 +27,8 @@ void path_start_diagrams(Terms *terms, bool opens_choices) {
 void diagrams_allow_steps(PathDiagrams *diagrams) {
     diagrams->terms->work += diagrams->bdd.steps;
     diagrams->bdd.steps = 0;
-    diagrams->bdd.most_steps = diagrams->atoms < MOST_ATOMS ? STEPS_PER_QUESTION : 0;
+    size_t steps = diagrams->opens_choices ? STEPS_WITH_CHOICES : STEPS_PER_QUESTION;
+    diagrams->bdd.most_steps = diagrams->atoms < MOST_ATOMS ? steps : 0;
 }
 
 // The newest is at the top, so that a path is extended in one step.
