@@ -437,6 +437,13 @@ static bool is_named(const IrFunction *function, const char *symbol) {
     return false;
 }
 
+static bool calls_pointer(const IrFunction *function) {
+    VECTOR_EACH (instruction, &function->code.instructions)
+        if (instruction->call && !instruction->call->name)
+            return true;
+    return false;
+}
+
 static Term *return_address_of(const Call *call) {
     const Convention *convention = convention_of(call);
     if (convention->link.class)
@@ -522,7 +529,8 @@ CallEnd call_follow(Walker *walker, Term *target, bool is_tail) {
         flow->undecided = "the code calls memcpy for llvm.memmove, which is wrong if the blocks can overlap";
         return end;
     }
-    if (name ? !is_named(flow->function->ir, name) && !(named.count && named.items[0]->call->name) : !named.count) {
+    if (name ? !is_named(flow->function->ir, name) && !(named.count && named.items[0]->call->name)
+             : !named.count && !(flow->is_provisional && calls_pointer(flow->function->ir))) {
         host_refuse(walker->host, name ? arena_format(terms->arena, "a call to %s", name) : "a call");
         return end;
     }
@@ -544,7 +552,12 @@ CallEnd call_follow(Walker *walker, Term *target, bool is_tail) {
             return (CallEnd){walker->host->memory.reached, NULL};
         }
     }
-    if (!host_must_stop(walker->host))
-        end.reached = follow_matches(&call, &matches, name, end.return_address);
+    if (host_must_stop(walker->host))
+        return end;
+    end.reached = follow_matches(&call, &matches, name, end.return_address);
+    // The call may be in a loop that shows only once a later jump table has been followed.
+    if (!matches.count && !is_tail && walker->running->leads_to_computed && flow->claim->settles_choices &&
+        !flow_never_returns(flow, target))
+        end.reached = walker->host->memory.reached;
     return end;
 }

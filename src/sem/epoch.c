@@ -58,6 +58,21 @@ Term *epoch_same(Terms *terms, Term *reached, Term *a, Term *b) {
     return epoch_may_be_same(terms, a, b) ? term_equal(terms, a, b) : term_truth(terms, false);
 }
 
+static Term *is_among(Terms *terms, Map *known, Term *epoch, Term *others) {
+    bool may_be = epoch_may_be_same(terms, epoch, others);
+    if (epoch->op != TERM_ITE || epoch == others || !may_be)
+        return term_truth(terms, may_be);
+    if (!map_get(known, epoch))
+        map_put(terms->arena, known, epoch,
+                term_ite(terms, epoch->operands[0], is_among(terms, known, epoch->operands[1], others),
+                         is_among(terms, known, epoch->operands[2], others)));
+    return map_get(known, epoch);
+}
+
+Term *epoch_is_among(Terms *terms, Term *epoch, Term *others) {
+    return is_among(terms, &(Map){0}, epoch, others);
+}
+
 static bool has_begun(Terms *terms, Term *earlier, Term *now, unsigned depth) {
     if (earlier == now || VECTOR_LAST(epoch_cases(terms, earlier))->id <= epoch_cases(terms, now)->items[0]->id)
         return true;
