@@ -60,8 +60,24 @@ static void require(PatWriter *writer, const char *feature) {
         pat_refuse(writer, "it needs %s, and no predicate of the backend is known to say so", feature);
 }
 
+static bool regroups_lanes(const IrCode *code) {
+    VECTOR_EACH (instruction, &code->instructions)
+        if (instruction->operation && text_equal(instruction->operation->name, "bitcast") &&
+            instruction->type->shape.lanes != instruction->operands.items[0].type->shape.lanes)
+            return true;
+    return false;
+}
+
+// The finding is proved for one byte order. A backend that has both has a predicate to tell them apart.
+static void require_byte_order(PatWriter *writer) {
+    static const char LITTLE[] = "little-endian order";
+    if (regroups_lanes(&writer->rule->code) && weakest_predicate(writer, LITTLE))
+        require(writer, writer->finding->platform->target->layout.big_endian ? "big-endian order" : LITTLE);
+}
+
 void pat_complete_predicates(PatWriter *writer) {
     Arena *arena = writer->arena;
+    require_byte_order(writer);
     StringList implied = implied_features(writer);
     const char *missing = target_missing_features(arena, writer->backend->platform->target,
                                                   subtarget_feature_set(writer->backend, &implied), writer->needed);
