@@ -1,7 +1,7 @@
 // A record need not list all that its instruction needs, since the backend's own patterns may do so in its place.
 #include "superopt/pat.h"
 
-#include "tablegen/subtarget.h"
+#include "tablegen/tablegen.h"
 
 // A record that is not for those features is another encoding of the same text, as VEX is beside EVEX.
 void pat_add_predicates(PatWriter *writer, const Record *instruction, FeatureSet needed) {

@@ -4,6 +4,7 @@
 #include "jobs/batch.h"
 #include "prove/platform.h"
 #include "tablegen/backend.h"
+#include "tablegen/subtarget.h"
 
 typedef struct {
     const char *target;
