@@ -36,7 +36,7 @@ static const char *weakest_predicate(const PatWriter *writer, const char *featur
     VECTOR_EACH (record, &records) {
         const char *name = (*record)->name;
         const char *condition = record_text(arena, *record, "CondString");
-        Subtarget own = subtarget_of_names(arena, writer->backend, &(StringList){&name, 1, 1}, &(StringList){0});
+        LeastSubtarget own = subtarget_of_names(arena, writer->backend, &(StringList){&name, 1, 1}, &(StringList){0});
         if (own.unknown || strchr(condition, '!') || !text_list_contains(&own.features, feature) ||
             !features_include(writer->features, subtarget_feature_set(writer->backend, &own.features)))
             continue;
@@ -84,7 +84,7 @@ void pat_complete_predicates(PatWriter *writer) {
     StringList words = text_split(arena, missing, " ");
     for (size_t i = 0; i < words.count; i += 2) // Every other word is "and".
         require(writer, words.items[i]);
-    Subtarget legal = subtarget_of_names(arena, writer->backend, &(StringList){0}, &writer->register_types);
+    LeastSubtarget legal = subtarget_of_names(arena, writer->backend, &(StringList){0}, &writer->register_types);
     VECTOR_EACH (feature, &legal.features)
         require(writer, *feature);
 }

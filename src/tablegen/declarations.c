@@ -432,13 +432,13 @@ static void check_confined(const Operands *operands) {
 // The instruction needs what our definition requires, and also what its own record says.
 static void check_features(const Operands *operands, const BoundInstruction *bound) {
     Selection *selection = operands->selection;
-    const Subtarget *subtarget = &selection->subtarget;
+    const LeastSubtarget *subtarget = &selection->subtarget;
     StringList waived = selection_names(selection, "waived_features");
     FeatureSet available = features_union(subtarget_feature_set(selection->backend, &subtarget->features),
                                           subtarget_feature_set(selection->backend, &waived));
     FeatureSet needed = features_of_encoding(operands, bound, available);
     const char *missing = NULL;
-    Subtarget own = subtarget_of_instruction(selection->arena, selection->backend, operands->record);
+    LeastSubtarget own = subtarget_of_instruction(selection->arena, selection->backend, operands->record);
     StringList more = selection_names(selection, "needed_features");
     VECTOR_EACH (feature, &more)
         VECTOR_PUSH(selection->arena, &own.features, *feature);

@@ -78,7 +78,7 @@ static void add_value(Describer *describer, const char *value, Text *text) {
     }
 }
 
-static void add_features(const Subtarget *subtarget, Text *text) {
+static void add_features(const LeastSubtarget *subtarget, Text *text) {
     VECTOR_EACH (feature, &subtarget->features)
         text_format(text, "+%s ", *feature);
     text_format(text, "%s\n", subtarget->unknown ? subtarget->unknown : "");
@@ -225,7 +225,7 @@ void describe_pattern(Describer *describer, const Pattern *pattern, Text *text) 
     if (describer->backend->wrong_level)
         text_append(text, describer->backend->wrong_level);
     Arena *scratch = arena_create();
-    Subtarget subtarget = subtarget_of_pattern(scratch, describer->backend, pattern);
+    LeastSubtarget subtarget = subtarget_of_pattern(scratch, describer->backend, pattern);
     add_features(&subtarget, text);
     RecordList instructions = {0};
     backend_add_instructions(scratch, describer->backend, pattern->result, &instructions);

@@ -103,7 +103,7 @@ typedef struct {
     Assumptions assumptions;
 
     StringList demands; // The conjuncts of the pattern's condition.
-    Subtarget subtarget;
+    LeastSubtarget subtarget;
     StringList flags; // Of every node.
     FeatureSet features;
     DataLayout layout;

@@ -54,7 +54,7 @@ StringList subtarget_conjuncts(Arena *arena, const char *condition) {
 typedef struct {
     Arena *arena;
     const Backend *backend;
-    Subtarget subtarget;
+    LeastSubtarget subtarget;
 } Builder;
 
 // LLVM keeps some features as levels, whose order its records do not give. So our own implications count too.
@@ -169,7 +169,7 @@ static void add_nodes(Builder *builder, const Tree *tree) {
         add_nodes(builder, *child);
 }
 
-Subtarget subtarget_of_pattern(Arena *arena, const Backend *backend, const Pattern *pattern) {
+LeastSubtarget subtarget_of_pattern(Arena *arena, const Backend *backend, const Pattern *pattern) {
     Builder builder = {.arena = arena, .backend = backend};
     add_row(&builder, "type_features", "Other");
     add_types(&builder, pattern->source);
@@ -178,13 +178,13 @@ Subtarget subtarget_of_pattern(Arena *arena, const Backend *backend, const Patte
     return builder.subtarget;
 }
 
-Subtarget subtarget_of_instruction(Arena *arena, const Backend *backend, const Record *instruction) {
+LeastSubtarget subtarget_of_instruction(Arena *arena, const Backend *backend, const Record *instruction) {
     StringList predicates = record_list(arena, instruction, "Predicates");
     return subtarget_of_names(arena, backend, &predicates, &(StringList){0});
 }
 
-Subtarget subtarget_of_names(Arena *arena, const Backend *backend, const StringList *predicates,
-                             const StringList *types) {
+LeastSubtarget subtarget_of_names(Arena *arena, const Backend *backend, const StringList *predicates,
+                                  const StringList *types) {
     Builder builder = {.arena = arena, .backend = backend};
     VECTOR_EACH (type, types)
         add_row(&builder, "type_features", *type);

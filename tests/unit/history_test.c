@@ -118,7 +118,10 @@ static void add_version(Trial *trial, unsigned index) {
 // Returns whether the read went through a log.
 static bool check_read(Trial *trial, const Known *known) {
     ByteRange range = draw_range(trial);
-    Contents contents = history_read(trial->history, known->version, range, NULL);
+    Term *condition = draw_condition(trial);
+    Term *taken = value_of(trial, condition) ? condition : term_not(trial->terms, condition);
+    Contents contents =
+        history_read(trial->history, known->version, range, NULL, random_below(&trial->random, 3) ? NULL : taken);
     uint64_t address = value_of(trial, range_address(trial->terms, range));
     uint64_t bytes = value_of(trial, contents.bytes);
     uint64_t poison = value_of(trial, contents.poison);
@@ -163,7 +166,7 @@ static void like_stores_give_one_term(void **state) {
         for (const ByteRange *range = orders[i]; range < orders[i] + 2; range++)
             version = history_store(history, version, *range, NULL, term_truth(terms, true),
                                     memory_slice(terms, whole, (unsigned)range->offset, range->size));
-        reads[i] = history_read(history, version, (ByteRange){q, 0, 1}, NULL).bytes;
+        reads[i] = history_read(history, version, (ByteRange){q, 0, 1}, NULL, NULL).bytes;
         assert_int_equal(reads[i]->op, TERM_READ);
         assert_ptr_equal(reads[i], reads[0]);
     }
