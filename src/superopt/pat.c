@@ -183,7 +183,7 @@ static bool can_be_written(void *context, const Symbols *symbols) {
     return write_with(*(const PatWriter *)context, symbols).text;
 }
 
-// Without the first `count` of the flags, and without `range` and `nofpclass`.
+// Without the first `count` of the flags, `range` and `nofpclass`, and the argument that makes a count of zero poison.
 static const Window *without_flags(Arena *arena, const Window *window, size_t count) {
     Window *plain = arena_copy(arena, window, sizeof *window);
     plain->match = (StringList){0};
@@ -198,7 +198,7 @@ static const Window *without_flags(Arena *arena, const Window *window, size_t co
             at += MAX(skipped, 1U);
         }
         const char *kept = text_string(&text);
-        if (text_ends_with(kept, ", i1 true)"))
+        if (text_ends_with(kept, " true)")) // The argument may have attributes.
             kept = arena_format(arena, "%.*sfalse)", (int)(text.length - strlen("true)")), kept);
         VECTOR_PUSH(arena, &plain->match, kept);
     }
