@@ -321,8 +321,12 @@ WholeModule modules_whole(Modules *modules) {
     if (modules->files.count != 1 || !modules->files.items->triple || modules->platforms->diagnostics->errors.count)
         return (WholeModule){0};
     const File *file = open_module(modules, modules->files.items);
-    return (WholeModule){modules->module, file->platform, file->refusal, file->path,
-                         file->platform ? file->platform->target->name : file->triple};
+    return (WholeModule){modules->module,
+                         file->platform,
+                         file->refusal,
+                         file->path,
+                         file->platform ? file->platform->target->name : file->triple,
+                         setting_forces_emulated_tls(&file->preparation->setting)};
 }
 
 static Function apply_setting(Modules *modules, const File *file, Arena *arena, const IrFunction *ir) {

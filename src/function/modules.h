@@ -73,6 +73,7 @@ typedef struct {
     const char *refusal; // Why nothing can be claimed of it, or NULL.
     const char *path;
     const char *target_name;
+    bool forces_emulated_tls;
 } WholeModule;
 
 // With `is_whole`. It stays open until modules_close.

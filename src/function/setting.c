@@ -231,6 +231,10 @@ static const char *resolve(Subtarget *subtarget, const Setting *setting, Functio
     return subtarget_refusal(subtarget);
 }
 
+bool setting_forces_emulated_tls(const Setting *setting) {
+    return setting->emulates_tls && is_true(setting->emulates_tls);
+}
+
 static Function apply(Arena *arena, const Setting *setting, bool follows_upstream, const Platform *platform,
                       const IrFunction *ir) {
     const Target *target = platform->target;
@@ -252,7 +256,7 @@ static Function apply(Arena *arena, const Setting *setting, bool follows_upstrea
     function.small_data_size = setting->small_data_size;
     function.has_small_code_model = has_flags && !setting->has_tiny_code_model;
     function.emulates_tls =
-        setting->emulates_tls ? is_true(setting->emulates_tls) : has_flags && triple_emulates_tls(target->triple);
+        setting->emulates_tls ? setting_forces_emulated_tls(setting) : has_flags && triple_emulates_tls(target->triple);
     Subtarget subtarget = {.arena = arena, .target = target, .follows_upstream = follows_upstream};
     const char *refusal = resolve(&subtarget, setting, &function);
     if (refusal) {

@@ -29,6 +29,8 @@ Setting setting_create(Arena *arena, TargetOverrides overrides, const StringList
 // The flags are those of clang_backend_flags.
 Setting setting_for_clang(Arena *arena, const StringList *flags);
 
+// Whether a flag asks for it, whatever the triple would do.
+bool setting_forces_emulated_tls(const Setting *setting);
 // Whether neither the module nor the user names a triple.
 bool setting_assumes_triple(const Setting *setting, const IrModule *module);
 // The module's target, as triple_target gives it. Returns NULL, and sets `refusal`, if nothing can be claimed of any of

@@ -201,7 +201,8 @@ static void report_data(ModuleFile *file, Report *report, const char *name, Resu
 
 static Result check_global(const ModuleFile *file, const IrDefinition *global) {
     const char *refusal = data_refusal(file->arena, global);
-    if (!refusal && global->linkage.is_thread_local && triple_emulates_tls(file->whole.platform->target->triple))
+    if (!refusal && global->linkage.is_thread_local &&
+        (file->whole.forces_emulated_tls || triple_emulates_tls(file->whole.platform->target->triple)))
         refusal = "emulated thread-local storage is not selected";
     // The functions that use a declaration say what is wrong with it.
     if (refusal && global->linkage.binding != IR_BINDING_DECLARED)
