@@ -204,11 +204,22 @@ static bool wants_stack_protector(const IrFunction *function) {
             (map_get_string(&function->attributes, "ssp") || map_get_string(&function->attributes, "sspstrong")));
 }
 
-static bool uses_emulated_tls(const Function *function) {
-    VECTOR_EACH (global, &function->ir->globals)
+static bool uses_thread_local(const IrFunction *function) {
+    VECTOR_EACH (global, &function->globals)
         if (global->definition->linkage.is_thread_local)
-            return triple_emulates_tls(function->triple);
+            return true;
     return false;
+}
+
+static const char *thread_problem(const Function *function) {
+    static const char *const OTHER_REGISTERS[] = {"read-tp-tpidrurw", "read-tp-tpidrprw"};
+    if (!uses_thread_local(function->ir))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(OTHER_REGISTERS); i++)
+        if (target_feature(function->platform->target, OTHER_REGISTERS[i]) &&
+            function_has(function, OTHER_REGISTERS[i]))
+            return "a thread pointer in another register than TPIDRURO is not selected";
+    return triple_emulates_tls(function->triple) ? "emulated thread-local storage is not selected" : NULL;
 }
 
 // The rules are proved on a target's base, where a word may lie at any address.
@@ -249,10 +260,8 @@ const char *selector_refusal(Arena *arena, const Function *function) {
 
 static const char *refusal_of(Arena *arena, const Function *function) {
     const char *refusal = selector_refusal(arena, function);
-    if (refusal || (refusal = alignment_problem(function)))
+    if (refusal || (refusal = alignment_problem(function)) || (refusal = thread_problem(function)))
         return refusal;
-    if (uses_emulated_tls(function))
-        return "emulated thread-local storage is not selected";
     if (has_unquotable_name(function->ir))
         return "it uses a name that assembly cannot hold";
     if (function->lacks_double_precision && function_has(function, "vfp2"))
