@@ -10,7 +10,6 @@
 enum {
     BYTES_A_LINE = 24,
     LARGEST_SMALL_DATA = 8,
-    SMALLEST_ADDRESS = 4,
 };
 
 static void reach(Arena *arena, Map *seen, IrDefinitionList *reached, const IrDefinition *global) {
@@ -54,8 +53,8 @@ const char *data_refusal(Arena *arena, const IrDefinition *global) {
     VECTOR_EACH (datum, &global->data) {
         if (datum->label)
             return "the address of a block is not selected";
-        if (datum->target && datum->size < SMALLEST_ADDRESS)
-            return "an address that is cut to less than 32 bits is not selected";
+        if (datum->target && datum->size != sizeof(uint32_t) && datum->size != sizeof(uint64_t))
+            return "an address that has neither 32 nor 64 bits is not selected";
         has_names &= !datum->target || has_name(datum->target);
         if (datum->target && datum->target->linkage.is_weak_reference)
             return "the linkage extern_weak is not modelled";
