@@ -607,7 +607,7 @@ static AccessList ranges_of(IrRun *run, bool takes_all) {
     AccessList accesses = {0};
     AccessList volatile_stores = {0};
     VECTOR_EACH (access, &run->host.memory.accesses) {
-        if (!access->region && (takes_all || access->alias))
+        if (access->region ? takes_all && access->alias : takes_all || access->alias)
             VECTOR_PUSH(run->terms->arena, &accesses, *access);
         if (access->is_volatile && access->is_store)
             VECTOR_PUSH(run->terms->arena, &volatile_stores, *access);
@@ -636,6 +636,20 @@ static bool may_confuse_loads(const IrRun *run) {
     return run->options.unrolling && run->provenance->function->has_loop && has_load[false] && has_load[true];
 }
 
+// What tags say of two accesses to one object of the frame is no part of a proof.
+static bool has_promise_within_object(const IrRun *run) {
+    const AccessList *accesses = &run->host.memory.accesses;
+    VECTOR_EACH (store, accesses) {
+        if (!store->is_store || !store->region || !store->alias || !store->alias->tag)
+            continue;
+        VECTOR_EACH (other, accesses)
+            if (other->region == store->region && other->range.base != store->range.base &&
+                alias_are_apart(store->alias, other->alias))
+                return true;
+    }
+    return false;
+}
+
 void provenance_finish(IrRun *run, bool assumes_no_aliasing) {
     VECTOR_EACH (parameter, &run->provenance->function->parameters)
         run->has_unused_promises |=
@@ -644,13 +658,16 @@ void provenance_finish(IrRun *run, bool assumes_no_aliasing) {
     run->has_unused_promises |= confuses_loads;
     if (run->options.settles_choices)
         return;
+    run->has_unused_promises |= has_promise_within_object(run);
     AccessList ranges = ranges_of(run, assumes_no_aliasing);
     size_t promises = 0;
     for (size_t i = 0; i < ranges.count && !host_must_stop(&run->host); i++) {
         const Access *a = &ranges.items[i];
         for (const Access *b = ranges.items; b < a && b->range.base != a->range.base; b++, run->terms->work++) {
             bool matters = a->is_store || b->is_store || (assumes_no_aliasing && confuses_loads);
-            if (!matters || !(assumes_no_aliasing || alias_are_apart(a->alias, b->alias)))
+            // Within an object of the frame, only what the IR does set apart is taken to be apart.
+            bool is_assumed = assumes_no_aliasing && !a->region;
+            if (!matters || a->region != b->region || !(is_assumed || alias_are_apart(a->alias, b->alias)))
                 continue;
             if (++promises > MOST_PROMISES && !assumes_no_aliasing) {
                 run->has_unused_promises = true;
