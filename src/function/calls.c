@@ -497,6 +497,33 @@ static EventList calls_of(const Flow *flow, const char *routine) {
     return events;
 }
 
+// It is one of the IR's calls that are `named`, or else the code is wrong.
+static CallEnd follow_events(const Call *call, EventList named, const char *name, CallEnd end) {
+    Terms *terms = call->terms;
+    Walker *walker = call->walker;
+    const Flow *flow = walker->flow;
+    CandidateList matches = find_matches(call, named);
+    bool may_go_on = !matches.count && !call->is_tail && !flow_never_returns(flow, call->target);
+    // What the rest of the code does with its frame is worth seeing even so.
+    if (may_go_on && flow->is_provisional) {
+        VECTOR_EACH (event, &named)
+            if (!matches.count &&
+                (*event)->epoch->id > VECTOR_LAST(epoch_cases(terms, walker->host->memory.state.epoch))->id)
+                VECTOR_PUSH(terms->arena, &matches, match_with(call, *event));
+        if (!matches.count) {
+            clobber(call, pushed_bytes(call));
+            return (CallEnd){walker->host->memory.reached, NULL};
+        }
+    }
+    if (host_must_stop(walker->host))
+        return end;
+    end.reached = follow_matches(call, &matches, name, end.return_address);
+    // The call may be in a loop that shows only once a later jump table has been followed.
+    if (may_go_on && !matches.count && walker->running->leads_to_computed && flow->claim->settles_choices)
+        end.reached = walker->host->memory.reached;
+    return end;
+}
+
 CallEnd call_follow(Walker *walker, Term *target, bool is_tail) {
     Terms *terms = walker->terms;
     Flow *flow = walker->flow;
@@ -540,24 +567,5 @@ CallEnd call_follow(Walker *walker, Term *target, bool is_tail) {
                      arena_format(terms->arena, "it calls %s where the IR does not", name));
         return end;
     }
-    CandidateList matches = find_matches(&call, named);
-    // What the rest of the code does with its frame is worth seeing even so.
-    if (!matches.count && flow->is_provisional && !is_tail && !flow_never_returns(flow, target)) {
-        VECTOR_EACH (event, &named)
-            if (!matches.count &&
-                (*event)->epoch->id > VECTOR_LAST(epoch_cases(terms, walker->host->memory.state.epoch))->id)
-                VECTOR_PUSH(terms->arena, &matches, match_with(&call, *event));
-        if (!matches.count) {
-            clobber(&call, pushed_bytes(&call));
-            return (CallEnd){walker->host->memory.reached, NULL};
-        }
-    }
-    if (host_must_stop(walker->host))
-        return end;
-    end.reached = follow_matches(&call, &matches, name, end.return_address);
-    // The call may be in a loop that shows only once a later jump table has been followed.
-    if (!matches.count && !is_tail && walker->running->leads_to_computed && flow->claim->settles_choices &&
-        !flow_never_returns(flow, target))
-        end.reached = walker->host->memory.reached;
-    return end;
+    return follow_events(&call, named, name, end);
 }
