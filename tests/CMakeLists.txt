@@ -33,6 +33,10 @@ foreach(suite IN LISTS suites)
                                       --param llvm=${llvm_bindir} --param sanitize=${ISEL_VERIFY_SANITIZE} ${suite})
   endif()
 endforeach()
+# The longest start first, so that none is left to run alone at the end.
+set_tests_properties(lit_validate PROPERTIES COST 2)
+set_tests_properties(lit_conform lit_gate lit_hunt lit_select lit_since lit_superopt lit_tablegen lit_targets
+                     PROPERTIES COST 1)
 
 # Every build compiles the fuzzer, so that it does not rot, but only Clang can link it.
 add_library(fuzzer_entry OBJECT fuzz/fuzzer.c)
