@@ -220,6 +220,16 @@ static void follow_calls(Walker *walker, const Bundle *bundle, Term *target, Ter
     }
 }
 
+// As a switch's table does, although all of its cases may lead on to one call through a pointer.
+static bool stays_inside(const Walker *walker, Term *offset, Term *reached) {
+    Terms *terms = walker->terms;
+    const Flow *flow = walker->flow;
+    Term *past_entry =
+        term_add_number(terms, image_plain_offset(flow->image, offset, reached), -(int64_t)flow->symbol->offset - 1);
+    Term *size = term_number(terms, offset->width, (int64_t)(object_end(flow->symbol) - flow->symbol->offset - 1));
+    return lemmas_insist(flow->lemmas, reached, term_less(terms, past_entry, size));
+}
+
 void jumps_follow(Walker *walker, const Bundle *bundle, const Jump *jump, Term *reached) {
     Terms *terms = walker->terms;
     Regions *regions = walker->host->memory.regions;
@@ -242,7 +252,8 @@ void jumps_follow(Walker *walker, const Bundle *bundle, const Jump *jump, Term *
                  : is_named || (bundle->transfer != TRANSFER_RETURN && target != walker->flow->return_address &&
                                 (returns || term_is_constant(regions_distance(terms, regions, target, region->base))) &&
                                 call_is_expected(walker, target));
-    leaves = leaves || (!is_known && !returns && !jump->is_call && call_through_pointer_is_next(walker, reached));
+    leaves = leaves || (!is_known && !returns && !jump->is_call && call_through_pointer_is_next(walker, reached) &&
+                        !stays_inside(walker, offset, reached));
     const char *shadow = walker->flow->function->shadow_stack;
     if (jump->is_call || leaves) {
         if (shadow && bundle->transfer == TRANSFER_RETURN)

@@ -41,8 +41,11 @@ static const char *lane_constant(Arena *arena, const char *element, const char *
     return arena_format(arena, "bitcast (i%zu u%s to %s)", 4 * strlen(lane + 2), lane, element);
 }
 
-// What the line's value is in the counterexample, or else zero.
+// What the line's value is in the counterexample, or else zero. An access to null would leave the function undefined,
+// so a pointer stays as it is, and can go only once nothing uses it.
 static const char *constant_for(Arena *arena, const CutSubject *subject, const OutlineLine *line) {
+    if (text_matches_any(line->type, "ptr* <*ptr>") || strchr(line->type, '*'))
+        return line->name;
     const json_t *lanes = map_get_string(&subject->values, line->name);
     const char *element = edit_element(arena, line->type);
     if (json_array_size(lanes) != MAX(edit_lanes(line->type), 1) || strchr("{[%p", *element))
