@@ -48,6 +48,18 @@ static bool is_stored_back(const Replay *replay, const Access *load) {
     return false;
 }
 
+// The code's first load of those bytes is taken for the volatile one, but may be the other. That matters if they
+// differ.
+static bool has_plain_twin(const Replay *replay, const Access *load) {
+    VECTOR_EACH (other, replay->accesses)
+        if (load->is_volatile && !other->is_volatile && other->size == load->size && is_made(replay, other, false) &&
+            address_of(replay, other) == address_of(replay, load) &&
+            !bits_equal(evaluator_value(replay->evaluator, other->contents.bytes),
+                        evaluator_value(replay->evaluator, load->contents.bytes)))
+            return true;
+    return false;
+}
+
 // The model gives it a place from the start. LLVM makes room only when it comes to it, if it has split the entry block.
 static bool has_alloca_after_call(const IrFunction *function) {
     bool has_called = false;
@@ -64,10 +76,17 @@ const char *excuse_in_memory(const Segment *segment, const Obligation *broken, c
         return "an alloca that comes after a call";
     Arena *arena = segment->terms->arena;
     Replay replay = {segment->ir, &segment->ir->host.memory.accesses, NULL};
+    bool has_volatile_load = false;
+    VECTOR_EACH (access, replay.accesses)
+        has_volatile_load |= access->is_volatile && !access->is_store;
+    if (!has_volatile_load && !segment->ir->options.placements)
+        return NULL;
     TermList roots = {0};
     VECTOR_EACH (access, replay.accesses) {
         VECTOR_PUSH(arena, &roots, access->address);
         VECTOR_PUSH(arena, &roots, access->guard);
+        if (has_volatile_load && !access->is_store)
+            VECTOR_PUSH(arena, &roots, access->contents.bytes);
     }
     if (!roots.count)
         return NULL;
@@ -83,6 +102,8 @@ const char *excuse_in_memory(const Segment *segment, const Obligation *broken, c
             return "what the IR reads of an alloca before it is written";
         if (broken && broken->comparison && broken->comparison->address && is_stored_back(&replay, load))
             return "storing back what a volatile load gave";
+        if (has_plain_twin(&replay, load))
+            return "taking the code's other load of those bytes for the volatile one";
     }
     return NULL;
 }
