@@ -224,10 +224,16 @@ static void follow_calls(Walker *walker, const Bundle *bundle, Term *target, Ter
 static bool stays_inside(const Walker *walker, Term *offset, Term *reached) {
     Terms *terms = walker->terms;
     const Flow *flow = walker->flow;
-    Term *past_entry =
-        term_add_number(terms, image_plain_offset(flow->image, offset, reached), -(int64_t)flow->symbol->offset - 1);
+    size_t lemmas = flow->image->lemmas.count;
+    Term *plain = image_plain_offset(flow->image, offset, reached);
+    // This is only a question, so nothing is required of a table that leads to other sections.
+    Term *is_elsewhere =
+        flow->image->lemmas.count > lemmas ? VECTOR_LAST(&flow->image->lemmas).condition : term_truth(terms, false);
+    flow->image->lemmas.count = lemmas;
+    Term *past_entry = term_add_number(terms, plain, -(int64_t)flow->symbol->offset - 1);
     Term *size = term_number(terms, offset->width, (int64_t)(object_end(flow->symbol) - flow->symbol->offset - 1));
-    return lemmas_insist(flow->lemmas, reached, term_less(terms, past_entry, size));
+    return lemmas_insist(flow->lemmas, reached, term_less(terms, past_entry, size)) &&
+           lemmas_insist(flow->lemmas, reached, term_not(terms, is_elsewhere));
 }
 
 void jumps_follow(Walker *walker, const Bundle *bundle, const Jump *jump, Term *reached) {
